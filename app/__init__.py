@@ -1,0 +1,1 @@
+"""Warroom: the card game War as a web API."""
