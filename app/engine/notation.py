@@ -16,7 +16,9 @@ INVISIBLE = re.compile("[\ufe0e\ufe0f\u200b\u200e\u200f\u202a-\u202e\u2060\ufeff
 _RANKS = {
     **{word: value for value, word in enumerate(RANK_WORDS, 2)},
     **{FACES.get(value, str(value)).lower(): value for value in range(2, ACE + 1)},
-    **{"t": 10, "0": 10, "deuce": 2},
+    "t": 10,
+    "0": 10,
+    "deuce": 2,
 }
 _SUITS = {
     **{sign: SUITS[place // 2] for place, sign in enumerate(SUIT_SIGNS)},
@@ -53,7 +55,7 @@ def read_hands(hands: Sequence[str | Sequence[str | int]]) -> list[tuple[Card, .
     cards: dict[tuple[int, int], Card] = {}
     read = []
     for seat, hand in enumerate(hands):
-        words = split_cards(_unbracketed(hand)) if isinstance(hand, str) else hand
+        words = split_cards(unbracketed(hand)) if isinstance(hand, str) else hand
         held = []
         for place, word in enumerate(words):
             if len(cards) == MAX_CARDS:
@@ -74,6 +76,15 @@ def read_hands(hands: Sequence[str | Sequence[str | int]]) -> list[tuple[Card, .
 def split_cards(text: str) -> Iterator[str]:
     """The pieces of `text` that should each be a card. Only separators and quotes are left out."""
     return (match[0] for match in _WORD.finditer(re.sub(r"[^\S\t\n]", " ", INVISIBLE.sub("", text))))
+
+
+def unbracketed(hand: str) -> str:
+    """`hand` with spaces for the brackets round it, if it has any."""
+    core = hand.strip(f" \t\n,;{QUOTES}")
+    if core[:1] + core[-1:] not in ("[]", "()", "{}"):
+        return hand
+    start, end = hand.index(core[0]), hand.rindex(core[-1])
+    return f"{hand[:start]} {hand[start + 1 : end]} {hand[end + 1 :]}"
 
 
 def parse_card(text: str | int) -> Card | None:
@@ -137,11 +148,6 @@ def _glyph_card(glyph: str) -> Card | None:
         return JOKER if row else None
     value = {0: None, 1: ACE, 12: None, 13: 12, 14: 13}.get(column, column)
     return Card.standard(value, SUITS[row]) if value else None
-
-
-def _unbracketed(hand: str) -> str:
-    hand = hand.strip()
-    return hand[1:-1] if hand[:1] + hand[-1:] in ("[]", "()", "{}") else hand
 
 
 def _bad_card(seat: int, place: int, reason: str) -> SetupError:
