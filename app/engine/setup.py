@@ -22,6 +22,7 @@ class Holding:
 
 
 Hand = tuple[Card, ...] | Holding | Literal["rest"]
+REST: Hand = "rest"
 
 
 class Share(NamedTuple):
@@ -51,7 +52,8 @@ class Setup:
         self._check_seats()
         if not 0 <= self.seed <= MAX_SEED:
             raise SetupError(f"seed must be 0 to {MAX_SEED}.", loc=("seed",))
-        shares, stock = _share_out(self.hands or ("rest",) * self.players, self.deck, self.rules.leftover)
+        hands = self.hands or (REST,) * self.players
+        shares, stock = _share_out(hands, self.deck, self.rules.leftover)
         object.__setattr__(self, "shares", shares)
         object.__setattr__(self, "stock", stock)
         self._check_shares()

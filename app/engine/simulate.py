@@ -1,0 +1,87 @@
+"""Playing games by the million."""
+
+from collections.abc import Callable, Iterator
+
+import numpy as np
+
+from app.engine.batch import play_batch, weigh_first_hands
+from app.engine.dealing import Dealer
+from app.engine.game import Game
+from app.engine.jit import cache_folder, dtype_of
+from app.engine.outcomes import Games, Row
+from app.engine.pulse import Pause, carry_on, pulsing
+from app.engine.rules import PRESETS
+from app.engine.setup import Setup
+from app.engine.table import MAX_BATTLES, Cards, Seating, lay_table
+from app.engine.tally import Tally
+
+# Enough to hide the cost of a call, and few enough for the deals to stay in the CPU's cache.
+CARDS_PER_BATCH = 1 << 19
+GAMES_PER_TALLY = 1 << 16
+
+# Gives the deals with the indexes from start to stop.
+DealSource = Callable[[int, int], Cards]
+
+
+class Room:
+    """Plays deals that share a seating, on one thread. A deal is a row of ranks, seat after seat."""
+
+    def __init__(self, seating: Seating, seed: int, *, cycle_starts: bool = False) -> None:
+        self._seating = seating
+        self._seed = seed
+        self._cycle_starts = cycle_starts
+        self._values = np.array(seating.values, np.int64)
+        self._tables = lay_table(seating), lay_table(seating)
+
+    def play(self, dealer: DealSource, start: int, stop: int, *, pause: Pause = carry_on) -> Games:
+        """The games with these indexes. Memory grows with their number."""
+        rows = np.zeros(stop - start, dtype_of(Row))
+        depths = np.zeros(MAX_BATTLES, np.int64)
+        with pulsing(pause) as pulse:
+            for first, last in spans(start, stop, CARDS_PER_BATCH // sum(self._seating.held)):
+                deals, batch = dealer(first, last), rows[first - start : last - start]
+                weigh_first_hands(deals, self._seating.held[0], self._values, batch)
+                play_batch(*self._tables, deals, self._seed, first, self._cycle_starts, batch, depths, pulse)
+                pause()
+        return Games(start, rows, depths)
+
+    def tally(self, dealer: DealSource, start: int, stop: int, *, pause: Pause = carry_on) -> Tally:
+        """The same games, counted in constant memory."""
+        parts = (self.play(dealer, *span, pause=pause) for span in spans(start, stop, GAMES_PER_TALLY))
+        return sum(map(Tally.of, parts), Tally())
+
+
+def spans(start: int, stop: int, size: int) -> Iterator[tuple[int, int]]:
+    for first in range(start, stop, size):
+        yield first, min(first + size, stop)
+
+
+def shuffled_deals(setup: Setup) -> DealSource:
+    rank = {value: rank for rank, value in enumerate(setup.values)}
+    return Dealer(setup, lambda card: rank[card.value]).deal
+
+
+def play_games(
+    setup: Setup, start: int, stop: int, *, cycle_starts: bool = False, pause: Pause = carry_on
+) -> Games:
+    room = Room(Seating.of(setup), setup.seed, cycle_starts=cycle_starts)
+    return room.play(shuffled_deals(setup), start, stop, pause=pause)
+
+
+def tally_games(setup: Setup, start: int, stop: int, *, pause: Pause = carry_on) -> Tally:
+    return Room(Seating.of(setup), setup.seed).tally(shuffled_deals(setup), start, stop, pause=pause)
+
+
+def is_cached() -> bool:
+    """Whether an earlier `warm_up` has left its compiled code behind."""
+    folder = cache_folder()
+    return folder is not None and (folder / "warm").exists()
+
+
+def warm_up() -> None:
+    """Compile, or load, all that games and simulations need."""
+    setup = Setup(rules=PRESETS["bataille"].rules)
+    Game(setup).play_turn()
+    tally_games(setup, 0, 1)
+    if folder := cache_folder():
+        (folder / "warm").touch()
