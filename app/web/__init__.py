@@ -1,0 +1,1 @@
+"""What a browser sees: the table and its cards."""
