@@ -11,36 +11,37 @@ class Suit(NamedTuple):
     name: str
     ink: str
     ground: str
+    rays: str
     halo: str
 
 
 SUITS = {
-    "S": Suit("spades", ink="#16224d", ground="#16224d", halo="#cfdcf0"),
-    "H": Suit("hearts", ink="#b5172f", ground="#7a1026", halo="#f9dcd0"),
-    "D": Suit("diamonds", ink="#b5172f", ground="#a5321c", halo="#fde9b8"),
-    "C": Suit("clubs", ink="#10302d", ground="#123f36", halo="#dfe9c4"),
-    "": Suit("stars", ink="#4b2673", ground="#37195a", halo="#e6d8f0"),
+    "S": Suit("spades", ink="#16224d", ground="#16224d", rays="#213268", halo="#cfdcf0"),
+    "H": Suit("hearts", ink="#b5172f", ground="#7a1026", rays="#921a31", halo="#f9dcd0"),
+    "D": Suit("diamonds", ink="#b5172f", ground="#a5321c", rays="#bb4a20", halo="#fde9b8"),
+    "C": Suit("clubs", ink="#10302d", ground="#123f36", rays="#1a5444", halo="#dfe9c4"),
+    "": Suit("stars", ink="#4b2673", ground="#37195a", rays="#4a2575", halo="#e6d8f0"),
 }
 RANK_NAMES = {"J": "jack", "Q": "queen", "K": "king", "A": "ace", "JOKER": "joker"}
 # Neighbouring numbers differ in colour, so that a tie can be seen from across the room.
 NUMBER_COLOURS = ("#16224d", "#8f1229", "#14573f", "#4b2673", "#a5421c", "#125c70", "#7a1c55")
 
-LEFT, CENTRE, RIGHT = 174, 250, 326
-TOP, MIDDLE = 140, 350
+LEFT, CENTRE, RIGHT = 172, 250, 328
+TOP, MIDDLE = 122, 350
 CORNERS = ((LEFT, TOP), (RIGHT, TOP))
 SIDES = ((LEFT, MIDDLE), (RIGHT, MIDDLE))
-SHOULDERS = ((LEFT, 280), (RIGHT, 280))
+SHOULDERS = ((LEFT, 274), (RIGHT, 274))
 # For each rank, the pips that are repeated upside down, and those that are not.
 PIPS = {
-    "2": (((CENTRE, TOP + 20),), ()),
-    "3": (((CENTRE, TOP + 20),), ((CENTRE, MIDDLE),)),
+    "2": (((CENTRE, 150),), ()),
+    "3": (((CENTRE, 150),), ((CENTRE, MIDDLE),)),
     "4": (CORNERS, ()),
     "5": (CORNERS, ((CENTRE, MIDDLE),)),
     "6": (CORNERS, SIDES),
-    "7": (CORNERS, (*SIDES, (CENTRE, 245))),
-    "8": ((*CORNERS, (CENTRE, 245)), SIDES),
+    "7": (CORNERS, (*SIDES, (CENTRE, 236))),
+    "8": ((*CORNERS, (CENTRE, 236)), SIDES),
     "9": ((*CORNERS, *SHOULDERS), ((CENTRE, MIDDLE),)),
-    "10": ((*CORNERS, *SHOULDERS, (CENTRE, 210)), ()),
+    "10": ((*CORNERS, *SHOULDERS, (CENTRE, 198)), ()),
 }
 
 
@@ -67,7 +68,7 @@ def face(card: Card) -> str:
 
 def _court(rank: str, suit: Suit) -> str:
     figure = group(
-        use("halo", fill=suit.halo),
+        use("halo", fill=suit.halo, color=suit.rays),
         use(f"{rank}-{suit.name}"),
         transform="translate(250 150) scale(1.07)",
         stroke="#24162a",
@@ -82,9 +83,9 @@ def _court(rank: str, suit: Suit) -> str:
 
 
 def _pips(rank: str, suit: Suit) -> str:
-    scale = 1.3 if rank in ("2", "3") else 0.92 if rank in ("9", "10") else 1
+    scale = 1.4 if rank in ("2", "3") else 0.92 if rank in ("9", "10") else 1
     repeated, single = ([use(f"pip-{suit.name}", x, y, scale) for x, y in places] for places in PIPS[rank])
-    return use("pip-frame") + both_ways("pips", *repeated) + "".join(single)
+    return use("pip-frame", color=suit.halo) + both_ways("pips", *repeated) + "".join(single)
 
 
 def _number(value: int) -> str:
