@@ -33,12 +33,13 @@ _SIGN_FIRST = re.compile(rf"(?P<suit>[{SUIT_SIGNS}]) ?(?P<rank>{_RANK})")
 _JOKER = re.compile(r"(?:(?:red|black)[ _-])?joker|x[12]")
 # Spreadsheets write 5 as 5.0 or 05. But 1.000, and the 000 of 1,000, may be a thousand.
 _INTEGER = re.compile(r"(0?[1-9]|0|[1-9][0-9]+)(?:\.00?)?")
+_SCIENTIFIC = re.compile(r"([0-9])\.?((?<=\.)[0-9]+|)e\+0([0-9])")
 
 _LETTER = rf"[^\s,;{QUOTES}]"
 _WORD = re.compile(
-    rf"(?:red|black) joker(?!{_LETTER})"
+    rf"[\s,;{QUOTES}]*+((?:red|black) joker(?!{_LETTER})"
     rf"|{_GLYPH}|(?:10|[0-9tjqka])[{SUIT_SIGNS}]"  # these need no space after them
-    rf"|{_LETTER}+(?: +of +{_LETTER}+| +(?:{_SUIT_WORD}|[{SUIT_SIGNS}])(?!{_LETTER}))?",
+    rf"|{_LETTER}+(?: ++of ++{_LETTER}+| ++(?:{_SUIT_WORD}|[{SUIT_SIGNS}])(?!{_LETTER}))?)?",
     re.IGNORECASE,
 )
 
@@ -75,7 +76,8 @@ def read_hands(hands: Sequence[str | Sequence[str | int]]) -> list[tuple[Card, .
 
 def split_cards(text: str) -> Iterator[str]:
     """The pieces of `text` that should each be a card. Only separators and quotes are left out."""
-    return (match[0] for match in _WORD.finditer(re.sub(r"[^\S\t\n]", " ", INVISIBLE.sub("", text))))
+    spaced = re.sub(r"[^\S\t\n ]", " ", INVISIBLE.sub("", text))
+    return (match[1] for match in _WORD.finditer(spaced) if match[1])
 
 
 def unbracketed(hand: str) -> str:
@@ -92,6 +94,10 @@ def parse_card(text: str | int) -> Card | None:
     if number := _INTEGER.fullmatch(word):
         fits = len(number[1]) <= len(str(MAX_VALUE)) and int(number[1]) <= MAX_VALUE
         return Card.integer(int(number[1])) if fits else None
+    if number := _SCIENTIFIC.fullmatch(word):
+        digits, length = number[1] + number[2], int(number[3]) + 1
+        exact = len(digits) >= length and not digits[length:].strip("0")  # 1.3E+05 may have lost digits
+        return parse_card(digits[:length]) if exact else None
     if _JOKER.fullmatch(word):
         return JOKER
     if re.fullmatch(_GLYPH, word):
@@ -110,7 +116,7 @@ def why_not_a_card(text: str | int) -> str:
         return f"{shown} could be diamonds or a Dame. Write Q for a queen, or join it to its rank, as in 5D."
     if word in _SUITS:
         return f"{shown} is a suit with no rank. Write the two together, as in 5{_SUITS[word]}."
-    if re.fullmatch(r"[-+]?[0-9][0-9.,]*", word):
+    if re.fullmatch(r"[-+]?[0-9][0-9.,]*(?:e[-+]?[0-9]+)?", word):
         return f"{shown} is not a card. Write an integer from 0 to {MAX_VALUE} in plain digits."
     return f"{shown} is not a card. Write cards like K, 10H, A♠, Six of Diamonds, joker or 43."
 

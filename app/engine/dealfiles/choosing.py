@@ -8,7 +8,7 @@ from typing import NamedTuple
 from app.engine.cards import MAX_CARDS, Card
 from app.engine.dealfiles.decoding import decode
 from app.engine.dealfiles.layouts import BRACKETED, READERS, Layout, Request, Seat, may_be_counted
-from app.engine.dealfiles.lines import BLANK, Line, joined, read_lines, too_many_cards
+from app.engine.dealfiles.lines import BLANK, Line, check_numbers, joined, read_lines, too_many_cards
 from app.engine.dealfiles.names import (
     MAX_NAME,
     NUMBERED_PLAYER,
@@ -20,13 +20,9 @@ from app.engine.dealfiles.names import (
     split_name,
 )
 from app.engine.errors import SetupError
-from app.engine.notation import QUOTES, parse_card, quoted, unclear_integer, why_not_a_card
+from app.engine.notation import QUOTES, RANK_WORDS, parse_card, quoted, unclear_integer, why_not_a_card
 from app.engine.rules import Leftover
 from app.engine.setup import MAX_PLAYERS, even_shares
-
-# 1,200 or 5,0 is one number or two. Commas are plainly separators only where nothing else separates.
-_GROUPED_NUMBER = re.compile(r"(?<![\w,.])(?:\d{1,3}(?:[,\xa0\u202f]\d{3})++|\d++,0++)(?!\w|,\d)")
-_OTHER_SEPARATOR = re.compile(r'[;\t"]|\d,? ++\d|\d\s\d{3},|,\d{1,3}\s\d')
 
 
 class DealFile(NamedTuple):
@@ -45,12 +41,7 @@ def read_deal(
     if not lines:
         raise SetupError("The file has no cards. Write a line for each player, like K 5 9.", "bad_deal_file")
     title = lines.pop(0) if has_title(lines) else None
-    for line in lines:
-        if (number := _GROUPED_NUMBER.search(line.text)) and _OTHER_SEPARATOR.search(line.text.strip(BLANK)):
-            raise line.error(
-                f"{quoted(number[0])} could be one number or several. "
-                "Write integers in plain digits, with one kind of separator between them."
-            )
+    check_numbers(lines)
 
     request = Request(lines, players, named=layout is not None)
     if layout:
@@ -78,6 +69,10 @@ def _read_as(layout: Layout, request: Request, leftover: Leftover) -> DealFile:
         if len(deck) < players:
             raise SetupError(f"There are more players ({players}) than cards ({len(deck)}).", "bad_players")
         hands = tuple(deck[seat::players][:share] for seat, share in enumerate(shares))
+    if len(hands) == 1 and seats[0].name:
+        raise seats[0].name.error(
+            f"{quoted(seats[0].name.text)} names the only hand. Name the others too, or put # before a title."
+        )
     if len(hands) == 1:
         raise request.lines[0].error(
             "there is only one hand. Give each player a line; or, if this is one deck to deal, give players."
@@ -89,11 +84,13 @@ def _read_as(layout: Layout, request: Request, leftover: Leftover) -> DealFile:
     if players and len(hands) != players:
         raise SetupError(
             f"Read as {layout}, the file has {len(hands)} hands, but players is {players}. "
-            "Change players, or name another layout.",
+            "Change players, or name another layout, such as layout=columns if the hands run downwards.",
             "bad_players",
         )
     if sum(map(bool, hands)) < 2:
-        raise SetupError("At least two players must hold cards.", "bad_deal_file")
+        raise SetupError(
+            f"Read as {layout}, the file has fewer than two players with cards.", "bad_deal_file"
+        )
     return DealFile(hands, names, layout)
 
 
@@ -124,7 +121,7 @@ def _card(word: Line) -> Card:
 def _names(seats: Sequence[Seat]) -> tuple[str, ...] | None:
     names: list[str] = []
     for line in (seat.name for seat in seats if seat.name):
-        name = clean(line.text.removesuffix(":"))
+        name = " ".join(clean(line.text.removesuffix(":")).split())
         if not name:
             raise line.error("a colon has no name before it.")
         if len(name) > MAX_NAME:
@@ -150,13 +147,18 @@ def _check_title(title: Line, deal: DealFile) -> None:
 def _most_plausible(request: Request) -> Layout:
     lines, top = request.lines, request.lines[0]
     texts = [line.text.strip(BLANK + QUOTES) for line in lines]
-    if len(lines) == 1:
-        return "inline" if "/" in top.text or len(BRACKETED.findall(top.text)) > 1 else "deck"
+    if len(lines) == 1 and ("/" in top.text or len(BRACKETED.findall(top.text)) > 1):
+        return "inline"
     if texts[0] in ("[", "{") or texts[0].startswith("[["):
-        return "inline" if len(BRACKETED.findall(joined(lines).text)) > 1 else "deck"
+        return "deck" if len(BRACKETED.findall(joined(lines).text)) == 1 and texts[0] == "[" else "inline"
     cells = list(top.cells().values())
-    if len(cells) > 1 and sum(judge(cell) != Name.NO for cell in cells) > len(cells) / 2:
+    names = [cell for cell in cells if judge(cell) != Name.NO and ":" not in clean(cell)]
+    if names:  # Ann,Jack
+        names += [cell for cell in cells if clean(cell).lower() in RANK_WORDS]
+    if len(cells) > 1 and len(names) > len(cells) / 2 and not any(":" in text for text in texts[1:]):
         return "columns"
+    if len(lines) == 1:
+        return "lines" if ":" in top.text else "deck"
     headings = [":" in text or bool(NUMBERED_PLAYER.fullmatch(text)) for text in texts]
     if headings[0] and not all(headings):
         return "headings"

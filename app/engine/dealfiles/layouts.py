@@ -7,7 +7,7 @@ from typing import Literal, NamedTuple
 
 from app.engine.dealfiles.lines import BLANK, Line, joined, main_separator
 from app.engine.dealfiles.names import NUMBERED_PLAYER, Name, are_names, judge, split_name
-from app.engine.notation import QUOTES, parse_card, quoted, unbracketed
+from app.engine.notation import QUOTES, RANK_WORDS, parse_card, quoted, unbracketed
 from app.engine.setup import MAX_PLAYERS
 
 Layout = Literal["lines", "inline", "headings", "counts", "columns", "deck"]
@@ -34,44 +34,23 @@ def _lines(request: Request) -> list[Seat]:
         return seats
     if len(lines) > 1 and all(len(seat.words) == 1 for seat in seats):
         raise lines[0].error("there is one card on every line. If each is a hand, add layout=lines.")
-    separator = main_separator(lines)
-    rows = [line.cells(separator) for line in lines]
-    used = sorted(set[int]().union(*rows))
-    for line, cells in zip(lines, rows, strict=True):
-        # Tabs inside a line may only be there to align it.
-        if list(cells)[: 1 if separator == "\t" else None] != used[: 1 if separator == "\t" else len(cells)]:
-            raise line.error(
-                f"{quoted(line.text)} has an empty cell before a card. If each column is a hand, add a row "
-                "of names or layout=columns; if each line is, add layout=lines."
-            )
+    if gapped := _first_with_a_gap(lines):
+        raise gapped.error(
+            f"{quoted(gapped.text)} has an empty cell before a card. If each column is a hand, add a row "
+            "of names or layout=columns; if each line is, add layout=lines."
+        )
     return seats
 
 
 def _inline(request: Request) -> list[Seat]:
     whole = joined(request.lines)
     groups = list(islice(BRACKETED.finditer(whole.text), MAX_PLAYERS + 1))
-    if len(request.lines) == 1 and ("/" in whole.text or len(groups) < 2):
-        text = whole.text if len(groups) > 1 else unbracketed(whole.text)
-        hands = [Line(whole.number, hand) for hand in text.strip(BLANK + "/").split("/", MAX_PLAYERS)]
-        if not all(hand.text.strip(BLANK + QUOTES) for hand in hands):
-            raise whole.error('a "/" has no hand beside it. Write [] for a player with no cards.')
-        return _seats(hands)
-
-    # An outer pair of brackets shows as a closing one after the last hand.
-    outer = not groups or whole.text[groups[-1].end() :].strip(BLANK + QUOTES)
-    text = unbracketed(whole.text) if outer else whole.text
-    hands, number, end = [], whole.number, 0
-    for group in groups:
-        before = text[end : group.start()]
-        if not before.rstrip(BLANK).endswith(":"):
-            _nothing_in(Line(number, before))
-        piece = text[end : group.end()]
-        hands.append(
-            Line(number + piece[: len(piece) - len(piece.lstrip(BLANK))].count("\n"), piece.lstrip(BLANK))
-        )
-        number, end = number + piece.count("\n"), group.end()
-    _check_players(hands)
-    _nothing_in(Line(number, text[end:]))
+    if len(request.lines) > 1 or (len(groups) > 1 and "/" not in whole.text):
+        return _seats(_bracketed_hands(whole, groups))
+    text = whole.text if len(groups) > 1 else unbracketed(whole.text)
+    hands = [Line(whole.number, hand) for hand in text.strip(BLANK + "/").split("/", MAX_PLAYERS)]
+    if not all(hand.text.strip(BLANK + QUOTES) for hand in hands):
+        raise whole.error('a "/" has no hand beside it. Write [] for a player with no cards.')
     return _seats(hands)
 
 
@@ -84,11 +63,13 @@ def _headings(request: Request) -> list[Seat]:
         elif not blocks:
             raise line.error(f'{quoted(line.text)} comes before the first heading, such as "Player 1:".')
         else:
-            name_line, block = blocks[-1]
-            if len(block) == 1 and block[0].words() and not (request.named or line.text[0] in BLANK):
+            heading, block = blocks[-1]
+            # After "Ann: K 5", a line of cards may as well be a hand that lacks its name.
+            continues = request.named or _indent(line) > _indent(heading)
+            if len(block) == 1 and block[0].words() and not continues:
                 raise line.error(
                     f"{quoted(line.text)} has no name. Give it one, with a colon; or, if it belongs to "
-                    f"{quoted(name_line.text)}, indent it or add layout=headings."
+                    f"{quoted(heading.text.strip(BLANK))}, indent it or add layout=headings."
                 )
             block.append(line)
     _check_players([name for name, _ in blocks])
@@ -117,46 +98,21 @@ def _columns(request: Request) -> list[Seat]:
     separator, top = main_separator(request.lines), request.lines[0]
     header = top.cells(separator)
     _check_players([top] * len(header))
-    named = are_names(list(header.values()))
-    if not named and not request.named:
-        raise top.error(
-            f"{quoted(top.text)} is not plainly a row of names. Put a colon after each name; or, if the "
-            "columns have none, add layout=columns."
-        )
-    for cell in header.values() if named else ():
+    if not are_names(list(header.values())):
+        if request.named:
+            return [Seat(None, words) for words in _down_columns(request.lines, separator, list(header))]
+        raise top.error(f"{quoted(top.text)} is not plainly a row of names. Put a colon after each name.")
+
+    rows = request.lines[1:]
+    if _NOT_A_PLAYER.fullmatch(header.get(0, "index")) and _are_numbered(rows, separator):
+        header = dict(sorted((header | {0: ""}).items()))
+    for cell in filter(None, header.values()):
         if judge(cell) == Name.NO:
             raise top.error(f"{quoted(cell)} looks like a card. If it is a name, put a colon after it.")
-    rows = request.lines[named:]
-    columns: dict[int, list[Line]] = {column: [] for column in header}
-    for depth, row in enumerate(rows):
-        for column, cell in row.cells(separator).items():
-            cells = columns.setdefault(column, [])
-            if len(cells) < depth:
-                raise row.error(
-                    f"{quoted(cell)} in column {column + 1} has an empty cell above it. Close the gap."
-                )
-            cells.append(Line(row.number, cell))
-
-    seats = []
-    for column, cells in sorted(columns.items()):
-        name = Line(top.number, header[column]) if named and column in header else None
-        words = [word for cell in cells for word in cell.words()]
-        if named and (name is None or _NOT_A_PLAYER.fullmatch(name.text)):
-            if column == min(columns) and _are_row_numbers(words, len(rows)):
-                continue
-            if name:
-                raise top.error(
-                    f"{quoted(name.text)} is no player's name. If each line is a hand, remove this one."
-                )
-            raise cells[0].error(
-                f"{quoted(cells[0].text)} is in column {column + 1}, which has no name above it."
-            )
-        if len(rows) > 1 and (crowded := next((cell for cell in cells if len(cell.words()) != 1), None)):
-            raise crowded.error(
-                f"the cell {quoted(crowded.text)} should hold one card. Is a separator missing?"
-            )
-        seats.append(Seat(name, words))
-    return seats
+        if _NOT_A_PLAYER.fullmatch(cell):
+            raise top.error(f"{quoted(cell)} is no player's name. If each line is a hand, remove this one.")
+    hands = zip(header.values(), _down_columns(rows, separator, list(header)), strict=True)
+    return [Seat(Line(top.number, name), words) for name, words in hands if name]
 
 
 def _deck(request: Request) -> list[Seat]:
@@ -209,9 +165,15 @@ def _seats(hands: Sequence[Line]) -> list[Seat]:
     if "" in names:
         bare = hands[names.index("")]
         hand, name = next((hand, name) for hand, name in zip(hands, names, strict=True) if name)
+        start = next(iter(bare.cells().values()), "")
+        if start.strip(QUOTES).lower() in RANK_WORDS and not name.endswith(":"):
+            raise bare.error(
+                f"{quoted(start)} is a card, but {quoted(name)} on line {hand.number} is not. "
+                "If both are names, put a colon after each."
+            )
         if name.endswith(":") or names.count("") <= len(names) / 3:
             raise bare.error(
-                f"{quoted(bare.text.strip(BLANK))} has no name, though line {hand.number} has {quoted(name)}. "
+                f"{quoted(bare.text.strip(BLANK))} has no name, though line {hand.number} has one. "
                 "Give every hand a name and a colon, or put # before a note."
             )
         raise hand.error(
@@ -228,11 +190,60 @@ def _check_players(hands: Sequence[Line]) -> None:
         )
 
 
+def _first_with_a_gap(lines: Sequence[Line]) -> Line | None:
+    """A gap is a lost card, or a sign that the hands run down the columns."""
+    separator = main_separator(lines)
+    rows = [list(line.cells(separator)) for line in lines]
+    if all(len(row) == 1 for row in rows):
+        return None
+    if separator == "\t":  # inside a line, tabs may only be there to align it
+        rows = [row[:1] for row in rows]
+    used = sorted({column for row in rows for column in row})
+    return next((line for line, row in zip(lines, rows, strict=True) if row != used[: len(row)]), None)
+
+
+def _bracketed_hands(whole: Line, groups: Sequence[re.Match[str]]) -> list[Line]:
+    """Each group of cards in brackets, with any name and colon just before it. Nothing else may be there."""
+    has_outer_pair = not groups or whole.text[groups[-1].end() :].strip(BLANK + QUOTES)
+    text = unbracketed(whole.text) if has_outer_pair else whole.text
+    hands, number, end = [], whole.number, 0
+    for group in groups:
+        before, start = text[end : group.start()].rstrip(BLANK), group.start()
+        if before.endswith(":"):
+            start = end + max(map(before.rfind, "\n,;")) + 1
+        _nothing_in(Line(number, text[end:start]))
+        hands.append(Line(number + text.count("\n", end, start), text[start : group.end()]))
+        number, end = number + text.count("\n", end, group.end()), group.end()
+    _check_players(hands)
+    _nothing_in(Line(number, text[end:]))
+    return hands
+
+
 def _nothing_in(gap: Line) -> None:
     if words := gap.words():
         raise words[0].error(f"{quoted(words[0].text)} is outside the hands. Give each one pair of brackets.")
 
 
-def _are_row_numbers(words: Sequence[Line], rows: int) -> bool:
-    numbers = [word.text for word in words]
-    return rows > 1 and any(numbers == [str(row + start) for row in range(rows)] for start in (0, 1))
+def _indent(line: Line) -> int:
+    return len(line.text) - len(line.text.lstrip(BLANK))
+
+
+def _down_columns(rows: Sequence[Line], separator: str, columns: Sequence[int]) -> list[list[Line]]:
+    hands: dict[int, list[Line]] = {column: [] for column in columns}
+    for depth, row in enumerate(rows):
+        for column, cell in row.cells(separator).items():
+            words, place = Line(row.number, cell).words(), f"{quoted(cell)} in column {column + 1}"
+            if column not in hands:
+                raise row.error(f"{place} has nothing at the top of its column. Is it a stray cell?")
+            if len(hands[column]) < depth:
+                raise row.error(f"{place} has an empty cell above it. Close the gap.")
+            if len(words) != 1 and len(rows) > 1:
+                raise row.error(f"{place} should be one card. Is a separator missing?")
+            hands[column] += words
+    return list(hands.values())
+
+
+def _are_numbered(rows: Sequence[Line], separator: str) -> bool:
+    """Whether the first column only counts the rows, as pandas writes it."""
+    numbers = [row.cells(separator).get(0, "").strip(QUOTES) for row in rows]
+    return any(numbers == [str(row + start) for row in range(len(rows))] for start in (0, 1))

@@ -7,12 +7,13 @@ from typing import NamedTuple
 
 from app.engine.cards import MAX_CARDS
 from app.engine.errors import SetupError
-from app.engine.notation import INVISIBLE, QUOTES, split_cards, unbracketed
+from app.engine.notation import INVISIBLE, QUOTES, quoted, split_cards, unbracketed
 
 SEPARATORS = "\t;,"
 BLANK = SEPARATORS + " \n"
 # Room for the most cards with the most names, so that later steps never see a long file.
 _MAX_WORDS = 3 * MAX_CARDS
+_LONGEST_WORD = 1000
 
 _FULL_WIDTH = str.maketrans("，、；：／（）［］＃０１２３４５６７８９", ",,;:/()[]#0123456789")
 _ODD_SPACE = re.compile(r"(?!(?<=\d)[\xa0\u202f]\d{3}\b)[^\S\t ]")  # but not one that may group thousands
@@ -21,6 +22,11 @@ _QUOTED = re.compile(r'"[^"]*"')
 _SEPARATOR_HINT = re.compile(r'"?sep=[,;\t]?"?', re.IGNORECASE)
 # "Player #1" is a name, and a spreadsheet's #N/A or #REF! stands where a card should.
 _COMMENT = re.compile(r'(?:^[,;\t "]*+#|(?<=[ \t])#(?!\d)|#(?= ))(?!N/A|NAME\?|[A-Z/0]{3,5}!)')
+# 1,200 and 5,0 and 1 200 may be one number each, on a line where something else separates the cards.
+_GROUPED_NUMBERS = [
+    (re.compile(r"(?<![\w,.])(?:\d{1,3}(?:,\d{3})++|\d++,0++)(?!\w|,\d)"), re.compile(r'[;\t"]|\d,? ++\d')),
+    (re.compile(r"\b\d{1,3}[\xa0\u202f]\d{3}\b"), re.compile(r'[;\t",]|\d ++\d')),
+]
 
 
 class Line(NamedTuple):
@@ -40,36 +46,46 @@ class Line(NamedTuple):
 
     def cells(self, separators: str = SEPARATORS) -> dict[int, str]:
         """The cells that hold something, by column."""
-        cells, column, end = {}, 0, 0
-        for cell in re.finditer(
-            rf'(?:"[^"]*")++[^{separators}]*|[^{separators} ][^{separators}]*', self.text
-        ):
-            column += sum(self.text.count(mark, end, cell.start()) for mark in separators)
-            end = cell.end()
-            if cell[0].strip(BLANK + QUOTES):
-                cells[column] = cell[0].strip(BLANK)
+        cells, column = {}, 0
+        for gap, cell in re.findall(rf'([{separators} ]*+)((?:"[^"]*")*+[^{separators}]*+)', self.text):
+            column += sum(map(gap.count, separators))
+            if cell.strip(BLANK + QUOTES):
+                cells[column] = cell.strip(BLANK)
         return cells
 
 
 def read_lines(text: str) -> list[Line]:
     """The lines that say something, without comments and trailing separators."""
-    lines, words = [], 0
+    lines, count = [], 0
     for number, raw in enumerate(INVISIBLE.sub("", text).translate(_FULL_WIDTH).splitlines(), 1):
-        if not raw.strip(BLANK) or raw.startswith("# "):
+        if not raw.strip(BLANK + QUOTES) or _COMMENT.match(raw):
             continue
         raw = _EMPTY_CELL.sub("", _ODD_SPACE.sub(" ", raw))
         raw = _COMMENT.split(raw, maxsplit=1)[0].rstrip(" ")
         line = Line(number, raw.rstrip(BLANK), padded=raw.endswith(tuple(SEPARATORS)))
         if not line.text.strip(BLANK + QUOTES) or _SEPARATOR_HINT.fullmatch(line.text):
             continue
-        words += len(list(islice(split_cards(line.text), _MAX_WORDS + 1))) or 1
-        if words > _MAX_WORDS:
+        words = list(islice(split_cards(line.text), _MAX_WORDS + 1))
+        if len(longest := max(words, key=len, default="")) > _LONGEST_WORD:
+            raise line.error(f"{quoted(longest)} is too long to be a card or a name.")
+        count += len(words) or 1
+        if count > _MAX_WORDS:
             raise too_many_cards(line)
         lines.append(line)
     # A spreadsheet that did not know the separator saves each line as one quoted cell.
     if all(_QUOTED.fullmatch(line.text) for line in lines):
         return [line._replace(text=line.text[1:-1].rstrip(BLANK)) for line in lines]
     return lines
+
+
+def check_numbers(lines: Sequence[Line]) -> None:
+    for line in lines:
+        for grouped, other_separator in _GROUPED_NUMBERS:
+            if (number := grouped.search(line.text)) and other_separator.search(line.text.strip(BLANK)):
+                raise line.error(
+                    f"{quoted(number[0])} could be one number or several. "
+                    "Write integers in plain digits, with one kind of separator between them."
+                )
 
 
 def joined(lines: Sequence[Line]) -> Line:

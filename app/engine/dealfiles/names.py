@@ -4,6 +4,7 @@ import re
 from collections.abc import Sequence
 from difflib import get_close_matches
 from enum import IntEnum
+from itertools import takewhile
 
 from app.engine.dealfiles.lines import BLANK, SEPARATORS, Line, main_separator
 from app.engine.notation import QUOTES, RANK_WORDS, SUIT_SIGNS, SUIT_WORDS, parse_card, split_cards
@@ -14,7 +15,7 @@ NUMBERED_PLAYER = re.compile(r"\W*(?:player|hand|seat) ?#?\d{1,2}\W*", re.IGNORE
 _RANK = r"(?:10|[0-9tjqka])"
 _NEARLY_A_CARD = re.compile(
     rf"{_RANK}.|\W{_RANK}|[shdc](?:10|[2-9tjqka])"  # KX, ?K, SK
-    rf"|[-+]?\d[\d.]*+.?|.*[{SUIT_SIGNS}].*"  # 11H, Z♠
+    rf"|[-+]?\d[\d.e+]*+.?|.*[{SUIT_SIGNS}].*"  # 11H, Z♠
     rf"|.*(?: |_of_)(?:{'|'.join(SUIT_WORDS)})s?",  # Kign of hearts
     re.IGNORECASE,
 )
@@ -43,15 +44,16 @@ def clean(name: str) -> str:
 
 
 def judge(cell: str) -> Name:
-    words = list(split_cards(cell.replace("[", " ").replace("(", " ").replace("{", " ")))
     if cell.rstrip(QUOTES).endswith(":") and clean(cell):
         return Name.PLAIN
-    if not any(char.isalpha() for char in cell) or not words:
+    words = list(split_cards(re.sub(r"[\[({]", " ", cell[: 2 * MAX_NAME])))
+    if not any(char.isalpha() for word in words for char in word):
         return Name.NO
     suspects = [word for word in words if _looks_like_a_card(word)]
     cards = sum(parse_card(word) is not None for word in suspects)
     if not suspects:
-        return Name.PLAIN
+        misspelt = len(words) == 1 and _nearly_a_rank(words[0], cutoff=0.85)
+        return Name.DOUBTFUL if misspelt else Name.PLAIN
     if len(suspects) < len(words):
         return Name.DOUBTFUL if cards < 2 else Name.NO
     return Name.DOUBTFUL if not cards and all(word.isalpha() for word in words) else Name.NO
@@ -69,19 +71,19 @@ def split_name(line: Line, separator: str) -> tuple[str, Line]:
     """What may be a name at the start of a line (with its colon, if it has one), and the rest."""
     name, colon, rest = line.text.partition(":")
     if colon:
-        return name + colon, Line(line.number + name.count("\n"), rest)
+        return name + colon, Line(line.number, rest)
     for marks in (separator, SEPARATORS):
         cells = list(line.cells(marks).values())
         if len(cells) > 1 or (cells and line.padded):
             name = cells[0]
-            least = Name.DOUBTFUL if marks == SEPARATORS else Name.PLAIN
-            if judge(name) >= least and (marks == SEPARATORS or all(map(_is_prose, split_cards(name)))):
+            # Smith, Ann;K;5 has a comma in its name, but Ann,Z;5 has a mistyped card.
+            if judge(name) != Name.NO and (marks == SEPARATORS or all(map(_is_prose, split_cards(name)))):
                 return name, Line(line.number, line.text.partition(name)[2])
     return "", line
 
 
 def has_title(lines: Sequence[Line]) -> bool:
-    if len(lines) < 2 or NUMBERED_PLAYER.fullmatch(lines[0].text):
+    if len(lines) < 2 or NUMBERED_PLAYER.fullmatch(lines[0].text) or lines[0].text.count('"') % 2:
         return False
     first, below = Line(lines[0].number, _DATE_OR_TIME.sub("date", lines[0].text)), lines[1:]
     separator = main_separator(below)
@@ -103,7 +105,10 @@ def has_title(lines: Sequence[Line]) -> bool:
         return True  # Player, Card 1, Card 2
     if len(cells) > 1 and not (colon_below and all(any(map(_is_prose, split_cards(c))) for c in cells)):
         return False
-    return cards <= len(words) / 2
+    # "Game 7" is a title, but "Ann K" and "Mary Ann 7 9" are hands that lack their colon.
+    ending = list(takewhile(_looks_like_a_card, reversed(words)))
+    captioned = all(word.isdigit() for word in ending) or _CAPTION.search(first.text)
+    return cards <= len(words) / 2 and len(ending) < 2 and bool(captioned)
 
 
 def may_be_spaced_names(title: Line, columns: int) -> bool:
@@ -115,7 +120,8 @@ def may_be_spaced_names(title: Line, columns: int) -> bool:
 def _is_header(first: Line, below: Sequence[Line]) -> bool:
     """One row that fits under the names is enough: a stray cell must not turn them into a title."""
     names = first.cells()
-    return len(names) > 1 and any(0 < max(line.cells(), default=0) <= max(names) for line in below)
+    rows = (line for line in below if line.padded or any(mark in line.text for mark in SEPARATORS))
+    return len(names) > 1 and any(max(row.cells(), default=0) <= max(names) for row in rows)
 
 
 def _looks_like_a_card(word: str) -> bool:
@@ -130,5 +136,10 @@ def _is_prose(word: str) -> bool:
         letters >= 3
         and not _looks_like_a_card(word)
         and not _CARDS_RUN_TOGETHER.fullmatch(word)
-        and not get_close_matches(word[:MAX_NAME].lower(), [*RANK_WORDS, "joker"], n=1, cutoff=0.75)
+        and not _nearly_a_rank(word, cutoff=0.75)
     )
+
+
+def _nearly_a_rank(word: str, cutoff: float) -> bool:
+    """0.85 finds Kng and Qeen. 0.75 finds Kign too, and with it names such as Nina."""
+    return bool(get_close_matches(word[:MAX_NAME].lower(), [*RANK_WORDS, "joker"], n=1, cutoff=cutoff))
