@@ -1,6 +1,7 @@
 """Trying the layouts on a file, and taking the one that fits."""
 
 import re
+import unicodedata
 from collections.abc import Sequence
 from contextlib import suppress
 from typing import NamedTuple
@@ -126,6 +127,7 @@ def _names(seats: Sequence[Seat]) -> tuple[str, ...] | None:
             raise line.error("a colon has no name before it.")
         if len(name) > MAX_NAME:
             raise line.error(f"the name {quoted(name)} is longer than the limit of {MAX_NAME} characters.")
+        name = unicodedata.normalize("NFC", name)  # some systems store ë as two characters
         if name in names:
             raise line.error(
                 f"{quoted(name)} is named twice. Give each player one hand and a different name."

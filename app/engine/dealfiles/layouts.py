@@ -78,8 +78,9 @@ def _headings(request: Request) -> list[Seat]:
 
 def _counts(request: Request) -> list[Seat]:
     seats: list[Seat] = []
-    lines, advice = iter(request.lines), "Check the counts; or, if this is one deck to deal, give players."
-    after = ""
+    lines, after = iter(request.lines), ""
+    option = "add layout=deck" if request.players else "give players"
+    advice = f"Check the counts; or, if this is one deck to deal, {option}."
     for line in lines:
         count = parse_card(line.text.strip(BLANK + QUOTES))
         if count is None or not str(count).isdigit():

@@ -15,6 +15,7 @@ NUMBERED_PLAYER = re.compile(r"\W*(?:player|hand|seat) ?#?\d{1,2}\W*", re.IGNORE
 _RANK = r"(?:10|[0-9tjqka])"
 _NEARLY_A_CARD = re.compile(
     rf"{_RANK}.|\W{_RANK}|[shdc](?:10|[2-9tjqka])"  # KX, ?K, SK
+    r"|#[a-z].*|nan|null|n/a"  # what a spreadsheet leaves for a lost value
     rf"|[-+]?\d[\d.e+]*+.?|.*[{SUIT_SIGNS}].*"  # 11H, Z♠
     rf"|.*(?: |_of_)(?:{'|'.join(SUIT_WORDS)})s?",  # Kign of hearts
     re.IGNORECASE,

@@ -67,7 +67,7 @@ def test_a_deal_comes_back_or_the_message_says_how_to_get_it(layout, data):
     try:
         assert read_deal(file, players=len(hands))[:2] == (hands, names)
     except SetupError as refusal:
-        assert f"layout={layout}" in str(refusal) or "count" in str(refusal)
+        assert f"layout={layout}" in str(refusal)
 
 
 @pytest.mark.parametrize("layout", READERS)

@@ -35,6 +35,7 @@ def written(deal):
         ('"Ann: K 5",,|"Bob:",2,9,3', "lines", ANN_AND_BOB),
         ("Smith, Ann;K;5|O'Brien;2;9;3", "lines", ("Smith, Ann", "O'Brien")),
         ("Al\t\tK\t5|Bartholomew\t2\t9\t3", "lines", ("Al", "Bartholomew")),
+        ("Zoe\u0308: K 5|Bob: 2 9 3", "lines", ("Zo\xeb", "Bob")),
         ("Player #1: K 5|Player #2: 2 9 3", "lines", ("Player #1", "Player #2")),
         ("小明：K，5|小红：2，9，3", "lines", ("小明", "小红")),
         ("Ann: K 5 / Bob: 2 9 3 /", "inline", ANN_AND_BOB),
@@ -103,6 +104,7 @@ def test_options_settle_what_a_file_means(text, options, deal):
         # Not a title, and not a name.
         ("Kign|2|5|9|3", 2, ["line 1", '"Kign"']),
         ("Z|2|5|9|3", 2, ["line 1", '"Z"']),
+        ("#REF!|2|5|9|3", 2, ["line 1", '"#REF!"']),
         ("AKQJ|2 9|3 4", None, ["line 1", '"AKQJ"']),
         ("Ann: Z|Bob: 2|Cy: 3", None, ["line 1", '"Z"']),
         ("Ann,Zz|Bob,2,3|Cy,3,4", None, ["line 2", "column 3"]),
@@ -143,7 +145,7 @@ def test_options_settle_what_a_file_means(text, options, deal):
         ("Ann: K 5|7 8|Bob: 2 9", None, ["line 2", "layout=headings"]),
         ("K 5|2 11", None, ["line 2", '"11"', "Write J"]),
         # The message comes from the layout that the file most plausibly is.
-        ("3|KS|5H|3|2D|10C|3S", 2, ["line 5", '"2D"', "count on line 1"]),
+        ("3|KS|5H|3|2D|10C|3S", 2, ["line 5", '"2D"', "count on line 1", "layout=deck"]),
         ("2|KS|5H|3|2D", None, ["line 4", "count is 3"]),
         ("2|KS|5Z|1|2D", None, ["line 3", '"5Z"']),
         ("# note||Ann:|K|Bob:|Z", None, ["line 6", '"Z"']),
