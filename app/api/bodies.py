@@ -1,0 +1,93 @@
+"""Reads a request's body by what it holds, whatever its content type says."""
+
+import json
+from collections import Counter
+from collections.abc import AsyncGenerator
+from contextlib import aclosing
+from typing import Any, NamedTuple
+
+from starlette.datastructures import UploadFile
+from starlette.formparsers import MultiPartException, MultiPartParser
+from starlette.requests import Request
+
+from app.errors import BadInputError, TooLargeError, quoted
+from app.schemas import Json
+
+
+class Body(NamedTuple):
+    """A JSON object or else a file. `content` is the same for two requests that mean the same."""
+
+    fields: Json
+    content: bytes
+    is_file: bool = False
+
+
+async def read_body(request: Request, *, max_bytes: int) -> Body:
+    data = await _read_up_to(request, max_bytes)
+    if not data:
+        return Body({}, b"{}")
+    if data.startswith(b"--") and request.headers.get("content-type", "").lower().startswith("multipart/"):
+        data = await _uploaded_file(request, data)
+    if data.decode(json.detect_encoding(data), "replace").lstrip().startswith("{"):
+        return _parse_json(data)
+    return Body({}, data, is_file=True)
+
+
+async def _read_up_to(request: Request, max_bytes: int) -> bytes:
+    too_large = TooLargeError(f"The body is over the limit of {max_bytes:,} bytes.", "body_too_large")
+    if int(request.headers.get("content-length", 0)) > max_bytes:
+        raise too_large
+    data = bytearray()
+    async with aclosing(request.stream()) as pieces:
+        async for piece in pieces:
+            data += piece
+            if len(data) > max_bytes:
+                raise too_large
+    return bytes(data)
+
+
+async def _uploaded_file(request: Request, data: bytes) -> bytes:
+    async def stream() -> AsyncGenerator[bytes]:
+        yield data
+
+    try:
+        form = await MultiPartParser(request.headers, stream(), max_files=8, max_fields=8).parse()
+    except (MultiPartException, ValueError) as error:
+        raise BadInputError(f"The upload cannot be read: {error}", "bad_upload", ("body",)) from error
+    try:
+        if [name for name, _ in form.multi_items()] != ["file"]:
+            message = "An upload has just one part, named 'file'. Options go in the query."
+            raise BadInputError(message, "bad_upload", ("body", "file"))
+        file = form["file"]
+        return await file.read() if isinstance(file, UploadFile) else file.encode(errors="replace")
+    finally:
+        await form.close()
+
+
+def _parse_json(data: bytes) -> Body:
+    try:
+        fields = json.loads(data, parse_float=_number, object_pairs_hook=_without_repeats)
+        # Writing it out again also finds NaN, infinities and lone surrogates.
+        return Body(fields, json.dumps(fields, sort_keys=True, ensure_ascii=False, allow_nan=False).encode())
+    except json.JSONDecodeError as error:
+        cause = f"{error.msg} (line {error.lineno}, column {error.colno})"
+    except UnicodeError:
+        cause = "its text is not valid Unicode"
+    except RecursionError:
+        cause = "it is nested too deeply"
+    except ValueError:
+        cause = "a number in it is too large, or not a number"
+    raise BadInputError(f"The body cannot be read as JSON: {cause}.", "bad_json", ("body",))
+
+
+def _number(text: str) -> float:
+    """JSON has one kind of number, so 1e6 is a whole one."""
+    number = float(text)
+    return int(number) if number.is_integer() and abs(number) < 2**53 else number
+
+
+def _without_repeats(pairs: list[tuple[str, Any]]) -> Json:
+    if len(fields := dict(pairs)) < len(pairs):
+        [(name, _)] = Counter(name for name, _ in pairs).most_common(1)
+        raise BadInputError(f"The field {quoted(name)} is given more than once.", "bad_json", ("body",))
+    return fields

@@ -1,0 +1,52 @@
+"""What handlers ask for. These are async because FastAPI would give each plain function a thread."""
+
+import re
+from hashlib import sha256
+from typing import Annotated
+
+from fastapi import Depends, Header, Path, Query, Request
+
+from app.context import Context
+from app.database import ID_PATTERN
+from app.errors import NotFoundError, quoted
+from app.idempotency import Key
+from app.paging import Paging
+
+
+async def _context(request: Request) -> Context:
+    context: Context = request.app.state.context
+    return context
+
+
+async def _id(id: Annotated[str, Path(description="The `id` in the reply that created it.")]) -> str:
+    if not re.fullmatch(ID_PATTERN, id):
+        raise NotFoundError(f"Nothing has the id {quoted(id)}.", "not_found")
+    return id
+
+
+async def _key(
+    request: Request,
+    name: Annotated[
+        str | None,
+        Header(
+            alias="Idempotency-Key",
+            min_length=1,
+            max_length=255,
+            description="Any unique text. For a day, a retry with the same key does nothing twice.",
+        ),
+    ] = None,
+) -> Key | None:
+    if name is None:
+        return None
+    # How long a client waits is no part of what it asks for.
+    query = {
+        name: request.query_params.getlist(name) for name in sorted(request.query_params) if name != "wait"
+    }
+    asked = ascii((request.scope["path"], query)).encode() + request.state.body.content
+    return Key(name=sha256(name.encode()).hexdigest(), request=sha256(asked).hexdigest())
+
+
+ContextDep = Annotated[Context, Depends(_context)]
+PathId = Annotated[str, Depends(_id)]
+IdempotencyKey = Annotated[Key | None, Depends(_key)]
+PagingQuery = Annotated[Paging, Query()]

@@ -1,0 +1,137 @@
+"""Turns every failure into an RFC 9457 problem that a person can act on."""
+
+import json
+import re
+from collections.abc import Mapping, Sequence
+from http import HTTPStatus
+from typing import Any
+
+from fastapi import FastAPI, Request, Response
+from fastapi.exceptions import RequestValidationError
+from pydantic import Field
+from starlette.exceptions import HTTPException
+from starlette.requests import ClientDisconnect
+
+from app.engine.errors import SetupError
+from app.errors import Loc, ServiceError, quoted, suggest
+from app.schemas import SHAPES, Output
+
+MEDIA_TYPE = "application/problem+json"
+MAX_FAULTS = 10
+
+_SHAPE_TAGS = {shape.tag for shape in SHAPES}
+# Pydantic's errors in the words of JSON, by type.
+_WORDING = {
+    "missing": "is required",
+    "int_type": "should be a whole number",
+    "int_parsing": "should be a whole number",
+    "int_parsing_size": "is too large",
+    "float_type": "should be a number",
+    "float_parsing": "should be a number",
+    "bool_type": "should be true or false",
+    "bool_parsing": "should be true or false",
+    "string_type": "should be text",
+    "list_type": "should be a list",
+    "model_type": "should be an object",
+    "model_attributes_type": "should be an object",
+    "greater_than": "should be more than {gt:,}",
+    "greater_than_equal": "should be at least {ge:,}",
+    "less_than_equal": "should be at most {le:,}",
+    "too_short": "should have at least {min_length:,} entries",
+    "too_long": "should have at most {max_length:,} entries",
+    "string_too_short": "should not be empty",
+    "string_too_long": "should have at most {max_length:,} characters",
+    "string_pattern_mismatch": "is not in the form that the service gives",
+}
+
+
+class Fault(Output):
+    loc: list[str | int] = Field(
+        description="`body`, `query`, `path` or `header`, then the path to the field."
+    )
+    msg: str = Field(description="What is wrong with it.")
+
+
+class Problem(Output):
+    """An error, as in RFC 9457."""
+
+    type: str = Field(default="about:blank", description="Always `about:blank`: `code` tells problems apart.")
+    title: str = Field(description="The name of the HTTP status.")
+    status: int = Field(description="The HTTP status.")
+    detail: str = Field(description="What is wrong, and what to do.")
+    code: str = Field(description="A stable word for scripts, such as `game_over` or `bad_card`.")
+    errors: list[Fault] = Field(description="The inputs at fault, if any.")
+
+
+def problem(
+    status: int,
+    detail: str,
+    code: str,
+    *,
+    faults: Sequence[Fault] = (),
+    headers: Mapping[str, str] | None = None,
+) -> Response:
+    body = Problem(
+        title=HTTPStatus(status).phrase, status=status, detail=detail, code=code, errors=list(faults)
+    )
+    return Response(json.dumps(body.model_dump()), status, headers, MEDIA_TYPE)
+
+
+def problem_of(error: ServiceError) -> Response:
+    faults = [Fault(loc=list(error.loc), msg=str(error))] if error.loc else []
+    return problem(error.status, str(error), error.code, faults=faults, headers=error.headers)
+
+
+def answer_with_problems(app: FastAPI) -> None:
+    @app.exception_handler(ServiceError)
+    async def refused(request: Request, error: ServiceError) -> Response:
+        return problem_of(error)
+
+    @app.exception_handler(SetupError)
+    async def bad_setup(request: Request, error: SetupError) -> Response:
+        in_query = error.loc and error.loc[-1] in request.query_params
+        loc = ["query", error.loc[-1]] if in_query else ["body", *error.loc]
+        return problem(422, str(error), error.code, faults=[Fault(loc=loc, msg=str(error))])
+
+    @app.exception_handler(RequestValidationError)
+    async def invalid(request: Request, error: RequestValidationError) -> Response:
+        errors = error.errors()[:MAX_FAULTS]
+        faults = [_fault(each) for each in errors]
+        code = "unknown_field" if errors[0]["type"] == "unknown_field" else "bad_input"
+        return problem(422, " ".join(fault.msg for fault in faults), code, faults=faults)
+
+    @app.exception_handler(HTTPException)
+    async def no_route(request: Request, error: HTTPException) -> Response:
+        status = HTTPStatus(error.status_code)
+        detail = f"{error.detail}: {request.method} {quoted(request.scope['path'])}. /docs lists the routes."
+        return problem(status, detail, status.name.lower(), headers=error.headers)
+
+    @app.exception_handler(ClientDisconnect)
+    async def hung_up(request: Request, error: ClientDisconnect) -> Response:
+        return problem(400, "The connection closed before the body was whole.", "incomplete_body")
+
+    @app.exception_handler(Exception)
+    async def crashed(request: Request, error: Exception) -> Response:
+        return problem(500, "The service failed. Its log has the cause.", "internal_error")
+
+
+def _fault(error: Mapping[str, Any]) -> Fault:
+    loc = tuple(part for part in error["loc"] if part not in _SHAPE_TAGS)
+    kind, context, given = error["type"], error.get("ctx", {}), error.get("input")
+    if kind == "unknown_field":
+        return Fault(loc=[*loc, context["field"]], msg=error["msg"])
+    if kind == "literal_error" and isinstance(given, str):
+        choices = re.findall("'(.*?)'", context["expected"])
+        return Fault(loc=list(loc), msg=f"{_spell(loc)} cannot be {quoted(given)}. {suggest(given, choices)}")
+    if kind in _WORDING:
+        complaint = _WORDING[kind].format_map(context)
+    else:
+        complaint = error["msg"].removeprefix("Input ").removeprefix("Value error, ")
+    return Fault(loc=list(loc), msg=f"{_spell(loc)} {complaint}.")
+
+
+def _spell(loc: Loc) -> str:
+    """("body", "hands", 0, "size") is hands[0].size."""
+    return "".join(f"[{part}]" if isinstance(part, int) else f".{part}" for part in loc[1:] or loc).lstrip(
+        "."
+    )

@@ -1,0 +1,70 @@
+"""The router that every feature uses. It lets no part of a request pass unread."""
+
+from collections.abc import Callable, Coroutine
+from typing import Any
+
+from fastapi import APIRouter, Request, Response, params
+from fastapi.dependencies.utils import get_flat_params
+from fastapi.routing import APIRoute
+from starlette.datastructures import Headers
+
+from app.api.bodies import read_body
+from app.errors import BadInputError, quoted, suggest
+
+# The query parameters that may be given several times.
+REPEATABLE = {"pickup"}
+_NOT_IN_QUERY = (params.Path, params.Header)
+
+
+class StrictRoute(APIRoute):
+    """Refuses unknown query parameters, and leaves what `read_body` finds in `request.state.body`."""
+
+    def get_route_handler(self) -> Callable[[Request], Coroutine[Any, Any, Response]]:
+        handle = super().get_route_handler()
+        fields = get_flat_params(self.dependant)
+        parameters = [field.alias for field in fields if not isinstance(field.field_info, _NOT_IN_QUERY)]
+        takes_files = "text/plain" in (self.openapi_extra or {}).get("requestBody", {}).get("content", {})
+
+        async def handle_strictly(request: Request) -> Response:
+            _check_query(request, parameters)
+            if request.method != "POST":
+                return await handle(request)
+            body = await read_body(request, max_bytes=request.app.state.context.settings.max_body_bytes)
+            if not self.body_field and (body.fields or body.is_file):
+                raise BadInputError("This request takes no body.", "unexpected_body", ("body",))
+            if body.is_file and not takes_files:
+                raise BadInputError("The body should be a JSON object: {…}.", "bad_json", ("body",))
+            request.state.body = body
+            return await handle(_JsonRequest(request.scope, request.receive))
+
+        return handle_strictly
+
+
+class _JsonRequest(Request):
+    """Shows FastAPI the body that was read as a JSON object, which is empty if there was none."""
+
+    @property
+    def headers(self) -> Headers:
+        others = [header for header in self.scope["headers"] if header[0] != b"content-type"]
+        return Headers(raw=[*others, (b"content-type", b"application/json")])
+
+    async def body(self) -> bytes:
+        return b"{}"
+
+    async def json(self) -> Any:
+        return self.state.body.fields
+
+
+def _check_query(request: Request, known: list[str]) -> None:
+    for name in request.query_params:
+        if name not in known:
+            message = f"Unknown query parameter {quoted(name)}. {suggest(name, known)}"
+            raise BadInputError(message, "unknown_parameter", ("query", name))
+        if name not in REPEATABLE and len(request.query_params.getlist(name)) > 1:
+            raise BadInputError(
+                f"The parameter {name!r} is given more than once.", "bad_input", ("query", name)
+            )
+
+
+def make_router(prefix: str, *, tag: str) -> APIRouter:
+    return APIRouter(prefix=prefix, tags=[tag], route_class=StrictRoute)

@@ -1,0 +1,19 @@
+"""What every service function works with."""
+
+from dataclasses import dataclass
+
+from app.cores import Cores
+from app.database import Database
+from app.settings import Settings
+
+
+@dataclass(frozen=True)
+class Context:
+    settings: Settings
+    db: Database
+    cores: Cores
+
+    @classmethod
+    def of(cls, settings: Settings) -> "Context":
+        cores = Cores(settings.threads, max_long_requests=settings.max_long_requests)
+        return cls(settings, Database(settings.database_url), cores)

@@ -1,0 +1,150 @@
+"""SQLite or PostgreSQL behind one face: short transactions, named locks and migrations."""
+
+import logging
+import secrets
+import threading
+import time
+import zlib
+from collections.abc import Iterator
+from contextlib import AbstractContextManager, contextmanager, nullcontext
+from datetime import UTC, datetime
+from pathlib import Path
+from typing import Any, ClassVar
+
+import sqlalchemy as sa
+from alembic import command
+from alembic.config import Config
+from pydantic_core import from_json, to_json
+from sqlalchemy.orm import DeclarativeBase, Session
+
+from app.errors import UnavailableError
+from app.schemas import Json
+
+log = logging.getLogger(__name__)
+
+ID_PATTERN = "^[0-9a-f]{30}$"
+PATIENCE_SECONDS = 10
+_OUTAGES = (sa.exc.OperationalError, sa.exc.InterfaceError, sa.exc.InternalError, sa.exc.TimeoutError)
+
+
+def new_id() -> str:
+    """Ids sort by age, so the primary key also orders a list and serves as its cursor."""
+    return f"{time.time_ns() // 1000:014x}{secrets.token_hex(8)}"
+
+
+def now() -> datetime:
+    return datetime.now(UTC)
+
+
+class UtcDateTime(sa.TypeDecorator[datetime]):
+    """SQLite forgets the time zone, and PostgreSQL answers in the server's."""
+
+    impl = sa.DateTime(timezone=True)
+    cache_ok = True
+
+    def process_result_value(self, value: datetime | None, dialect: sa.Dialect) -> datetime | None:
+        return value and (value.astimezone(UTC) if value.tzinfo else value.replace(tzinfo=UTC))
+
+
+class Table(DeclarativeBase):
+    metadata = sa.MetaData(
+        naming_convention={
+            "pk": "pk_%(table_name)s",
+            "fk": "fk_%(table_name)s_%(column_0_name)s",
+            "ix": "ix_%(table_name)s_%(column_0_N_name)s",
+        }
+    )
+    type_annotation_map: ClassVar = {
+        int: sa.BigInteger,
+        float: sa.Double,
+        datetime: UtcDateTime,
+        Json: sa.JSON(none_as_null=True),
+    }
+
+
+class Database:
+    def __init__(self, url: str) -> None:
+        self.engine = _create_engine(sa.make_url(url))
+        self.is_sqlite = self.engine.dialect.name == "sqlite"
+        # SQLite takes one writer at a time, and makes the others sleep and retry. A lock hands over at once.
+        self._writer: AbstractContextManager[Any] = threading.Lock() if self.is_sqlite else nullcontext()
+
+    @contextmanager
+    def read(self) -> Iterator[Session]:
+        """The rows stay readable afterwards."""
+        try:
+            with Session(self.engine, expire_on_commit=False) as session:
+                yield session
+        except _OUTAGES as error:
+            log.warning("The database is unavailable: %s", getattr(error, "orig", error))
+            message = "The database is away or full. Try again shortly."
+            raise UnavailableError(message, "database_unavailable") from error
+
+    @contextmanager
+    def write(self) -> Iterator[Session]:
+        """One transaction, on disk when the block ends. Others wait for it, so compute beforehand."""
+        with self._writer, self.read() as session:
+            if self.is_sqlite:
+                session.connection().exec_driver_sql("BEGIN IMMEDIATE")
+            yield session
+            session.commit()
+
+    def lock(self, session: Session, name: str) -> None:
+        """Shut out every writer that asks for this name, in any process, until the transaction ends."""
+        if not self.is_sqlite:
+            session.execute(sa.select(sa.func.pg_advisory_xact_lock(zlib.crc32(name.encode()))))
+
+    def clock(self) -> sa.ColumnElement[float]:
+        """Unix time by the database's clock, on which processes on different machines agree."""
+        if self.is_sqlite:
+            return sa.literal(time.time())
+        return sa.cast(sa.extract("epoch", sa.func.clock_timestamp()), sa.Double)
+
+    def migrate(self) -> None:
+        with self.write() as session:
+            self.lock(session, "migrations")
+            config = Config(attributes={"connection": session.connection()})
+            config.set_main_option("script_location", str(_migrations()).replace("%", "%%"))
+            command.upgrade(config, "head")
+
+
+def _migrations() -> Path:
+    """Inside the package in a wheel, and beside it in a checkout."""
+    package = Path(__file__).parent
+    return (
+        package / "migrations" if (package / "migrations/env.py").exists() else package.parent / "migrations"
+    )
+
+
+def _create_engine(url: sa.URL) -> sa.Engine:
+    options: dict[str, Any] = {
+        "json_serializer": lambda value: to_json(value).decode(),
+        "json_deserializer": from_json,
+        "pool_size": 15,
+        "max_overflow": 0,
+        "pool_timeout": PATIENCE_SECONDS,
+    }
+    if url.get_backend_name() in ("postgresql", "postgres"):
+        timeouts = {"connect_timeout": "3", "tcp_user_timeout": str(PATIENCE_SECONDS * 1000)}
+        url = url.set(drivername="postgresql+psycopg", query={**timeouts, **url.query})
+        engine = sa.create_engine(url, pool_pre_ping=True, **options)
+        sa.event.listen(engine, "connect", _prepare_postgresql)
+    elif url.get_backend_name() == "sqlite" and url.database and url.database != ":memory:":
+        Path(url.database).parent.mkdir(parents=True, exist_ok=True)
+        # The driver is told to begin no transactions: `Database.write` does.
+        connect_args = {"isolation_level": None, "timeout": PATIENCE_SECONDS}
+        engine = sa.create_engine(url, connect_args=connect_args, **options)
+        sa.event.listen(engine, "connect", _prepare_sqlite)
+    else:
+        raise sa.exc.ArgumentError("Give sqlite:///path/to/file or postgresql://user:password@host/name.")
+    return engine
+
+
+def _prepare_sqlite(connection: Any, _: object) -> None:
+    connection.executescript("PRAGMA journal_mode = WAL; PRAGMA synchronous = FULL; PRAGMA foreign_keys = ON")
+
+
+def _prepare_postgresql(connection: Any, _: object) -> None:
+    # A process that freezes in mid-transaction must not keep its locks for ever.
+    connection.execute(f"SET idle_in_transaction_session_timeout = '{PATIENCE_SECONDS}s'")
+    connection.commit()

@@ -1,0 +1,82 @@
+"""The ways in which the service says no. Each docstring describes its status in the OpenAPI document."""
+
+from collections.abc import Iterable
+from difflib import get_close_matches
+from typing import ClassVar
+
+from app.engine import ENGINE_VERSION
+
+Loc = tuple[str | int, ...]
+
+
+class ServiceError(Exception):
+    """`code` is a stable word for scripts, and `loc` the path to the input at fault: ("query", "turn")."""
+
+    status: ClassVar[int]
+    headers: ClassVar[dict[str, str]] = {}
+
+    def __init__(self, detail: str, code: str, loc: Loc = ()) -> None:
+        super().__init__(detail)
+        self.code = code
+        self.loc = loc
+
+
+class NotFoundError(ServiceError):
+    """There is no such thing, or it was deleted."""
+
+    status = 404
+
+
+class ConflictError(ServiceError):
+    """It is not in a state that allows this. `code` says why."""
+
+    status = 409
+
+
+class TooLargeError(ServiceError):
+    """The body is over the size limit."""
+
+    status = 413
+
+
+class BadInputError(ServiceError):
+    """The input is wrong, and nothing was stored. `errors` says where."""
+
+    status = 422
+
+
+class BusyError(ServiceError):
+    """Too much work is under way. Try again after `Retry-After` seconds."""
+
+    status = 429
+    headers: ClassVar = {"Retry-After": "2"}
+
+
+class UnavailableError(ServiceError):
+    """The database is away or full, or the service is stopping. Try again after `Retry-After` seconds."""
+
+    status = 503
+    headers: ClassVar = {"Retry-After": "2"}
+
+
+def require_current_engine(version: int) -> None:
+    """Call before playing again anything that is stored."""
+    if version != ENGINE_VERSION:
+        raise ConflictError(
+            f"This was made by engine version {version}, and version {ENGINE_VERSION} would play it "
+            "differently. Post its setup to start anew.",
+            "engine_changed",
+        )
+
+
+def quoted(text: str) -> str:
+    """A user's word, fit to stand in a message."""
+    return repr(text if len(text) <= 40 else text[:40] + "…")
+
+
+def suggest(word: str, known: Iterable[str]) -> str:
+    """A sentence that offers the nearest known word. `rules.pickup` is matched by its last part."""
+    by_last_part = {name.rpartition(".")[2]: name for name in known}
+    if nearest := get_close_matches(word[:40].lower(), by_last_part, n=1):
+        return f"Did you mean {by_last_part[nearest[0]]!r}?"
+    return f"Choose from {', '.join(by_last_part.values())}." if by_last_part else "None is taken here."

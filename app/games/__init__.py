@@ -1,0 +1,1 @@
+"""Games that are stored, and played turn by turn."""

@@ -1,0 +1,135 @@
+from typing import Annotated, Any
+
+from fastapi import Body, Depends, Path, Query, Request, Response
+from pydantic import Field
+
+from app.api.dependencies import ContextDep, IdempotencyKey, PagingQuery, PathId
+from app.api.openapi import created, problems
+from app.api.routing import make_router
+from app.engine.outcomes import Status
+from app.engine.rules import MAX_TURNS
+from app.errors import BusyError, ConflictError
+from app.games import service, turns
+from app.games.schemas import (
+    ABOUT_INDEX,
+    Game,
+    GameRequest,
+    HistoryPaging,
+    Index,
+    PlayerRecord,
+    Turn,
+    TurnsPlayed,
+    TurnsRequest,
+)
+from app.paging import Page
+from app.setups.schemas import Name
+from app.setups.service import resolve
+from app.setups.uploads import TAKES_DEAL_FILE, DealOptions, with_deal_file
+
+router = make_router("/v1", tag="Games")
+
+GAME_EXAMPLES: dict[str, Any] = {
+    "classic": {"summary": "The classic game", "value": {"players": ["Ann", "Bob"]}},
+    "hands": {"summary": "Given hands", "value": {"hands": ["7 K 3 4 9 5", "7 Q"], "rules": "art-of-war"}},
+    "house": {
+        "summary": "House rules for three",
+        "value": {"players": 3, "deck": {"jokers": 2}, "rules": {"face_down": 1, "pickup": "reshuffle"}},
+    },
+}
+TURNS_EXAMPLES: dict[str, Any] = {
+    "one": {"summary": "One turn", "value": {"count": 1}},
+    "all": {"summary": "To the end", "value": {"count": "all"}},
+}
+# The `responses` of a route that plays a stored game.
+PLAYS = problems(ConflictError, BusyError)
+
+TurnQuery = Annotated[
+    int | None, Query(ge=0, le=MAX_TURNS, description="The position after this turn. 0 is the deal.")
+]
+
+
+class GameOptions(DealOptions):
+    index: Index | None = Field(None, description=ABOUT_INDEX)
+
+
+async def _game_request(
+    request: Request,
+    body: Annotated[GameRequest, Body(openapi_examples=GAME_EXAMPLES)],
+    options: Annotated[GameOptions, Query()],
+) -> GameRequest:
+    return await with_deal_file(request, body, options)
+
+
+def located(game: Game, response: Response) -> Game:
+    response.headers["Location"] = f"/v1/games/{game.id}"
+    return game
+
+
+@router.post(
+    "/games",
+    status_code=201,
+    responses={201: created("The game, at the deal.")} | problems(ConflictError, BusyError),
+    openapi_extra=TAKES_DEAL_FILE,
+)
+def create_game(
+    context: ContextDep,
+    asked: Annotated[GameRequest, Depends(_game_request)],
+    key: IdempotencyKey,
+    response: Response,
+) -> Game:
+    """Deal a game from a setup or a deal file. With no body, it is the classic game."""
+    setup = resolve(asked, context.settings)
+    return located(service.create_game(context, setup, index=asked.index, key=key), response)
+
+
+@router.get("/games")
+def list_games(
+    context: ContextDep,
+    paging: PagingQuery,
+    status: Annotated[Status | None, Query(description="Only games with this status.")] = None,
+    player: Annotated[
+        Name | None, Query(description="Only games where a player was given this name.")
+    ] = None,
+) -> Page[Game]:
+    """The stored games, newest first."""
+    return service.list_games(context, status=status, player=player, paging=paging)
+
+
+@router.get("/games/{id}", responses=PLAYS)
+def read_game(context: ContextDep, game_id: PathId, turn: TurnQuery = None) -> Game:
+    """The game as it stands, or as it stood after an earlier turn."""
+    return service.read_game(context, game_id, turn=turn)
+
+
+@router.delete("/games/{id}", status_code=204)
+def delete_game(context: ContextDep, game_id: PathId) -> None:
+    """Delete the game for good. It no longer counts for its players."""
+    service.delete_game(context, game_id)
+
+
+@router.post("/games/{id}/turns", responses=PLAYS)
+def play_turns(
+    context: ContextDep,
+    game_id: PathId,
+    asked: Annotated[TurnsRequest, Body(openapi_examples=TURNS_EXAMPLES)],
+    key: IdempotencyKey,
+) -> TurnsPlayed:
+    """Play one turn, several, or all. A 409 is `game_over`, `unexpected_turn` or `engine_changed`."""
+    return turns.play_turns(context, game_id, asked, key=key)
+
+
+@router.get("/games/{id}/turns", responses=PLAYS)
+def list_turns(context: ContextDep, game_id: PathId, paging: Annotated[HistoryPaging, Query()]) -> Page[Turn]:
+    """The turns played so far, oldest first."""
+    return turns.list_turns(context, game_id, paging)
+
+
+@router.get("/players/{name:path}")
+def read_player(
+    context: ContextDep,
+    name: Annotated[
+        Name, Path(description="The name, exactly as given.", openapi_examples={"Ann": {"value": "Ann"}})
+    ],
+) -> PlayerRecord:
+    """Wins, losses and draws over the games where a player was given this name."""
+    return service.read_player(context, name)

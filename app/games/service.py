@@ -1,0 +1,115 @@
+"""Deal, find, list and delete games."""
+
+from sqlalchemy import delete, func, select
+from sqlalchemy.orm import Session, defer
+
+from app.context import Context
+from app.database import new_id, now
+from app.engine import ENGINE_VERSION
+from app.engine import game as engine
+from app.engine.outcomes import Status
+from app.engine.pulse import Pause
+from app.errors import BadInputError, NotFoundError, require_current_engine
+from app.games.history import skip_to
+from app.games.schemas import Game, PlayerRecord
+from app.games.tables import GameRow, SeatRow, SnapshotRow
+from app.games.views import show_game, show_position
+from app.idempotency import Key, write_once
+from app.paging import Page, Paging, read_page
+from app.schemas import Json
+from app.setups.schemas import FullSetup
+from app.setups.service import to_engine
+
+
+def create_game(
+    context: Context, setup: FullSetup, *, index: int, key: Key | None, replay: bool = False
+) -> Game:
+    with context.cores.for_request() as pause:
+        game = engine.Game(to_engine(setup), index, pause=pause)
+    row = GameRow(
+        id=new_id(),
+        status=game.status,
+        turn=game.turn,
+        index=index,
+        engine_version=ENGINE_VERSION,
+        created_at=now(),
+        setup=setup.model_dump(),
+        position=show_position(game, setup).model_dump(),
+        snapshot=game.snapshot(),
+    )
+
+    def store(session: Session) -> Json:
+        session.add(row)
+        session.flush()
+        session.add(SnapshotRow(game_id=row.id, turn=row.turn, snapshot=row.snapshot))
+        session.add_all(
+            SeatRow(game_id=row.id, seat=seat, name=name, status=row.status, won=False, replay=replay)
+            for seat, name in enumerate(setup.given_names, start=1)
+        )
+        return {"id": row.id}
+
+    game_id = write_once(context.db, key, store)["id"]
+    return show_game(row) if game_id == row.id else read_game(context, game_id, turn=0)
+
+
+def find_game(context: Context, game_id: str) -> GameRow:
+    with context.db.read() as session:
+        if (row := session.get(GameRow, game_id)) is None:
+            raise no_such_game(game_id)
+        return row
+
+
+def read_game(context: Context, game_id: str, *, turn: int | None = None) -> Game:
+    row = find_game(context, game_id)
+    if turn is None or turn == row.turn:
+        return show_game(row)
+    with context.cores.for_request() as pause:
+        return show_game(row, at=restore(context, row, turn=turn, pause=pause))
+
+
+def restore(context: Context, row: GameRow, *, turn: int | None = None, pause: Pause) -> engine.Game:
+    """The engine's game as it stands, or as it stood after an earlier turn."""
+    require_current_engine(row.engine_version)
+    setup = to_engine(FullSetup(**row.setup))
+    if turn is None or turn == row.turn:
+        return engine.Game.restore(setup, row.index, row.snapshot)
+    if turn > row.turn:
+        message = f"The game is at turn {row.turn:,}, so turn {turn:,} has not been played."
+        raise BadInputError(message, "turn_not_played", ("query", "turn"))
+    earlier = select(SnapshotRow.snapshot).where(SnapshotRow.game_id == row.id, SnapshotRow.turn <= turn)
+    with context.db.read() as session:
+        snapshot = session.scalar(earlier.order_by(SnapshotRow.turn.desc()).limit(1))
+    if snapshot is None:
+        raise no_such_game(row.id)
+    return skip_to(engine.Game.restore(setup, row.index, snapshot), turn, pause=pause)
+
+
+def list_games(context: Context, *, status: Status | None, player: str | None, paging: Paging) -> Page[Game]:
+    query = select(GameRow).options(defer(GameRow.snapshot))
+    if player is None:
+        by, status_column = GameRow.id, GameRow.status
+    else:
+        by, status_column = SeatRow.game_id, SeatRow.status
+        query = query.join(SeatRow).where(SeatRow.name == player)
+    if status:
+        query = query.where(status_column == status)
+    return read_page(context.db, query, by=by, paging=paging, show=show_game)
+
+
+def delete_game(context: Context, game_id: str) -> None:
+    with context.db.write() as session:
+        if not session.scalar(delete(GameRow).where(GameRow.id == game_id).returning(GameRow.id)):
+            raise no_such_game(game_id)
+
+
+def read_player(context: Context, name: str) -> PlayerRecord:
+    query = select(
+        func.count(), func.count().filter(SeatRow.won), func.count().filter(SeatRow.status == "draw")
+    ).where(SeatRow.name == name, SeatRow.status.in_(("won", "draw")), ~SeatRow.replay)
+    with context.db.read() as session:
+        games, wins, draws = session.execute(query).one()
+    return PlayerRecord(name=name, games=games, wins=wins, losses=games - wins - draws, draws=draws)
+
+
+def no_such_game(game_id: str) -> NotFoundError:
+    return NotFoundError(f"There is no game {game_id}.", "not_found")

@@ -1,0 +1,49 @@
+"""A game is its setup and its position. Its turns are not stored: they are played again."""
+
+from datetime import datetime
+
+from sqlalchemy import ForeignKey, Index
+from sqlalchemy.orm import Mapped, mapped_column
+
+from app.database import Table
+from app.schemas import Json
+
+
+class GameRow(Table):
+    __tablename__ = "games"
+    __table_args__ = (Index(None, "status", "id"),)
+
+    id: Mapped[str] = mapped_column(primary_key=True)
+    status: Mapped[str]
+    turn: Mapped[int]
+    index: Mapped[int]
+    engine_version: Mapped[int]
+    created_at: Mapped[datetime]
+    setup: Mapped[Json]
+    # The position twice: as it is shown, which outlives an engine version, and as the engine goes on from it.
+    position: Mapped[Json]
+    snapshot: Mapped[Json]
+
+
+class SnapshotRow(Table):
+    """A point to replay from: the deal, and a few more in a long game."""
+
+    __tablename__ = "snapshots"
+
+    game_id: Mapped[str] = mapped_column(ForeignKey(GameRow.id, ondelete="CASCADE"), primary_key=True)
+    turn: Mapped[int] = mapped_column(primary_key=True)
+    snapshot: Mapped[Json]
+
+
+class SeatRow(Table):
+    """A player who was given a name. The game's status is repeated so that one index serves both filters."""
+
+    __tablename__ = "seats"
+    __table_args__ = (Index(None, "name", "game_id"), Index(None, "name", "status", "game_id"))
+
+    game_id: Mapped[str] = mapped_column(ForeignKey(GameRow.id, ondelete="CASCADE"), primary_key=True)
+    seat: Mapped[int] = mapped_column(primary_key=True)
+    name: Mapped[str]
+    status: Mapped[str]
+    won: Mapped[bool]
+    replay: Mapped[bool]

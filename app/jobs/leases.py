@@ -1,0 +1,74 @@
+"""Which process runs a job. Each write of a run names its lease, so a stale owner changes nothing."""
+
+import secrets
+from collections.abc import Collection
+from typing import Any
+
+from sqlalchemy import or_, select, update
+
+from app.context import Context
+from app.engine import ENGINE_VERSION
+from app.jobs.tables import UNFINISHED, JobRow
+from app.schemas import Json
+
+RELEASED: Json = {"lease": None, "lease_until": None, "waiting_for": None}
+_AFRESH: Json = {
+    "engine_version": ENGINE_VERSION,
+    "completed": 0,
+    "seconds": 0,
+    "result": None,
+    "checkpoint": None,
+}
+
+
+def new_lease(context: Context) -> Json:
+    """The columns of a job that this process takes."""
+    return {"status": "running", "lease": secrets.token_hex(16), "lease_until": _expiry(context)}
+
+
+def find_unclaimed(context: Context) -> list[tuple[str, str]]:
+    """The id and kind of each job that nobody runs, oldest first."""
+    with context.db.read() as session:
+        rows = session.execute(select(JobRow.id, JobRow.kind).where(*_unclaimed(context)))
+        return sorted((job_id, kind) for job_id, kind in rows)
+
+
+def claim(context: Context, job_id: str) -> JobRow | None:
+    """None if another process was quicker."""
+    with context.db.write() as session:
+        query = select(JobRow).where(JobRow.id == job_id, *_unclaimed(context))
+        if (row := session.scalar(query.with_for_update(skip_locked=True))) is None:
+            return None
+        changes = new_lease(context) | (_AFRESH if row.engine_version != ENGINE_VERSION else {})
+        session.execute(update(JobRow).where(JobRow.id == job_id).values(changes))
+        session.refresh(row)
+        return row
+
+
+def renew(context: Context, jobs: Collection[JobRow]) -> set[str]:
+    """The ids of those that are still ours."""
+    ours = update(JobRow).where(
+        JobRow.id.in_(job.id for job in jobs), JobRow.lease.in_(job.lease for job in jobs)
+    )
+    with context.db.write() as session:
+        return set(session.scalars(ours.values(lease_until=_expiry(context)).returning(JobRow.id)))
+
+
+def save(context: Context, job: JobRow, changes: Json) -> bool:
+    """False if the lease is lost: the job was cancelled, deleted or taken over."""
+    ours = update(JobRow).where(JobRow.id == job.id, JobRow.lease == job.lease)
+    with context.db.write() as session:
+        return session.scalar(ours.values(changes).returning(JobRow.id)) is not None
+
+
+def _expiry(context: Context) -> Any:
+    return context.db.clock() + context.settings.lease_seconds
+
+
+def _unclaimed(context: Context) -> tuple[Any, ...]:
+    return (
+        JobRow.status.in_(UNFINISHED),
+        or_(JobRow.lease.is_(None), JobRow.lease_until < context.db.clock()),
+        # During an upgrade, an old process leaves the new one's jobs alone.
+        JobRow.engine_version <= ENGINE_VERSION,
+    )

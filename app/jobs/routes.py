@@ -1,0 +1,97 @@
+"""The routes that jobs of all kinds share. A feature adds its own POST, which ends in `answer_created`."""
+
+from collections.abc import AsyncIterator
+from typing import Annotated, Any
+
+from fastapi import APIRouter, Depends, Query, Request, Response
+from fastapi.sse import EventSourceResponse, ServerSentEvent
+
+from app.api.dependencies import ContextDep, IdempotencyKey, PagingQuery, PathId
+from app.api.openapi import created, problems
+from app.errors import BusyError
+from app.jobs import service
+from app.jobs.kind import Kind
+from app.jobs.runner import Runner
+from app.jobs.schemas import Job, JobStatus
+from app.jobs.tables import JobRow
+from app.paging import Page
+
+
+async def _runner(request: Request) -> Runner:
+    runner: Runner = request.app.state.runner
+    return runner
+
+
+RunnerDep = Annotated[Runner, Depends(_runner)]
+Wait = Annotated[
+    float,
+    Query(
+        ge=0,
+        le=300,
+        allow_inf_nan=False,
+        description="Wait up to this many seconds for the job to end. Set the client's timeout above it.",
+    ),
+]
+
+
+def creates(kind: Kind) -> dict[str, Any]:
+    """The arguments of the decorator of a kind's POST."""
+    ended = created(f"The {kind.name} ended within `wait`.") | {"model": kind.schema}
+    under_way = created(f"The {kind.name} is under way.")
+    responses = {200: ended, 202: under_way} | problems(BusyError)
+    return {"status_code": 202, "response_model": kind.schema, "responses": responses}
+
+
+async def answer_created(runner: Runner, kind: Kind, row: JobRow, *, wait: float, response: Response) -> Job:
+    if wait:
+        row = await service.wait_for_job(runner, kind, row.id, wait)
+    response.status_code = 200 if wait and row.has_ended else 202
+    response.headers["Location"] = f"/v1/{kind.plural}/{row.id}"
+    return kind.show(row)
+
+
+def add_job_routes(router: APIRouter, kind: Kind) -> None:
+    """`router` has the prefix /v1/<plural>."""
+    page: Any = Page
+
+    @router.get("", name=f"list_{kind.plural}", response_model=page[kind.schema])
+    def list_jobs(
+        context: ContextDep,
+        paging: PagingQuery,
+        status: Annotated[JobStatus | None, Query(description="Only those with this status.")] = None,
+    ) -> Any:
+        """The stored jobs of this kind, newest first."""
+        return vars(service.list_jobs(context, kind, status=status, paging=paging))
+
+    @router.get("/{id}", name=f"read_{kind.name}", response_model=kind.schema)
+    async def read_job(runner: RunnerDep, job_id: PathId, wait: Wait = 0) -> Job:
+        """The job and its result so far. With `wait`, it answers as soon as the job has ended."""
+        return kind.show(await service.wait_for_job(runner, kind, job_id, wait))
+
+    @router.delete("/{id}", name=f"delete_{kind.name}", status_code=204)
+    def delete_job(runner: RunnerDep, job_id: PathId) -> None:
+        """Stop the job if it runs, and delete it for good."""
+        service.delete_job(runner, kind, job_id)
+
+    @router.post("/{id}/cancel", name=f"cancel_{kind.name}", response_model=kind.schema)
+    def cancel_job(runner: RunnerDep, job_id: PathId, key: IdempotencyKey) -> Job:
+        """Stop the job and keep its result so far. One that has ended stays as it is."""
+        return kind.show(service.cancel_job(runner, kind, job_id, key=key))
+
+    # Once a stream has begun, it is too late for a 404.
+    def must_exist(context: ContextDep, job_id: PathId) -> None:
+        service.find_job(context, kind, job_id)
+
+    @router.get(
+        "/{id}/events",
+        name=f"follow_{kind.name}",
+        response_class=EventSourceResponse,
+        dependencies=[Depends(must_exist)],
+    )
+    async def follow_job(runner: RunnerDep, job_id: PathId) -> AsyncIterator[ServerSentEvent]:
+        """Server-sent events: `progress` a few times a second, then one `end`. The data of each is the job.
+
+        The stream closes with no `end` if the job is deleted or the service stops.
+        """
+        async for row in service.follow_job(runner, kind, job_id):
+            yield ServerSentEvent(event="end" if row.has_ended else "progress", data=kind.show(row))

@@ -1,0 +1,126 @@
+"""One job, from when this process takes its lease until it lets go."""
+
+import logging
+import threading
+import time
+from collections.abc import Callable
+from contextlib import suppress
+from typing import Any, Protocol
+
+from app.context import Context
+from app.database import now
+from app.errors import UnavailableError
+from app.jobs import leases
+from app.jobs.chunks import Chunks
+from app.jobs.kind import Chunked, JobError, Kind, Single
+from app.jobs.listeners import Listeners
+from app.jobs.tables import JobRow
+from app.jobs.workers import StoppedError, Workers, compute_here
+from app.schemas import Json
+
+log = logging.getLogger(__name__)
+
+CHECKPOINT_SECONDS = 1.0
+# While somebody follows the job's events.
+FOLLOWED_CHECKPOINT_SECONDS = 0.25
+# Checkpoints that grow costly are spaced out, to take no more of the time than this.
+MAX_CHECKPOINT_SHARE = 0.05
+TICK_SECONDS = 0.1
+
+
+class Host(Protocol):
+    """What a run needs of the runner."""
+
+    context: Context
+    workers: Workers
+    listeners: Listeners
+
+    def chunks_per_job(self) -> int: ...
+
+
+class Run:
+    def __init__(self, job: JobRow, kind: Kind, host: Host) -> None:
+        self.job, self.kind, self._host = job, kind, host
+        self._stopped = threading.Event()
+        self._stirred = threading.Event()
+        self._requeue = False
+        self._began = self._saved_at = time.monotonic()
+        self._save_cost = 0.0
+        self._saved: tuple[int, str | None] = (job.completed, None)
+
+    def stop(self, *, requeue: bool = False) -> None:
+        """Make it checkpoint and end soon. With `requeue`, any process may take the job at once."""
+        self._requeue = requeue
+        self._stopped.set()
+        self._stirred.set()
+
+    def work(self) -> None:
+        work = self.kind.work
+        try:
+            changes = self._in_one_step(work) if isinstance(work, Single) else self._in_chunks(work)
+        except JobError as error:
+            changes = _ended("failed", error=str(error))
+        except Exception:
+            log.exception("The %s %s failed", self.kind.name, self.job.id)
+            changes = _ended("failed", error="The service failed. Its log has the cause.")
+        if self._requeue and "status" not in changes:
+            changes |= leases.RELEASED | {"status": "queued"}
+        # An ending is worth keeping until the database is back.
+        while not self._save(changes) and not self._stopped.wait(CHECKPOINT_SECONDS):
+            pass
+        self._stopped.set()
+
+    def _in_chunks(self, work: Chunked[Any, Any]) -> Json:
+        chunks = Chunks(work, self.job, self._host.workers, self._stopped)
+        try:
+            with suppress(StoppedError):
+                while chunks.completed < self.job.total and not self._stopped.is_set():
+                    chunks.feed(self._host.chunks_per_job(), on_done=self._stirred.set)
+                    self._checkpoint(chunks.completed, self._host.workers.waiting_for(), chunks.progress)
+                    self._stirred.wait(TICK_SECONDS)
+                    self._stirred.clear()
+                    chunks.collect()
+        finally:
+            chunks.abandon()
+        return chunks.progress() | (_ended("done") if chunks.completed == self.job.total else {})
+
+    def _in_one_step(self, work: Single) -> Json:
+        def report(completed: int) -> None:
+            self._checkpoint(completed, None, lambda: {"completed": min(completed, self.job.total)})
+
+        self.job.seconds = 0
+        try:
+            result = compute_here(
+                self._host.context.cores,
+                lambda pause: work.solve(self.job.request, pause=pause, report=report),
+                self._stopped,
+            )
+        except StoppedError:
+            return {}
+        return _ended("done", completed=self.job.total, result=result)
+
+    def _checkpoint(self, completed: int, waiting_for: str | None, progress: Callable[[], Json]) -> None:
+        """Save the progress, if there is news and it is time."""
+        followed = self._host.listeners.is_followed(self.job.id)
+        interval = FOLLOWED_CHECKPOINT_SECONDS if followed else CHECKPOINT_SECONDS
+        due = self._saved_at + max(interval, self._save_cost / MAX_CHECKPOINT_SHARE)
+        if (completed, waiting_for) == self._saved or time.monotonic() < due:
+            return
+        began = time.thread_time()
+        if self._save(progress() | {"waiting_for": waiting_for}):
+            self._saved = completed, waiting_for
+        self._saved_at, self._save_cost = time.monotonic(), time.thread_time() - began
+
+    def _save(self, changes: Json) -> bool:
+        """False if the database is away."""
+        seconds = self.job.seconds + time.monotonic() - self._began
+        try:
+            if not leases.save(self._host.context, self.job, changes | {"seconds": seconds}):
+                self._stopped.set()
+        except UnavailableError:
+            return False
+        return True
+
+
+def _ended(status: str, **columns: Any) -> Json:
+    return leases.RELEASED | {"status": status, "finished_at": now(), **columns}

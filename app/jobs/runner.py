@@ -1,0 +1,134 @@
+"""This process's share of the jobs: it takes those that nobody runs, and keeps the leases of its own."""
+
+import logging
+import math
+import threading
+import time
+from collections.abc import Mapping, Sequence
+from contextlib import suppress
+
+from app.context import Context
+from app.errors import UnavailableError
+from app.jobs import leases
+from app.jobs.kind import Kind
+from app.jobs.listeners import Listeners
+from app.jobs.run import Run
+from app.jobs.tables import JobRow
+from app.jobs.workers import Workers
+
+log = logging.getLogger(__name__)
+
+STOP_SECONDS = 3.0
+
+
+class Runner:
+    """`max_running` caps, by a kind's name, how many of its jobs this process runs at once."""
+
+    def __init__(
+        self,
+        context: Context,
+        kinds: Sequence[Kind],
+        workers: Workers,
+        *,
+        max_running: Mapping[str, int] | None = None,
+    ) -> None:
+        self.context = context
+        self.workers = workers
+        self.listeners = Listeners()
+        self.closed = False
+        self._kinds = {kind.name: kind for kind in kinds}
+        self._max_running = max_running or {}
+        self._runs: dict[str, tuple[Run, threading.Thread]] = {}
+        self._lock = threading.Lock()
+        self._nudged = threading.Event()
+
+    def start(self) -> None:
+        threading.Thread(target=self._keep_leases, name="leases", daemon=True).start()
+
+    def close(self) -> None:
+        """Checkpoint every job and hand it back."""
+        with self._lock:
+            if self.closed:
+                return
+            self.closed = True
+            runs = list(self._runs.values())
+        self._nudged.set()
+        for run, _ in runs:
+            run.stop(requeue=True)
+        deadline = time.monotonic() + STOP_SECONDS
+        for _, thread in runs:
+            thread.join(max(0, deadline - time.monotonic()))
+        self.workers.close()
+
+    def starts_at_once(self, kind: Kind) -> bool:
+        """Whether a new job may be stored with our lease on it, which spares a transaction."""
+        return not self.closed and kind.name not in self._max_running
+
+    def take(self, job: JobRow) -> None:
+        """Run a job whose lease is ours. One that has no lease yet is claimed when its turn comes."""
+        if job.lease is None:
+            self._nudged.set()
+            return
+        run = Run(job, self._kinds[job.kind], self)
+        thread = threading.Thread(target=self._work, args=(run,), name=f"job-{job.id}", daemon=True)
+        with self._lock:
+            if not self.closed:
+                self._runs[job.id] = run, thread
+                thread.start()
+
+    def halt(self, job_id: str) -> None:
+        """If the job runs here, stop it and wait for its checkpoint."""
+        if entry := self._runs.get(job_id):
+            run, thread = entry
+            run.stop()
+            thread.join(STOP_SECONDS)
+
+    def runs(self, job_id: str) -> bool:
+        return job_id in self._runs
+
+    def chunks_per_job(self) -> int:
+        """Between them, the jobs keep one chunk more under way than there are slots, so that none idles."""
+        slots = self.workers.slots()
+        return math.ceil((slots + 1) / max(1, len(self._runs))) if slots else 0
+
+    def _work(self, run: Run) -> None:
+        try:
+            run.work()
+        finally:
+            with self._lock:
+                del self._runs[run.job.id]
+            self.listeners.wake(run.job.id)
+            if run.kind.name in self._max_running:
+                self._nudged.set()
+
+    def _keep_leases(self) -> None:
+        while not self.closed:
+            try:
+                with suppress(UnavailableError):
+                    self._renew()
+                    self._claim()
+            except Exception:
+                log.exception("The leases could not be kept")
+            self._nudged.wait(min(1, self.context.settings.lease_seconds / 5))
+            self._nudged.clear()
+
+    def _current(self) -> list[Run]:
+        with self._lock:
+            return [run for run, _ in self._runs.values()]
+
+    def _renew(self) -> None:
+        if runs := self._current():
+            ours = leases.renew(self.context, [run.job for run in runs])
+            for run in runs:
+                if run.job.id not in ours:
+                    run.stop()
+
+    def _claim(self) -> None:
+        for job_id, kind in leases.find_unclaimed(self.context):
+            if self._has_room(kind) and not self.runs(job_id) and (job := leases.claim(self.context, job_id)):
+                log.info("Taking up the %s %s at %d of %d", kind, job_id, job.completed, job.total)
+                self.take(job)
+
+    def _has_room(self, kind: str) -> bool:
+        running = sum(run.kind.name == kind for run in self._current())
+        return not self.closed and kind in self._kinds and running < self._max_running.get(kind, math.inf)

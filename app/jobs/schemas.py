@@ -1,0 +1,44 @@
+from datetime import datetime
+from typing import Any, Literal, Self
+
+from pydantic import Field
+
+from app.jobs.tables import JobRow
+from app.schemas import Output
+
+JobStatus = Literal["queued", "running", "done", "cancelled", "failed"]
+
+
+class Job(Output):
+    """What jobs of all kinds show."""
+
+    id: str = Field(description="Names the job in its routes.")
+    status: JobStatus = Field(description="`queued`, `running`, then `done`, `cancelled` or `failed`.")
+    error: str | None = Field(description="Why it failed.")
+    waiting_for: str | None = Field(description="What holds it up, such as a cluster with no worker.")
+    eta_seconds: float | None = Field(description="The time still to go, where that can be told.")
+    engine_version: int = Field(description="The version of the engine that runs it.")
+    created_at: datetime = Field(description="When it was posted.")
+    finished_at: datetime | None = Field(description="When it ended.")
+
+    @classmethod
+    def of(cls, row: JobRow, **own_fields: Any) -> Self:
+        return cls(
+            id=row.id,
+            status=row.status,
+            error=row.error,
+            waiting_for=row.waiting_for,
+            eta_seconds=_eta(row),
+            engine_version=row.engine_version,
+            created_at=row.created_at,
+            finished_at=row.finished_at,
+            **own_fields,
+        )
+
+
+def _eta(row: JobRow) -> float | None:
+    if row.status == "done":
+        return 0
+    if row.status != "running" or row.waiting_for or not row.speed:
+        return None
+    return round((row.total - row.completed) / row.speed, 3)

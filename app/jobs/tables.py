@@ -1,0 +1,47 @@
+"""One table holds the jobs of every kind."""
+
+from datetime import datetime
+
+from sqlalchemy import Index
+from sqlalchemy.orm import Mapped, mapped_column
+
+from app.database import Table
+from app.schemas import Json
+
+UNFINISHED = ("queued", "running")
+
+
+class JobRow(Table):
+    __tablename__ = "jobs"
+    __table_args__ = (Index(None, "kind", "id"), Index(None, "status", "kind", "id"))
+
+    id: Mapped[str] = mapped_column(primary_key=True)
+    kind: Mapped[str]
+    status: Mapped[str]
+    engine_version: Mapped[int]
+    created_at: Mapped[datetime]
+    finished_at: Mapped[datetime | None]
+
+    # Whoever knows the lease runs the job. Others may take it over after `lease_until`, by `Database.clock`.
+    lease: Mapped[str | None]
+    lease_until: Mapped[float | None]
+
+    # In the kind's own unit of work, such as games.
+    total: Mapped[int]
+    completed: Mapped[int]
+    seconds: Mapped[float]
+    waiting_for: Mapped[str | None]
+    error: Mapped[str | None]
+
+    request: Mapped[Json]
+    # Both cover exactly the work below `completed`: one as it is shown, the other to go on from.
+    result: Mapped[Json | None]
+    checkpoint: Mapped[Json | None]
+
+    @property
+    def has_ended(self) -> bool:
+        return self.status not in UNFINISHED
+
+    @property
+    def speed(self) -> float | None:
+        return self.completed / self.seconds if self.completed and self.seconds else None

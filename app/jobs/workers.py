@@ -1,0 +1,71 @@
+"""Where chunks are computed."""
+
+import threading
+from collections.abc import Callable
+from concurrent.futures import Future, ThreadPoolExecutor
+from typing import Protocol, TypeVar
+
+from app.cores import Cores
+from app.engine.pulse import Pause
+
+Value = TypeVar("Value")
+
+
+class StoppedError(Exception):
+    """Comes out of `pause` once the work is no longer wanted."""
+
+
+class Workers(Protocol):
+    """None of these may block for long: a job that is cancelled waits for them."""
+
+    @property
+    def chunk_seconds(self) -> float:
+        """How long a chunk should take, for the cost of sending it to stay small."""
+
+    def slots(self) -> int:
+        """How many chunks can be computed at once, just now."""
+
+    def waiting_for(self) -> str | None:
+        """Why there is no slot, in words for the job's user."""
+
+    def submit(self, task: Callable[[Pause], Value], stopped: threading.Event) -> Future[Value]:
+        """Compute the picklable task. When its job stops, `stopped` is set and the future is cancelled."""
+
+    def close(self) -> None: ...
+
+
+class LocalWorkers:
+    """Threads of this process."""
+
+    chunk_seconds = 0.2
+
+    def __init__(self, cores: Cores) -> None:
+        self._cores = cores
+        # Every chunk under way gets a thread, so that it is `cores` that decides whose turn it is.
+        self._threads = ThreadPoolExecutor(max_workers=10_000, thread_name_prefix="chunk")
+
+    def slots(self) -> int:
+        return self._cores.count
+
+    def waiting_for(self) -> None:
+        return None
+
+    def submit(self, task: Callable[[Pause], Value], stopped: threading.Event) -> Future[Value]:
+        return self._threads.submit(compute_here, self._cores, task, stopped)
+
+    def close(self) -> None:
+        self._threads.shutdown(wait=False, cancel_futures=True)
+
+
+def compute_here(cores: Cores, task: Callable[[Pause], Value], stopped: threading.Event) -> Value:
+    """Run the task on this thread, taking turns with all other work. `stopped` stands for its job."""
+    with cores.hold(owner=stopped) as take_turns:
+
+        def pause() -> None:
+            if not stopped.is_set():
+                take_turns()
+            if stopped.is_set():
+                raise StoppedError
+
+        pause()
+        return task(pause)

@@ -1,0 +1,63 @@
+"""Puts the service together."""
+
+import asyncio
+from collections.abc import AsyncIterator
+from contextlib import asynccontextmanager
+from importlib.metadata import version
+
+from anyio import to_thread
+from fastapi import FastAPI
+from fastapi_offline import FastAPIOffline
+
+from app.api import health
+from app.api.openapi import DESCRIPTION, complete_openapi
+from app.api.problems import answer_with_problems
+from app.context import Context
+from app.games import routes as games
+from app.jobs.runner import Runner
+from app.jobs.workers import LocalWorkers
+from app.setups import routes as setups
+from app.simulations import routes as simulations
+from app.simulations.kind import SIMULATION
+
+# Threads for requests, beside those that long requests may hold.
+QUICK_THREADS = 40
+
+
+def create_app(context: Context) -> FastAPI:
+    """The database must have been migrated."""
+    app = FastAPIOffline(
+        title="Warroom",
+        version=version("warroom"),
+        description=DESCRIPTION,
+        redoc_url=None,
+        lifespan=_lifespan,
+        generate_unique_id_function=lambda route: route.name,
+        # By default the page would send our address to an outside validator.
+        swagger_ui_parameters={"validatorUrl": None},
+    )
+    app.state.context = context
+    app.state.runner = Runner(context, [SIMULATION], LocalWorkers(context.cores))
+    for feature in (games, setups, simulations, health):
+        app.include_router(feature.router)
+    answer_with_problems(app)
+    complete_openapi(app)
+    return app
+
+
+async def wind_down(app: FastAPI) -> None:
+    """Checkpoint the jobs, and end the waits, streams and long requests that would hold up an exit."""
+    app.state.context.cores.close()
+    await asyncio.to_thread(app.state.runner.close)
+
+
+@asynccontextmanager
+async def _lifespan(app: FastAPI) -> AsyncIterator[None]:
+    context: Context = app.state.context
+    to_thread.current_default_thread_limiter().total_tokens = (
+        QUICK_THREADS + context.settings.max_long_requests
+    )
+    app.state.runner.start()
+    yield
+    await wind_down(app)
+    context.db.engine.dispose()

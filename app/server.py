@@ -1,0 +1,75 @@
+"""Starts and stops the service."""
+
+import gc
+import logging
+import socket
+import sys
+
+import uvicorn
+from alembic.util import CommandError
+from fastapi import FastAPI
+from pydantic import ValidationError
+from sqlalchemy.exc import SQLAlchemyError
+
+from app.context import Context
+from app.engine.simulate import is_cached, warm_up
+from app.errors import UnavailableError
+from app.main import create_app, wind_down
+from app.settings import Settings
+
+log = logging.getLogger(__name__)
+
+GRACE_SECONDS = 3
+
+
+class StartError(Exception):
+    """Something that the operator must put right."""
+
+
+class _Server(uvicorn.Server):
+    def __init__(self, app: FastAPI, *, host: str, port: int) -> None:
+        super().__init__(
+            uvicorn.Config(app, host, port, log_config=None, timeout_graceful_shutdown=GRACE_SECONDS)
+        )
+        self._app = app
+
+    async def shutdown(self, sockets: list[socket.socket] | None = None) -> None:
+        # Uvicorn waits for open requests before it tells the app, and ours may be waiting for the app.
+        await wind_down(self._app)
+        await super().shutdown(sockets)
+
+
+def serve(*, host: str, port: int) -> None:
+    logging.basicConfig(level=logging.INFO, format="%(asctime)s %(levelname)s %(message)s")
+    logging.getLogger("alembic").setLevel(logging.WARNING)
+    context = _open(_read_settings())
+    if not is_cached():
+        log.info("Compiling the engine. This takes a while, but only on the first start.")
+    warm_up()
+    app = create_app(context)
+    # A thread that comes back from the engine or the database should not wait long for the interpreter,
+    # and the collector need not walk all that was loaded.
+    sys.setswitchinterval(0.001)
+    gc.freeze()
+    _Server(app, host=host, port=port).run()
+
+
+def _read_settings() -> Settings:
+    try:
+        return Settings()
+    except ValidationError as error:
+        faults = (f"WARROOM_{str(each['loc'][0]).upper()}: {each['msg']}." for each in error.errors())
+        raise StartError(" ".join(faults)) from None
+
+
+def _open(settings: Settings) -> Context:
+    try:
+        context = Context.of(settings)
+        context.db.migrate()
+    except ModuleNotFoundError as error:
+        raise StartError(f"{error}. For PostgreSQL, install warroom[postgres].") from None
+    except (UnavailableError, SQLAlchemyError, CommandError, OSError, ValueError) as error:
+        cause = getattr(error.__cause__, "orig", error)
+        raise StartError(f"Cannot open the database (WARROOM_DATABASE_URL): {cause}") from None
+    log.info("Using %s and %d threads", context.db.engine.url.set(query={}), settings.threads)
+    return context

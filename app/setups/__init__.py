@@ -1,0 +1,1 @@
+"""The setup that games and jobs start from: players, deck, rules, hands and seed."""

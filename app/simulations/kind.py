@@ -1,0 +1,61 @@
+"""A simulation as a kind of job. Its stored request has `setup`, `seconds_per_turn` and `exhaustive`."""
+
+import operator
+
+from app.engine.setup import Setup
+from app.engine.simulate import tally_games
+from app.engine.summary import summarise
+from app.engine.tally import Tally
+from app.jobs.kind import Chunked, Kind
+from app.jobs.tables import JobRow
+from app.schemas import Json
+from app.setups.schemas import FullSetup
+from app.setups.service import to_engine
+from app.simulations.schemas import Simulation
+
+TURNS_IN_FIRST_CHUNK = 30_000_000
+
+
+def first_chunk(setup: Setup) -> int:
+    """By a high guess at a game's length: where chance mixes the cards, it seldom reaches their square."""
+    cards = sum(share.size for share in setup.shares)
+    turns = min(setup.rules.max_turns, cards**2) if setup.rules.uses_chance else setup.rules.max_turns
+    return TURNS_IN_FIRST_CHUNK // (turns + cards)
+
+
+def _plan(request: Json) -> Setup:
+    return to_engine(FullSetup(**request["setup"]))
+
+
+def _present(request: Json, tally: Tally, final: bool) -> Json:
+    players = len(FullSetup(**request["setup"]).names)
+    return summarise(tally, players=players, seconds_per_turn=request["seconds_per_turn"], final=final)
+
+
+def _show(row: JobRow) -> Simulation:
+    speed = row.speed and round(row.speed, 3)
+    return Simulation.of(
+        row,
+        games=row.total,
+        completed=row.completed,
+        games_per_second=speed,
+        result=row.result,
+        **row.request,
+    )
+
+
+SIMULATION = Kind(
+    name="simulation",
+    plural="simulations",
+    schema=Simulation,
+    show=_show,
+    work=Chunked[Setup, Tally](
+        plan=_plan,
+        first_chunk=first_chunk,
+        compute=tally_games,
+        merge=operator.add,
+        dump=Tally.to_json,
+        load=Tally.from_json,
+        present=_present,
+    ),
+)

@@ -1,0 +1,102 @@
+"""A simulation's result. The engine's `summarise` fills it."""
+
+from typing import Annotated
+
+from pydantic import Field
+
+from app.schemas import Output
+
+Interval = Annotated[list[float], Field(min_length=2, max_length=2)]
+
+
+class Share(Output):
+    count: int = Field(description="How many games.")
+    share: float = Field(description="Their share, from 0 to 1.")
+    ci95: Interval = Field(description="The 95% Wilson interval of the share.")
+
+
+class SeatShare(Share):
+    seat: int = Field(description="The seat that won them.")
+
+
+class Mean(Output):
+    mean: float = Field(description="The mean per game.")
+    ci95: Interval = Field(description="The 95% interval of the mean.")
+
+
+class Outcomes(Output):
+    won: Share = Field(description="One player took every card.")
+    draw: Share = Field(description="Nobody could take the pot.")
+    cycle: Share = Field(description="Proven never to end.")
+    turn_limit: Share = Field(description="Cut off at `max_turns`, with nothing proven.")
+
+
+class Turns(Mean):
+    sd: float = Field(description="The standard deviation.")
+    min: int = Field(description="The shortest length.")
+    max: int = Field(description="The longest length.")
+    mode: int = Field(description="The commonest length. The lowest wins a tie.")
+    median: int = Field(description="The quantile 0.5.")
+    quantiles: dict[str, int] = Field(
+        description="For q from 0.01 to 0.999, the least length that at least q of the games do not exceed."
+    )
+
+
+class Wars(Mean):
+    by_depth: dict[str, int] = Field(description="Turns, by the number of wars in them.")
+
+
+class Battles(Output):
+    mean: float = Field(description="Turns plus wars, per game.")
+
+
+class Minutes(Output):
+    mean: float = Field(description="The mean time of a game.")
+    median: float = Field(description="The median time of a game.")
+    over_within: dict[str, float] = Field(
+        description="The share of all games that end within 10, 30 and 60 minutes."
+    )
+
+
+class TopCards(Output):
+    held: int = Field(description="How many cards of the top value seat 1 was dealt.")
+    games: int = Field(description="How many games began so.")
+    wins: list[SeatShare] = Field(description="Each seat's wins, as shares of those games.")
+    mean_turns: float | None = Field(description="The mean length of those that ended.")
+
+
+class CycleCount(Output):
+    length: int = Field(description="The length of the cycle, in turns.")
+    count: int = Field(description="How many games fell into one of that length.")
+    index: int = Field(description="One of them, to replay.")
+
+
+class Record(Output):
+    index: int = Field(description="The game that holds the record, to replay. The lowest wins a tie.")
+    value: int = Field(description="The record.")
+
+
+class Records(Output):
+    longest: Record | None = Field(description="The most turns in a game that ended.")
+    shortest: Record | None = Field(description="The fewest turns in a game that ended.")
+    most_wars: Record | None = Field(description="The most wars in a game that ended.")
+    deepest_war: Record | None = Field(description="The most wars in one turn of a game that ended.")
+    longest_cycle: Record | None = Field(description="The longest cycle.")
+
+
+class SimulationResult(Output):
+    """Of exactly the games below `completed`. Nothing in it depends on the clock or the machine.
+
+    `turns`, `wars`, `battles` and `minutes` cover the games that ended (won or drawn), or are null.
+    """
+
+    final: bool = Field(description="Whether all the games are in.")
+    outcomes: Outcomes = Field(description="How the games ended.")
+    wins: list[SeatShare] = Field(description="Each seat's wins, as shares of all games.")
+    turns: Turns | None = Field(description="The length of a game.")
+    wars: Wars | None = Field(description="The ties in a game.")
+    battles: Battles | None = Field(description="Turns plus wars.")
+    minutes: Minutes | None = Field(description="The time at the table, at `seconds_per_turn`.")
+    by_top_cards: list[TopCards] = Field(description="The games by seat 1's aces (top cards) at the deal.")
+    cycles: list[CycleCount] = Field(description="The endless games, by the length of their cycle.")
+    records: Records = Field(description="Games worth replaying.")

@@ -1,0 +1,95 @@
+from typing import Annotated, Any, Literal
+
+from fastapi import Body, Path, Query, Request, Response
+from fastapi.concurrency import run_in_threadpool
+from pydantic import Field
+
+from app.api.dependencies import ContextDep, IdempotencyKey, PathId
+from app.api.openapi import created
+from app.api.routing import make_router
+from app.games.routes import PLAYS, located
+from app.games.schemas import Game, Index
+from app.jobs.routes import RunnerDep, Wait, add_job_routes, answer_created, creates
+from app.jobs.schemas import Job
+from app.setups.uploads import TAKES_DEAL_FILE, DealOptions, with_deal_file
+from app.simulations import service
+from app.simulations.kind import SIMULATION
+from app.simulations.schemas import (
+    ABOUT_GAMES,
+    ABOUT_SECONDS,
+    GameCount,
+    Histogram,
+    SecondsPerTurn,
+    SimulationRequest,
+)
+
+router = make_router("/v1/simulations", tag="Simulations")
+
+EXAMPLES: dict[str, Any] = {
+    "classic": {"summary": "How long is a game of War?", "value": {"games": 100_000}},
+    "aces": {
+        "summary": "Four aces against all the rest",
+        "value": {"hands": [{"holding": "A A A A"}, "rest"], "rules": "bicycle", "games": 100_000},
+    },
+    "endless": {"summary": "How many games never end?", "value": {"rules": "codingame", "games": 10_000}},
+}
+
+
+class SimulationOptions(DealOptions):
+    games: GameCount | None = Field(None, description=ABOUT_GAMES)
+    seconds_per_turn: SecondsPerTurn | None = Field(None, description=ABOUT_SECONDS)
+
+
+@router.post("", **creates(SIMULATION), openapi_extra=TAKES_DEAL_FILE)
+async def create_simulation(
+    request: Request,
+    response: Response,
+    runner: RunnerDep,
+    key: IdempotencyKey,
+    body: Annotated[SimulationRequest, Body(openapi_examples=EXAMPLES)],
+    options: Annotated[SimulationOptions, Query()],
+    wait: Wait = 0,
+) -> Job:
+    """Play many games in the background. Then read the simulation with `wait` until it is `done`."""
+    asked = await with_deal_file(request, body, options)
+    row = await run_in_threadpool(service.create_simulation, runner, asked, key=key)
+    return await answer_created(runner, SIMULATION, row, wait=wait, response=response)
+
+
+add_job_routes(router, SIMULATION)
+
+
+@router.get(
+    "/{id}/histogram",
+    response_model=Histogram,
+    responses={200: {"content": {"text/csv": {"schema": {"type": "string"}}}}},
+)
+def read_histogram(
+    context: ContextDep,
+    simulation_id: PathId,
+    format: Annotated[
+        Literal["json", "csv"], Query(description="CSV has the columns `turns` and `count`.")
+    ] = "json",
+) -> Histogram | Response:
+    """How many games ended at each length, so far."""
+    histogram = service.read_histogram(context, simulation_id)
+    if format == "json":
+        return histogram
+    rows = "".join(f"{turns},{count}\r\n" for turns, count in histogram.turns)
+    return Response("turns,count\r\n" + rows, media_type="text/csv")
+
+
+@router.post(
+    "/{id}/games/{index}/replay", status_code=201, responses={201: created("The game, at the deal.")} | PLAYS
+)
+def replay_game(
+    context: ContextDep,
+    simulation_id: PathId,
+    index: Annotated[
+        Index, Path(description="Which game, from 0.", openapi_examples={"first": {"value": 0}})
+    ],
+    key: IdempotencyKey,
+    response: Response,
+) -> Game:
+    """Deal one of the simulation's games again, such as a record, to play it through."""
+    return located(service.replay_game(context, simulation_id, index, key=key), response)

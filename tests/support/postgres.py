@@ -1,0 +1,69 @@
+"""A throwaway PostgreSQL on loopback."""
+
+import os
+import secrets
+import shutil
+import signal
+import subprocess
+import tempfile
+from pathlib import Path
+
+import pytest
+
+from tests.support.servers import eventually, free_port
+
+
+def find_binaries():
+    on_path = shutil.which("initdb")
+    found = [Path(on_path).resolve()] if on_path else sorted(Path("/usr/lib/postgresql").glob("*/bin/initdb"))
+    if not found:
+        (pytest.fail if os.environ.get("CI") == "true" else pytest.skip)("PostgreSQL is not installed")
+    return found[-1].parent
+
+
+class Postgres:
+    def __init__(self):
+        self._binaries = find_binaries()
+        self._port = free_port()
+        self._folder = tempfile.mkdtemp(prefix="warroom-postgres-")
+        self._run_as = {"cwd": self._folder, "stdout": subprocess.DEVNULL}
+        if os.geteuid() == 0:  # PostgreSQL will not run as root.
+            shutil.chown(self._folder, "nobody")
+            self._run_as["user"] = "nobody"
+        initdb = [self._binaries / "initdb", "-D", "data", "-U", "warroom", "-A", "trust", "-E", "UTF8"]
+        subprocess.run([*initdb, "--no-sync", "--no-locale"], check=True, **self._run_as)
+
+    def start(self):
+        command = [self._binaries / "postgres", "-D", "data", "-h", "127.0.0.1", "-p", str(self._port)]
+        options = ["-k", "", "-c", "fsync=off", "-c", "timezone=Asia/Tokyo"]
+        self.process = subprocess.Popen([*command, *options], stderr=subprocess.DEVNULL, **self._run_as)
+        eventually(lambda: self._execute("SELECT 1"))
+        return self
+
+    def crash(self):
+        """Every process quits at once, with no checkpoint, so the next start has to recover."""
+        self.process.send_signal(signal.SIGQUIT)
+        self.process.wait(30)
+
+    def close(self):
+        self.crash()
+        shutil.rmtree(self._folder)
+
+    def new_database(self):
+        name = f"warroom_{secrets.token_hex(4)}"
+        assert self._execute(f"CREATE DATABASE {name}")
+        return self._url(name)
+
+    def _url(self, name):
+        return f"postgresql://warroom@127.0.0.1:{self._port}/{name}"
+
+    def _execute(self, statement):
+        import psycopg
+
+        assert self.process.poll() is None, "PostgreSQL has exited"
+        try:
+            with psycopg.connect(self._url("postgres"), autocommit=True) as connection:
+                connection.execute(statement)
+        except psycopg.OperationalError:
+            return False
+        return True
