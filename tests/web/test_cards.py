@@ -4,6 +4,7 @@ import pytest
 from fastapi import FastAPI
 from fastapi.testclient import TestClient
 
+from app.api.problems import answer_with_problems
 from app.engine.cards import MAX_VALUE, Card, Deck
 from app.web.cards import back_svg, card_svg
 from app.web.cards.drawings import ART, REFERENCE
@@ -26,6 +27,7 @@ def pictures():
 def client():
     app = FastAPI()
     app.include_router(router)
+    answer_with_problems(app)
     with TestClient(app) as client:
         yield client
 
@@ -125,4 +127,6 @@ def test_a_current_copy_is_not_sent_again(client):
 )
 def test_an_unknown_card_is_not_found(client, written):
     reply = client.get(f"/v1/cards/{written}.svg")
-    assert reply.status_code == 404
+    assert (reply.status_code, reply.headers["content-type"]) == (404, "application/problem+json")
+    assert reply.json()["code"] == "bad_card"
+    assert reply.json()["errors"][0]["loc"] == ["path", "card"]

@@ -3,20 +3,21 @@
 from hashlib import sha256
 from typing import Annotated
 
-from fastapi import APIRouter, Header, HTTPException, Path, Response
+from fastapi import Header, Path, Response
 
+from app.api.routing import make_router
 from app.engine.errors import SetupError
 from app.engine.notation import read_card
+from app.errors import NotFoundError
 from app.web.cards import back_svg, card_svg
 
 SVG = "image/svg+xml"
 
-router = APIRouter(prefix="/v1/cards", tags=["Cards"])
+router = make_router("/v1/cards", tag="Cards")
 
 
 @router.get(
     "/{card}.svg",
-    summary="Get the picture of a card",
     response_class=Response,
     responses={
         200: {"description": "The picture.", "content": {SVG: {"schema": {"type": "string"}}}},
@@ -38,7 +39,7 @@ def get_card_picture(
     try:
         picture = back_svg() if card.lower() == "back" else card_svg(read_card(card))
     except SetupError as error:
-        raise HTTPException(404, str(error)) from error
+        raise NotFoundError(str(error), error.code, ("path", "card")) from error
     etag = f'"{sha256(picture.encode()).hexdigest()[:20]}"'
     headers = {"ETag": etag, "Cache-Control": "public, max-age=86400"}
     # A proxy that compresses the picture marks its tag as weak.
