@@ -12,11 +12,13 @@ from typing import Annotated, Any, ParamSpec, TypeVar, cast, get_args, get_origi
 import numba
 import numpy as np
 import platformdirs
+from numpy.typing import NDArray
 
 P = ParamSpec("P")
 T = TypeVar("T")
 
 ENGINE_FOLDER = Path(__file__).parent
+CACHE_LINE = 64
 
 
 def compiled(function: Callable[P, T]) -> Callable[P, T]:
@@ -126,4 +128,11 @@ def dtype_of(record: type) -> np.dtype[np.void]:
 
 def blank(record: type[R]) -> R:
     """A record of zeros."""
-    return cast(R, np.zeros(1, dtype_of(cast(type, record)))[0])
+    return cast(R, blanks(record, 1)[0])
+
+
+def blanks(record: type, count: int) -> NDArray[np.void]:
+    """An array of them. It starts on a cache line, since vectors that straddle two are slow."""
+    size = count * dtype_of(record).itemsize
+    memory = np.zeros(size + CACHE_LINE, np.uint8)
+    return memory[-memory.ctypes.data % CACHE_LINE :][:size].view(dtype_of(record))

@@ -66,8 +66,7 @@ def _slide_in(table: Table, winner: int) -> None:
             word = splitmix(table.key, stream(table.turn, TABLE) + n // PICKS_PER_WORD)
         held = table.held[winner] + n
         place, word = pick(word, held + 1)
-        for below in range(held, int(place), -1):
-            hand[Word(below)] = hand[Word(below - 1)]
+        copy_cards(hand[place:], hand[place + Word(1) :], held - int(np.int64(place)))
         hand[place] = table.pot[n]
 
 

@@ -1,5 +1,7 @@
 """One turn of the general engine, under any rules, for any number of players."""
 
+import numpy as np
+
 from app.engine.chance import shuffle, stream
 from app.engine.decisions import find_leader, open_turn, plan_war
 from app.engine.jit import compiled, inlined
@@ -62,7 +64,7 @@ def _lay_battle(table: Table) -> None:
 
 @inlined
 def _show(table: Table, seat: int) -> None:
-    table.shown[seat] = table.rank[_lay(table, seat)]
+    table.shown[seat] = table.rank[np.uint16(_lay(table, seat))]
 
 
 @inlined
@@ -72,9 +74,8 @@ def _lay(table: Table, seat: int) -> int:
     card: int = table.shelves[seat, table.top[seat]]
     table.top[seat] += 1
     table.held[seat] -= 1
-    table.pot[table.pot_size] = card
-    table.pot_seat[table.pot_size] = seat
-    table.pot_battle[table.pot_size] = table.battle
+    place = np.uint64(table.pot_size)
+    table.pot[place], table.pot_seat[place], table.pot_battle[place] = card, seat, table.battle
     table.pot_size += 1
     return card
 

@@ -1,13 +1,17 @@
 """Playing games by the million."""
 
 from collections.abc import Callable, Iterator
+from dataclasses import replace
 
 import numpy as np
 
 from app.engine.batch import play_batch, weigh_first_hands
+from app.engine.cards import Deck
 from app.engine.dealing import Dealer
+from app.engine.duel.kernel import duel_player
+from app.engine.duel.terms import can_duel
 from app.engine.game import Game
-from app.engine.jit import cache_folder, dtype_of
+from app.engine.jit import ENGINE_FOLDER, cache_folder, dtype_of
 from app.engine.outcomes import Games, Row
 from app.engine.pulse import Pause, carry_on, pulsing
 from app.engine.rules import PRESETS
@@ -19,6 +23,8 @@ from app.engine.tally import Tally
 CARDS_PER_BATCH = 1 << 19
 GAMES_PER_TALLY = 1 << 16
 
+_DUEL_FOLDER = ENGINE_FOLDER / "duel"
+
 # Gives the deals with the indexes from start to stop.
 DealSource = Callable[[int, int], Cards]
 
@@ -26,12 +32,16 @@ DealSource = Callable[[int, int], Cards]
 class Room:
     """Plays deals that share a seating, on one thread. A deal is a row of ranks, seat after seat."""
 
-    def __init__(self, seating: Seating, seed: int, *, cycle_starts: bool = False) -> None:
+    def __init__(
+        self, seating: Seating, seed: int, *, cycle_starts: bool = False, tuned: bool = True
+    ) -> None:
+        """`tuned` only chooses the path: the games are the same without it."""
         self._seating = seating
         self._seed = seed
         self._cycle_starts = cycle_starts
         self._values = np.array(seating.values, np.int64)
         self._tables = lay_table(seating), lay_table(seating)
+        self._play_batch = duel_player(seating) if tuned and can_duel(seating) else play_batch
 
     def play(self, dealer: DealSource, start: int, stop: int, *, pause: Pause = carry_on) -> Games:
         """The games with these indexes. Memory grows with their number."""
@@ -41,7 +51,9 @@ class Room:
             for first, last in spans(start, stop, CARDS_PER_BATCH // sum(self._seating.held)):
                 deals, batch = dealer(first, last), rows[first - start : last - start]
                 weigh_first_hands(deals, self._seating.held[0], self._values, batch)
-                play_batch(*self._tables, deals, self._seed, first, self._cycle_starts, batch, depths, pulse)
+                self._play_batch(
+                    *self._tables, deals, self._seed, first, self._cycle_starts, batch, depths, pulse
+                )
                 pause()
         return Games(start, rows, depths)
 
@@ -74,7 +86,7 @@ def tally_games(setup: Setup, start: int, stop: int, *, pause: Pause = carry_on)
 
 def is_cached() -> bool:
     """Whether an earlier `warm_up` has left its compiled code behind."""
-    folder = cache_folder()
+    folder = cache_folder(_DUEL_FOLDER)
     return folder is not None and (folder / "warm").exists()
 
 
@@ -83,5 +95,6 @@ def warm_up() -> None:
     setup = Setup(rules=PRESETS["bataille"].rules)
     Game(setup).play_turn()
     tally_games(setup, 0, 1)
-    if folder := cache_folder():
+    tally_games(replace(setup, deck=Deck(suits=8)), 0, 1)  # too many cards for a duel
+    if folder := cache_folder(_DUEL_FOLDER):
         (folder / "warm").touch()

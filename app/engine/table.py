@@ -1,14 +1,16 @@
 """The general engine's state: the rules, the hands and the turn in progress. Seats count from 0 here."""
 
 from dataclasses import dataclass
-from typing import Annotated, get_args
+from typing import Annotated, Any, get_args
 
+import numba
 import numpy as np
+from numba.core import cgutils
 from numpy.typing import NDArray
 
 from app.engine.cards import MAX_CARDS
 from app.engine.chance import Word
-from app.engine.jit import Record, blank, compiled, inlined, pasted
+from app.engine.jit import Record, blank, compiled, inlined, pasted, primitive
 from app.engine.outcomes import ACTIVE
 from app.engine.rules import Pickup, Rules, ShortHand
 from app.engine.setup import MAX_PLAYERS, Setup
@@ -31,6 +33,8 @@ SHELF = 2 * MAX_CARDS + 160
 
 Cards = NDArray[np.int16]
 PerSeat = Annotated[NDArray[np.int64], MAX_PLAYERS]
+# Unsigned, which spares each use as an index a check for counting from the end.
+Places = Annotated[NDArray[np.uint32], MAX_PLAYERS]
 PerCard = Annotated[NDArray[np.int16], MAX_CARDS]
 
 
@@ -63,15 +67,15 @@ class Table(Record):
 
     # The position. A seat's cards are shelves[seat, top : top + held]; the last `piled` are its pile.
     playing: int
-    seats: PerSeat  # the first `playing` hold cards
-    top: PerSeat
+    seats: Places  # the first `playing` hold cards
+    top: Places
     held: PerSeat
     piled: PerSeat
 
     # The turn in progress, or the one just played.
     battle: int  # 0 is the opening, so this also counts the wars
     contending: int
-    contenders: PerSeat  # the first `contending` have their cards compared
+    contenders: Places  # the first `contending` have their cards compared
     shown: PerSeat  # the rank that each seat last showed
     lead: int  # the rank that leads
     beaten_in: PerSeat  # the latest battle that the seat sat out the start of, beaten
@@ -131,10 +135,14 @@ def hand_of(table: Table, seat: int) -> Cards:
     return table.shelves[seat, table.top[seat] :]
 
 
-@inlined
+def _emit_copy(builder: Any, source: Any, target: Any, count: Any) -> None:
+    cgutils.raw_memmove(builder, target, source, count, np.dtype(np.int16).itemsize)
+
+
+@primitive(returns=numba.void, emit=_emit_copy)
 def copy_cards(source: Cards, target: Cards, count: int) -> None:
-    for place in range(count):
-        target[place] = source[place]
+    """They may overlap."""
+    target[:count] = source[:count]
 
 
 @compiled

@@ -1,0 +1,1 @@
+"""The tuned kernel for two players. docs/performance.md explains it."""

@@ -1,0 +1,186 @@
+"""Many duels side by side, so that the CPU always has independent work and seldom has to guess a branch.
+
+Every lane plays a run; then those that have stalled, mostly at a tie, are seen to. Whatever is rare (a tie
+after a tie, a short hand, a cycle, more than two players) is left to the general engine.
+"""
+
+from collections.abc import Callable
+from functools import partial
+from typing import Annotated
+
+import numpy as np
+from numpy.typing import NDArray
+
+from app.engine.batch import write_row
+from app.engine.chance import Word, game_key
+from app.engine.duel.lanes import (
+    Lane,
+    give_to_table,
+    open_lane,
+    take_deal,
+    take_from_table,
+    toss_coins,
+)
+from app.engine.duel.runs import play_run, play_sliding_turn
+from app.engine.duel.terms import Terms, terms_of
+from app.engine.duel.vectors import Bytes
+from app.engine.duel.wars import Pot, play_plain_war, play_war, turn_pile_over
+from app.engine.endings import play_out, seek_cycle
+from app.engine.jit import Record, blank, blanks, compiled, inlined
+from app.engine.outcomes import ACTIVE, CYCLE, WON, Row, Rows
+from app.engine.play import play_turn
+from app.engine.pulse import Pulse, spend
+from app.engine.table import RANDOM, RESHUFFLE, SHUFFLE_IN, Cards, Seating, Table, start_game
+
+LANES = 16
+
+Lanes = NDArray[np.void]
+
+
+class _Lists(Record):
+    busy: Annotated[NDArray[np.uint8], LANES]
+    stalled: Annotated[NDArray[np.uint8], LANES]
+
+
+def duel_player(seating: Seating) -> Callable[..., None]:
+    """A faster `play_batch` for this seating."""
+    return partial(
+        _play_duels,
+        terms_of(seating.rules, len(seating.values)),
+        blanks(Lane, LANES),
+        blank(_Lists),
+        blank(Pot),
+    )
+
+
+@compiled
+def _play_duels(
+    terms: Terms,
+    lanes: Lanes,
+    lists: _Lists,
+    pot: Pot,
+    table: Table,
+    mark: Table,
+    deals: Cards,
+    seed: int,
+    start: int,
+    want_starts: bool,
+    rows: Rows,
+    depths: NDArray[np.int64],
+    pulse: Pulse,
+) -> None:
+    busy, stalled = lists.busy, lists.stalled
+    for n in range(LANES):
+        busy[n] = stalled[n] = n
+        lanes[n].game = -1
+    busy_lanes = stalled_lanes = LANES
+    next_game = 0
+
+    while busy_lanes:
+        for n in range(stalled_lanes):
+            lane: Lane = lanes[stalled[n]]
+            while lane.game < 0 or not _attend(lane, terms, pot, table.max_turns):
+                if lane.game >= 0:
+                    _finish(lane, table, mark, deals[lane.game], want_starts, rows[lane.game], depths, pulse)
+                    lane.game = -1
+                if next_game == len(deals):
+                    busy_lanes = _retire(busy, busy_lanes, stalled[n])
+                    break
+                open_lane(lane, next_game, game_key(seed, start + next_game))
+                if not _seat(lane, terms, table, mark, deals[next_game], pulse):
+                    play_out(table, mark, deals[next_game], want_starts, pulse)
+                    write_row(table, want_starts, rows[next_game], depths)
+                    lane.game = -1
+                next_game += 1
+
+        stalled_lanes = _play_runs(lanes, terms, busy, busy_lanes, stalled)
+        spend(pulse, busy_lanes)
+
+
+@inlined
+def _play_runs(lanes: Lanes, terms: Terms, busy: Bytes, busy_lanes: int, stalled: Bytes) -> int:
+    """Returns how many lanes it has listed as stalled."""
+    count = Word(0)
+    if terms.pickup == RANDOM:  # a loop of its own, in which the pickup is a constant
+        for n in range(busy_lanes):
+            stalled[count] = busy[n]
+            count += Word(play_run(lanes[busy[n]], terms, RANDOM))
+    elif terms.pickup == SHUFFLE_IN:
+        for n in range(busy_lanes):
+            stalled[count] = busy[n]
+            count += Word(play_sliding_turn(lanes[busy[n]], terms))
+    else:
+        for n in range(busy_lanes):
+            stalled[count] = busy[n]
+            count += Word(play_run(lanes[busy[n]], terms, terms.pickup))
+    return int(np.int64(count))
+
+
+@inlined
+def _retire(busy: NDArray[np.uint8], count: int, lane: int) -> int:
+    for n in range(count):
+        if busy[n] == lane:
+            busy[n] = busy[count - 1]
+    return count - 1
+
+
+@inlined
+def _seat(lane: Lane, terms: Terms, table: Table, mark: Table, deal: Cards, pulse: Pulse) -> bool:
+    """Bring the game to where two players are left. If it never gets there, it stays on the table."""
+    if table.players == 2:
+        take_deal(lane, table, deal)
+    else:
+        start_game(table, deal, lane.key)
+        if table.uses_chance:
+            while table.status == ACTIVE and table.playing > 2 and table.turn < table.max_turns:
+                play_turn(table, pulse)
+        else:
+            seek_cycle(table, mark, 2, pulse)
+        if table.status != ACTIVE or table.playing != 2 or table.turn >= table.max_turns:
+            return False
+        take_from_table(lane, table)
+    lane.stop = lane.turn
+    return True
+
+
+@inlined
+def _attend(lane: Lane, terms: Terms, pot: Pot, max_turns: int) -> bool:
+    """Get a stalled lane ready for its next run. False if it has done all that it can for the game."""
+    if lane.turn < lane.stop and min(lane.held[0], lane.held[1]) and lane.status == ACTIVE:
+        if terms.pickup == RESHUFFLE:
+            for side in range(2):
+                turn_pile_over(lane, side, 1, lane.turn + 1)
+        if lane.hands[0, 0] == lane.hands[1, 0] and not play_plain_war(lane, terms):
+            play_war(lane, terms, pot)
+    if lane.status == ACTIVE and not min(lane.held[0], lane.held[1]):
+        lane.status = WON
+    if lane.status != ACTIVE or lane.turn == max_turns:
+        return False
+    if lane.turn >= lane.stop:
+        lane.stop = min(toss_coins(lane), max_turns) if terms.pickup == RANDOM else max_turns
+    return True
+
+
+@inlined
+def _finish(
+    lane: Lane,
+    table: Table,
+    mark: Table,
+    deal: Cards,
+    want_start: bool,
+    row: Row,
+    depths: NDArray[np.int64],
+    pulse: Pulse,
+) -> None:
+    if lane.status == ACTIVE or (lane.status == CYCLE and want_start):
+        give_to_table(lane, table)
+        play_out(table, mark, deal, want_start, pulse)
+        write_row(table, want_start, row, depths)
+    elif lane.status == CYCLE:
+        row.status, row.cycle_length = CYCLE, lane.turn - lane.marked_at
+    else:
+        row.status, row.turns, row.wars, row.deepest_war = lane.status, lane.turn, lane.wars, lane.deepest_war
+        if lane.status == WON:
+            row.winner = lane.seats[np.uint8(lane.held[0] == 0)] + 1
+        for depth in range(1, max(lane.deepest_war, 3) + 1):  # mostly the same loop, and so foreseen
+            depths[depth] += lane.depths[depth]

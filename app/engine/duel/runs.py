@@ -1,0 +1,129 @@
+"""Plain turns, those without a tie. Nothing here branches on who wins, which no CPU could predict."""
+
+import numpy as np
+
+from app.engine.chance import TABLE, Word, pick, splitmix, stream
+from app.engine.duel.lanes import COIN_TURNS, Lane
+from app.engine.duel.terms import Terms
+from app.engine.duel.vectors import (
+    VECTOR,
+    Bytes,
+    choose,
+    count_ones,
+    equal,
+    first_one,
+    greater,
+    insert,
+    interleave_back,
+    interleave_front,
+    load,
+    load_bits,
+    load_block,
+    permute,
+    repeat,
+    store,
+)
+from app.engine.jit import inlined
+from app.engine.outcomes import CYCLE
+from app.engine.table import RANDOM, RESHUFFLE, WINNER_FIRST
+
+
+@inlined
+def first_wins(terms: Terms, first: Bytes, second: Bytes) -> int:
+    wins = greater(first, second)
+    if terms.upsets:
+        lowest, highest = repeat(0), repeat(terms.highest)
+        wins ^= equal(first, lowest) & equal(second, highest) | equal(first, highest) & equal(second, lowest)
+    return wins
+
+
+@inlined
+def _turns_in_hand(lane: Lane, pickup: int) -> int:
+    piled = (lane.piled[0], lane.piled[1]) if pickup == RESHUFFLE else (0, 0)
+    return int(min(lane.held[0] - piled[0], lane.held[1] - piled[1], lane.stop - lane.turn))
+
+
+@inlined
+def play_run(lane: Lane, terms: Terms, pickup: int) -> bool:
+    """Play up to 16 turns at once, as far as the next tie. True if the lane can go no further so.
+
+    first    K 4 9 7 2      pairs, each swapped or not    K5 84 39
+    second   5 8 3 7 J      under the first hand          K5 39
+    ties     0 0 0 1 0      under the second              84
+    """
+    first, second = load(lane.hands[0], 0), load(lane.hands[1], 0)
+    ties = cuts = equal(first, second)
+    if pickup >= WINNER_FIRST:
+        if not ties & 1 and _is_back_at_mark(lane):
+            return True
+        # The marked position can come back only where its two top cards do. End the run there, to look.
+        cuts |= equal(first, repeat(lane.mark[0, 0])) & equal(second, repeat(lane.mark[1, 0])) & ~1
+    in_hand = _turns_in_hand(lane, pickup)
+    turns = first_one(cuts | 1 << min(in_hand, VECTOR))
+    wins = first_wins(terms, first, second)
+
+    if pickup == RANDOM:
+        coin = lane.turn % COIN_TURNS
+        swaps = load_bits(lane.coins.view(np.uint8), coin >> 3) >> (coin & 7)
+    else:
+        higher = greater(first, second)
+        swaps = terms.swap_always ^ terms.swap_if_first_wins & wins ^ terms.swap_if_first_higher & higher
+    upper, lower = choose(swaps, second, first), choose(swaps, first, second)
+    front, back = interleave_front(upper, lower), interleave_back(upper, lower)
+
+    played = (1 << turns) - 1
+    _take_pairs(lane, terms, pickup, 0, turns, played & wins, front, back)
+    _take_pairs(lane, terms, pickup, 1, turns, played & ~wins, front, back)
+    lane.turn += turns
+    return bool(ties >> turns & (turns < in_hand) | (_turns_in_hand(lane, pickup) == 0))
+
+
+@inlined
+def _take_pairs(
+    lane: Lane, terms: Terms, pickup: int, side: int, turns: int, won: int, front: Bytes, back: Bytes
+) -> None:
+    hand, left = lane.hands[side], lane.held[side] - turns
+    store(hand, 0, load_block(hand, turns))
+    store(hand, left, permute(front, load(terms.keep_pairs, (won & 255) * VECTOR)))
+    store(hand, left + 2 * count_ones(won & 255), permute(back, load(terms.keep_pairs, (won >> 8) * VECTOR)))
+    lane.held[side] = left + 2 * count_ones(won)
+    if pickup == RESHUFFLE:
+        lane.piled[side] += 2 * count_ones(won)
+
+
+@inlined
+def _is_back_at_mark(lane: Lane) -> bool:
+    """Brent's method, as in `endings.seek_cycle`."""
+    differs = lane.held[0] ^ lane.mark_held
+    differs |= lane.hands[0, 0] ^ lane.mark[0, 0] | lane.hands[1, 0] ^ lane.mark[1, 0]
+    if not differs:
+        for side in range(2):
+            same = equal(load_block(lane.hands[side], 0), load_block(lane.mark[side], 0))
+            differs |= ~same & ~(-1 << lane.held[side])
+        if not differs:
+            lane.status = CYCLE
+            return True
+    if lane.turn >= lane.next_mark:
+        for side in range(2):
+            store(lane.mark[side], 0, load_block(lane.hands[side], 0))
+        lane.mark_held, lane.marked_at, lane.next_mark = lane.held[0], lane.turn, 2 * lane.turn
+    return False
+
+
+@inlined
+def play_sliding_turn(lane: Lane, terms: Terms) -> bool:
+    """`play_run` for `shuffle_in`, where a card just won may be the next one played: one turn at a time."""
+    first, second = load(lane.hands[0], 0), load(lane.hands[1], 0)
+    if equal(first, second) & 1:
+        return True
+    winner = Word(~first_wins(terms, first, second) & 1)
+    loser = winner ^ Word(1)
+    lane.turn += 1
+    place, word = pick(splitmix(lane.key, stream(lane.turn, TABLE)), lane.held[winner])
+    next_place, _ = pick(word, lane.held[winner] + 1)
+    hand = insert(load_block(lane.hands[winner], 1), place, lane.hands[0, 0])
+    store(lane.hands[winner], 0, insert(hand, next_place, lane.hands[1, 0]))
+    store(lane.hands[loser], 0, load_block(lane.hands[loser], 1))
+    lane.held[winner] += 1
+    lane.held[loser] -= 1
+    return lane.held[loser] == 0 or lane.turn == lane.stop
