@@ -6,7 +6,7 @@ import threading
 import time
 import zlib
 from collections.abc import Iterator
-from contextlib import AbstractContextManager, contextmanager, nullcontext
+from contextlib import closing, contextmanager, nullcontext
 from datetime import UTC, datetime
 from pathlib import Path
 from typing import Any, ClassVar
@@ -66,8 +66,7 @@ class Database:
     def __init__(self, url: str) -> None:
         self.engine = _create_engine(sa.make_url(url))
         self.is_sqlite = self.engine.dialect.name == "sqlite"
-        # SQLite takes one writer at a time, and makes the others sleep and retry. A lock hands over at once.
-        self._writer: AbstractContextManager[Any] = threading.Lock() if self.is_sqlite else nullcontext()
+        self._writer = threading.Lock()
 
     @contextmanager
     def read(self) -> Iterator[Session]:
@@ -83,11 +82,21 @@ class Database:
     @contextmanager
     def write(self) -> Iterator[Session]:
         """One transaction, on disk when the block ends. Others wait for it, so compute beforehand."""
-        with self._writer, self.read() as session:
-            if self.is_sqlite:
-                session.connection().exec_driver_sql("BEGIN IMMEDIATE")
+        with self.read() as session, self._sole_writer(session) if self.is_sqlite else nullcontext():
             yield session
             session.commit()
+
+    @contextmanager
+    def _sole_writer(self, session: Session) -> Iterator[None]:
+        # SQLite would make the other writers sleep and retry, where a lock hands over at once.
+        if not self._writer.acquire(timeout=PATIENCE_SECONDS):
+            raise sa.exc.TimeoutError("another write is stuck")
+        try:
+            with closing(session):
+                session.connection().exec_driver_sql("BEGIN IMMEDIATE")
+                yield
+        finally:
+            self._writer.release()
 
     def lock(self, session: Session, name: str) -> None:
         """Shut out every writer that asks for this name, in any process, until the transaction ends."""
@@ -99,6 +108,9 @@ class Database:
         if self.is_sqlite:
             return sa.literal(time.time())
         return sa.cast(sa.extract("epoch", sa.func.clock_timestamp()), sa.Double)
+
+    def close(self) -> None:
+        self.engine.dispose()
 
     def migrate(self) -> None:
         with self.write() as session:

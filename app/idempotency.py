@@ -60,5 +60,5 @@ def write_once(db: Database, key: Key | None, change: Callable[[Session], Json])
 
 def _forget_some(session: Session) -> None:
     expired = select(KeyRow.name).where(KeyRow.created_at < now() - LIFETIME)
-    some = expired.limit(10).with_for_update(skip_locked=True)
+    some = expired.order_by(KeyRow.created_at).limit(10).with_for_update(skip_locked=True)
     session.execute(delete(KeyRow).where(KeyRow.name.in_(some)).execution_options(synchronize_session=False))

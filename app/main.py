@@ -60,4 +60,4 @@ async def _lifespan(app: FastAPI) -> AsyncIterator[None]:
     app.state.runner.start()
     yield
     await wind_down(app)
-    context.db.engine.dispose()
+    context.db.close()

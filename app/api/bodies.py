@@ -6,12 +6,16 @@ from collections.abc import AsyncGenerator
 from contextlib import aclosing
 from typing import Any, NamedTuple
 
+from starlette.concurrency import run_in_threadpool
 from starlette.datastructures import UploadFile
 from starlette.formparsers import MultiPartException, MultiPartParser
 from starlette.requests import Request
 
 from app.errors import BadInputError, TooLargeError, quoted
 from app.schemas import Json
+
+# A larger body could hold up the event loop.
+SMALL_BYTES = 10_000
 
 
 class Body(NamedTuple):
@@ -29,7 +33,7 @@ async def read_body(request: Request, *, max_bytes: int) -> Body:
     if data.startswith(b"--") and request.headers.get("content-type", "").lower().startswith("multipart/"):
         data = await _uploaded_file(request, data)
     if data.decode(json.detect_encoding(data), "replace").lstrip().startswith("{"):
-        return _parse_json(data)
+        return _parse_json(data) if len(data) < SMALL_BYTES else await run_in_threadpool(_parse_json, data)
     return Body({}, data, is_file=True)
 
 

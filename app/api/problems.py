@@ -19,6 +19,7 @@ from app.schemas import SHAPES, Output
 MEDIA_TYPE = "application/problem+json"
 MAX_FAULTS = 10
 
+_OWN_CODES = {"unknown_field", "too_many_cards"}
 _SHAPE_TAGS = {shape.tag for shape in SHAPES}
 # Pydantic's errors in the words of JSON, by type.
 _WORDING = {
@@ -97,7 +98,7 @@ def answer_with_problems(app: FastAPI) -> None:
     async def invalid(request: Request, error: RequestValidationError) -> Response:
         errors = error.errors()[:MAX_FAULTS]
         faults = [_fault(each) for each in errors]
-        code = "unknown_field" if errors[0]["type"] == "unknown_field" else "bad_input"
+        code = errors[0]["type"] if errors[0]["type"] in _OWN_CODES else "bad_input"
         return problem(422, " ".join(fault.msg for fault in faults), code, faults=faults)
 
     @app.exception_handler(HTTPException)

@@ -10,7 +10,7 @@ from app.engine.turn import Turn
 from app.schemas import Json
 
 MAX_TURNS_SHOWN = 1000
-MAX_CARDS_SHOWN = 250_000
+MAX_CARDS_SHOWN = 150_000
 
 CARDS_BETWEEN_SNAPSHOTS = 1_000_000
 # The longest game there can be gets no more than 200.

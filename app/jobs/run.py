@@ -50,25 +50,29 @@ class Run:
 
     def stop(self, *, requeue: bool = False) -> None:
         """Make it checkpoint and end soon. With `requeue`, any process may take the job at once."""
-        self._requeue = requeue
+        self._requeue |= requeue
         self._stopped.set()
         self._stirred.set()
 
     def work(self) -> None:
         work = self.kind.work
         try:
-            changes = self._in_one_step(work) if isinstance(work, Single) else self._in_chunks(work)
+            self._let_go(self._in_one_step(work) if isinstance(work, Single) else self._in_chunks(work))
         except JobError as error:
-            changes = _ended("failed", error=str(error))
+            self._let_go(_ended("failed", error=str(error)))
         except Exception:
             log.exception("The %s %s failed", self.kind.name, self.job.id)
-            changes = _ended("failed", error="The service failed. Its log has the cause.")
+            self._let_go(_ended("failed", error="The service failed. Its log has the cause."))
+        finally:
+            self._stopped.set()
+
+    def _let_go(self, changes: Json) -> None:
         if self._requeue and "status" not in changes:
             changes |= leases.RELEASED | {"status": "queued"}
         # An ending is worth keeping until the database is back.
-        while not self._save(changes) and not self._stopped.wait(CHECKPOINT_SECONDS):
-            pass
-        self._stopped.set()
+        while not self._save(changes):
+            if self._stopped.wait(CHECKPOINT_SECONDS):
+                return
 
     def _in_chunks(self, work: Chunked[Any, Any]) -> Json:
         chunks = Chunks(work, self.job, self._host.workers, self._stopped)

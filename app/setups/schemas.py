@@ -4,7 +4,8 @@ import unicodedata
 from collections.abc import Iterable
 from typing import Annotated, Literal
 
-from pydantic import AfterValidator, Field
+from pydantic import AfterValidator, BeforeValidator, Field
+from pydantic_core import PydanticCustomError
 
 from app.engine.cards import MAX_CARDS, STANDARD_RANKS
 from app.engine.rules import MAX_FACE_DOWN, MAX_TURNS, Leftover, Pickup, PresetName, ShortHand, WarPlayers
@@ -42,6 +43,17 @@ def _distinct(names: list[str]) -> list[str]:
         if name in names[:seat]:
             raise ValueError(f"has the name {quoted(name)} twice. Give each player a name of their own")
     return names
+
+
+def _not_too_many(hands: object) -> object:
+    """Counts listed cards before each is looked at, so that a flood of them is refused at once."""
+    if isinstance(hands, list):
+        held = (hand.get("holding") if isinstance(hand, dict) else hand for hand in hands[:MAX_PLAYERS])
+        if (count := sum(len(cards) for cards in held if isinstance(cards, list))) > MAX_CARDS:
+            raise PydanticCustomError(
+                "too_many_cards", f"hold {count:,} cards, and the limit is {MAX_CARDS:,}"
+            )
+    return hands
 
 
 Name = Annotated[str, Field(min_length=1, max_length=MAX_NAME), AfterValidator(_printable)]
@@ -108,7 +120,9 @@ HandRequest = Annotated[
     CardText | CardList | Annotated[HoldingRequest, OBJECT],
     by_shape('cards (as text or a list), an object with "holding", or "rest"'),
 ]
-Hands = Annotated[list[HandRequest], Field(min_length=2, max_length=MAX_PLAYERS)]
+Hands = Annotated[
+    list[HandRequest], Field(min_length=2, max_length=MAX_PLAYERS), BeforeValidator(_not_too_many)
+]
 
 
 class SetupRequest(Input):
@@ -136,7 +150,7 @@ class SetupRequest(Input):
 
 
 class FullRules(Output):
-    """Every rule option."""
+    """A rule set, with nothing left to a preset."""
 
     face_down: int = Field(description=ABOUT["face_down"])
     short_hand: ShortHand = Field(description=ABOUT["short_hand"])

@@ -10,6 +10,7 @@ from pydantic import BaseModel, BeforeValidator, Field, ValidationError
 from app.api.bodies import Body
 from app.engine.dealfiles import Layout, read_deal
 from app.engine.rules import Leftover, Pickup, PresetName, ShortHand, WarPlayers
+from app.engine.setup import MAX_PLAYERS
 from app.errors import BadInputError
 from app.schemas import Json
 from app.setups.schemas import ABOUT, FaceDown, MaxTurns, PlayerCount, RulesRequest, Seed, SetupRequest
@@ -45,7 +46,9 @@ class DealOptions(BaseModel):
     preset: PresetName | None = Field(None, description=ABOUT["preset"])
     face_down: FaceDown | None = Field(None, description=ABOUT["face_down"])
     short_hand: ShortHand | None = Field(None, description=ABOUT["short_hand"])
-    pickup: Annotated[list[Pickup], BeforeValidator(_split_commas)] = Field([], description=ABOUT["pickup"])
+    pickup: Annotated[list[Pickup], BeforeValidator(_split_commas)] = Field(
+        [], max_length=MAX_PLAYERS, description=ABOUT["pickup"]
+    )
     war_players: WarPlayers | None = Field(None, description=ABOUT["war_players"])
     lowest_beats_highest: bool | None = Field(None, description=ABOUT["lowest_beats_highest"])
     leftover: Leftover | None = Field(None, description=ABOUT["leftover"])

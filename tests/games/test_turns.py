@@ -100,3 +100,15 @@ def test_a_long_game_is_read_again_from_its_snapshots(each_api):
     assert ok(each_api.get(address, params={"turn": 500_400})) == middle["game"]
     page = ok(each_api.get(f"{address}/turns", params={"cursor": 499_400, "limit": 1000}))
     assert page == {"items": middle["turns"], "next": "500400"}
+
+
+def test_huge_turns_come_fewer_to_a_reply(api):
+    game = new_game(api, players=3, deck={"ranks": 2, "suits": 2048}, rules={"face_down": 25}, seed=2)
+    reply = play(api, game, 1000)
+    assert (reply["played"], reply["truncated"]) == (1000, True)
+
+    address = f"/v1/games/{game['id']}/turns"
+    assert ok(api.get(address, params={"limit": 1000}))["next"] is not None
+    history = read_all(api, address, limit=1000)
+    assert [turn["number"] for turn in history] == list(range(1, 1001))
+    assert history[-len(reply["turns"]) :] == reply["turns"]

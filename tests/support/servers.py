@@ -6,9 +6,12 @@ import socket
 import subprocess
 import sys
 import time
+from contextlib import closing
 from pathlib import Path
 
 import httpx
+
+from app.database import Database
 
 WARROOM = Path(sys.executable).with_name("warroom")
 # The first start compiles the engine.
@@ -51,6 +54,10 @@ class Server:
     @property
     def log(self):
         return self._log.read_text()
+
+    def database(self):
+        """For a look behind the API, in a `with`."""
+        return closing(Database(self.settings["database_url"]))
 
     def launch(self):
         with self._log.open("a") as log:

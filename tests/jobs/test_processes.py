@@ -1,0 +1,48 @@
+"""Jobs across crashes, and among several processes that share a database."""
+
+import signal
+
+from tests.support.calls import ENDLESS, events, finish_job, new_game, ok, play, simulate, start_job
+from tests.support.servers import eventually
+
+
+def follow_until(api, address, beyond):
+    with api.stream("GET", f"{address}/events") as stream:
+        return next(job for _, job in events(stream) if job["completed"] > beyond)
+
+
+def test_the_result_is_the_same_on_one_thread_across_kill_9_as_on_two(api, start_server):
+    server = start_server(threads=1, lease_seconds=0.5)
+    # Enough games for a second and a half, however fast this machine is.
+    games = int(1.5 * simulate(server.api, games=50_000)["games_per_second"])
+    address = start_job(server.api, games=games, seed=7)
+    game = play(server.api, new_game(server.api), 3)["game"]
+    assert follow_until(server.api, address, 0)["status"] == "running"
+
+    server.kill()
+    server.launch()
+    undisturbed = simulate(api, games=games, seed=7)
+    assert finish_job(server.ready().api, address)["result"] == undisturbed["result"]
+    assert f"Taking up the simulation {address.rpartition('/')[2]}" in server.log
+    assert " at 0 of " not in server.log
+    assert ok(server.api.get(f"/v1/games/{game['id']}")) == game
+
+
+def test_another_process_takes_over_and_a_stale_owner_writes_nothing(postgres, start_server):
+    settings = {"database_url": postgres.new_database(), "threads": 1, "lease_seconds": 1}
+    first, second = start_server(**settings, wait=False), start_server(**settings, wait=False)
+    first.ready(), second.ready()
+    address = start_job(first.api, **ENDLESS, seed=7)
+    before = follow_until(second.api, address, 0)
+
+    first.process.send_signal(signal.SIGSTOP)
+    eventually(lambda: "Taking up" in second.log)
+    first.process.send_signal(signal.SIGCONT)
+    follow_until(second.api, address, before["completed"])
+    job = ok(first.api.post(f"{address}/cancel"))
+    assert ok(second.api.get(address, params={"wait": 60})) == job
+
+    # Waiting here for a job that runs there.
+    whole = finish_job(second.api, start_job(first.api, games=job["completed"], seed=7))
+    assert whole["result"] == job["result"] | {"final": True}
+    assert ok(first.api.get(address)) == job

@@ -1,0 +1,79 @@
+import resource
+from concurrent.futures import ThreadPoolExecutor
+from contextlib import closing
+
+import psutil
+import pytest
+from alembic.autogenerate import compare_metadata
+from alembic.migration import MigrationContext
+from sqlalchemy import update
+
+import app.main  # noqa: F401 (every table)
+from app.database import Database, Table
+from app.games.tables import GameRow
+from app.jobs.tables import JobRow
+from tests.support.calls import ENDLESS, new_game, ok, play, progress, refused, simulate, start_job
+from tests.support.postgres import Postgres
+
+
+def test_migrations_run_one_at_a_time_and_equal_the_tables(database_url):
+    databases = [Database(database_url) for _ in range(4)]
+    with ThreadPoolExecutor(4) as processes:
+        list(processes.map(Database.migrate, databases))
+    with databases[0].read() as session:
+        assert compare_metadata(MigrationContext.configure(session.connection()), Table.metadata) == []
+    for db in databases:
+        db.close()
+
+
+def test_a_database_that_is_away_gives_503_and_loses_nothing(start_server):
+    with closing(Postgres().start()) as postgres:
+        api = start_server(database_url=postgres.new_database(), threads=1).api
+        game = play(api, new_game(api), 3)["game"]
+        job = start_job(api, **ENDLESS, seed=1)
+        before = progress(api, job)
+
+        postgres.crash()
+        for reply in (api.get("/healthz"), api.get(job), api.post(f"/v1/games/{game['id']}/turns")):
+            refused(reply, 503, "database_unavailable")
+            assert reply.headers["retry-after"]
+
+        postgres.start()
+        assert ok(api.get(f"/v1/games/{game['id']}")) == game
+        progress(api, job, beyond=before["completed"])
+
+
+@pytest.mark.skipif(not hasattr(resource, "prlimit"), reason="needs Linux")
+def test_a_full_disk_gives_503_and_loses_nothing(start_server):
+    server = start_server()
+    api, process = server.api, psutil.Process(server.process.pid)
+    game = play(api, new_game(api), 3)["game"]
+
+    limits = process.rlimit(resource.RLIMIT_FSIZE)
+    process.rlimit(resource.RLIMIT_FSIZE, (1, limits[1]))
+    for address in ("/v1/games", "/v1/simulations", f"/v1/games/{game['id']}/turns"):
+        refused(api.post(address), 503, "database_unavailable")
+    assert ok(api.get("/v1/games"))["items"] == [game]
+
+    process.rlimit(resource.RLIMIT_FSIZE, limits)
+    assert play(api, game)["game"]["turn"] == 4
+
+
+def test_what_another_engine_version_stored_reads_but_is_not_played_again(each_server):
+    api = each_server.api
+    game = play(api, new_game(api), 2)["game"]
+    job = simulate(api, games=10)
+    with each_server.database() as db, db.write() as session:
+        session.execute(update(GameRow).where(GameRow.id == game["id"]).values(engine_version=0))
+        session.execute(update(JobRow).where(JobRow.id == job["id"]).values(engine_version=0))
+
+    game_address, job_address = f"/v1/games/{game['id']}", f"/v1/simulations/{job['id']}"
+    assert ok(api.get(game_address)) == game | {"engine_version": 0}
+    assert ok(api.get(job_address)) == job | {"engine_version": 0}
+    for reply in (
+        api.get(f"{game_address}?turn=1"),
+        api.get(f"{game_address}/turns"),
+        api.post(f"{game_address}/turns"),
+        api.post(f"{job_address}/games/0/replay"),
+    ):
+        refused(reply, 409, "engine_changed")

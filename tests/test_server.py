@@ -1,0 +1,65 @@
+import subprocess
+import sys
+from concurrent.futures import ThreadPoolExecutor, as_completed
+
+import pytest
+from sqlalchemy import select
+
+from app.jobs.tables import JobRow
+from tests.support.calls import ENDLESS, HUGE, events, new_game, ok, refused, start_job
+from tests.support.servers import WARROOM, environment
+
+CROWDED = HUGE | {"players": 64}
+
+
+def test_limits_are_settings(start_server):
+    limits = {"players": 3, "cards": 52, "games": 10**9, "jobs": 1, "body_bytes": 200}
+    api = start_server(threads=1, **{f"max_{name}": value for name, value in limits.items()}).api
+    refused(api.post("/v1/games", json={"players": 4}), 422, "bad_players")
+    refused(api.post("/v1/games", json={"deck": {"jokers": 2}}), 422, "too_many_cards")
+    refused(api.post("/v1/games", content=b" " * 201), 413)
+    refused(api.post("/v1/simulations", json={"games": 10**9 + 1}), 422, "too_many_games")
+
+    job = start_job(api, games=10**9)
+    refused(full := api.post("/v1/simulations"), 429, "too_many_jobs")
+    assert full.headers["retry-after"]
+    api.post(f"{job}/cancel")
+    start_job(api, games=1)
+
+
+def test_sigterm_checkpoints_and_ends_whatever_is_open(start_server):
+    server = start_server(threads=1, max_long_requests=1)
+    api = server.api
+    job = start_job(api, **ENDLESS)
+    turns = f"/v1/games/{new_game(api, **CROWDED)['id']}/turns"
+    with ThreadPoolExecutor(3) as clients, api.stream("GET", f"{job}/events") as stream:
+        waiting = clients.submit(api.get, job, params={"wait": 300})
+        long_requests = as_completed([clients.submit(api.post, turns, json={"count": "all"}) for _ in range(2)])
+        refused(next(long_requests).result(), 429, "too_busy")
+        server.stop()
+        refused(next(long_requests).result(), 503, "stopping")
+        assert ok(waiting.result())["result"]["final"] is False
+        assert {name for name, _ in events(stream)} == {"progress"}
+
+    assert "ERROR" not in server.log
+    with server.database() as db, db.read() as session:
+        stored = session.scalars(select(JobRow)).one()
+    assert (stored.status, stored.lease) == ("queued", None)
+    assert stored.completed == ok(waiting.result())["completed"] > 0
+
+
+@pytest.mark.parametrize(
+    ("settings", "words"),
+    [({"threads": 0}, "WARROOM_THREADS"), ({"database_url": "mysql://localhost/war"}, "sqlite:///")],
+)
+def test_a_bad_setting_is_told_plainly(settings, words):
+    run = subprocess.run([WARROOM, "serve"], env=environment(**settings), capture_output=True, text=True)
+    assert run.returncode == 1
+    assert words in run.stderr
+    assert "Traceback" not in run.stderr
+
+
+def test_starting_loads_no_heavy_library():
+    script = "import sys, app.cli; assert 'fastapi' not in sys.modules; import app.server; print(*sys.modules)"
+    loaded = subprocess.run([sys.executable, "-c", script], capture_output=True, text=True, check=True)
+    assert not {"matplotlib", "pyarrow", "distributed", "scipy.sparse", "pandas"} & set(loaded.stdout.split())
