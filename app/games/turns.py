@@ -1,7 +1,9 @@
 """Play a stored game's turns, and read them again."""
 
-from collections.abc import Iterable
-from contextlib import suppress
+import threading
+from collections.abc import Iterable, Iterator
+from contextlib import contextmanager, suppress
+from weakref import WeakValueDictionary
 
 from sqlalchemy import update
 from sqlalchemy.orm import Session
@@ -20,6 +22,9 @@ from app.idempotency import Key, recall, write_once
 from app.paging import Page
 from app.schemas import Json
 
+SECONDS_IN_LINE = 0.5
+_lines: WeakValueDictionary[str, threading.Lock] = WeakValueDictionary()
+
 
 class _OvertakenError(Exception):
     """Another request has changed the game since it was read."""
@@ -27,7 +32,7 @@ class _OvertakenError(Exception):
 
 def play_turns(context: Context, game_id: str, request: TurnsRequest, *, key: Key | None) -> TurnsPlayed:
     """Turns are played outside any transaction, and stored only if the game has not moved meanwhile."""
-    with context.cores.for_request() as pause:
+    with _in_line(game_id), context.cores.for_request() as pause:
         while True:
             row = find_game(context, game_id)
             # Asked after the game is read, so that a twin request cannot slip in between the two.
@@ -48,6 +53,18 @@ def list_turns(context: Context, game_id: str, paging: HistoryPaging) -> Page[Tu
         traced = history.trace(game, min(start + paging.limit, row.turn), pause=pause)
         turns = _show(history.first_that_fit(traced), pause)
     return Page(items=turns, next=str(game.turn) if game.turn < row.turn else None)
+
+
+@contextmanager
+def _in_line(game_id: str) -> Iterator[None]:
+    """Requests for one game wait a moment for each other. That only spares the work of being overtaken."""
+    line = _lines.setdefault(game_id, threading.Lock())
+    is_first = line.acquire(timeout=SECONDS_IN_LINE)
+    try:
+        yield
+    finally:
+        if is_first:
+            line.release()
 
 
 def _check_playable(row: GameRow, expected_turn: int | None) -> None:

@@ -34,6 +34,6 @@ class Simulation(Job):
 
 
 class Histogram(Output):
-    turns: list[tuple[int, int]] = Field(
+    turns: list[Annotated[list[int], Field(min_length=2, max_length=2)]] = Field(
         description="`[length, count]` for each length of a game that ended, shortest first."
     )

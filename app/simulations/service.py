@@ -36,7 +36,8 @@ def check_games(games: int, settings: Settings) -> None:
 
 def read_histogram(context: Context, simulation_id: str) -> Histogram:
     checkpoint = find_job(context, SIMULATION, simulation_id, with_checkpoint=True).checkpoint
-    return Histogram(turns=histogram(Tally.from_json(checkpoint)) if checkpoint else [])
+    tally = Tally.from_json(checkpoint) if checkpoint else Tally()
+    return Histogram(turns=[list(pair) for pair in histogram(tally)])
 
 
 def replay_game(context: Context, simulation_id: str, index: int, *, key: Key | None) -> Game:

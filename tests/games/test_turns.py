@@ -74,7 +74,7 @@ def test_conflicts_play_nothing(each_api):
 
 
 def test_concurrent_requests_never_lose_or_repeat_a_turn(each_api):
-    game = new_game(each_api, **HUGE)
+    game = new_game(each_api, seed=1)
     with ThreadPoolExecutor(8) as clients:
         replies = list(clients.map(lambda _: play(each_api, game, 2), range(24)))
     turns = sorted((turn for reply in replies for turn in reply["turns"]), key=lambda turn: turn["number"])

@@ -1,6 +1,7 @@
 """Jobs across crashes, and among several processes that share a database."""
 
 import signal
+from concurrent.futures import ThreadPoolExecutor
 
 from tests.support.calls import ENDLESS, events, finish_job, new_game, ok, play, simulate, start_job
 from tests.support.servers import eventually
@@ -28,10 +29,17 @@ def test_the_result_is_the_same_on_one_thread_across_kill_9_as_on_two(api, start
     assert ok(server.api.get(f"/v1/games/{game['id']}")) == game
 
 
-def test_another_process_takes_over_and_a_stale_owner_writes_nothing(postgres, start_server):
+def test_two_processes_share_games_and_jobs_and_one_takes_over_from_the_other(postgres, start_server):
     settings = {"database_url": postgres.new_database(), "threads": 1, "lease_seconds": 1}
     first, second = start_server(**settings, wait=False), start_server(**settings, wait=False)
     first.ready(), second.ready()
+
+    # Both advance one game, and neither loses or repeats a turn.
+    game = new_game(first.api, seed=1)
+    with ThreadPoolExecutor(4) as clients:
+        replies = clients.map(lambda server: play(server.api, game), [first, second] * 20)
+    assert sorted(reply["game"]["turn"] for reply in replies) == list(range(1, 41))
+
     address = start_job(first.api, **ENDLESS, seed=7)
     before = follow_until(second.api, address, 0)
 
