@@ -1,0 +1,31 @@
+# Everything installs into .venv, from uv.lock. Where uv is missing, it is first installed into .uv.
+PYTHON ?= python3
+UV := $(shell command -v uv || echo .uv/bin/uv)
+RUN := $(UV) run --frozen --all-extras
+BENCHMARKS ?= speed latency every_deal chains cluster load randomness
+
+.PHONY: run test lint bench wheel
+
+run: $(UV)
+	$(RUN) --no-dev warroom serve $(ARGS)
+
+# Compiling first spares each test process from doing it.
+test: $(UV)
+	$(RUN) python -c "from app.engine.simulate import warm_up; warm_up()"
+	$(RUN) pytest -n auto --maxprocesses 4 $(ARGS)
+
+lint: $(UV)
+	$(RUN) ruff check .
+	$(RUN) ruff format --check .
+	$(RUN) mypy
+	$(RUN) lint-imports
+
+bench: $(UV)
+	set -e; for name in $(BENCHMARKS); do $(RUN) python -m benchmarks.$$name; done
+
+wheel: $(UV)
+	$(UV) build --wheel
+
+.uv/bin/uv:
+	$(PYTHON) -m venv .uv
+	.uv/bin/pip install --quiet uv

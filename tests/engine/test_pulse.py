@@ -1,0 +1,52 @@
+"""Long work gives way, and can be abandoned, in the middle of a single game."""
+
+import pytest
+
+from app.engine.cards import Deck
+from app.engine.game import Game
+from app.engine.rules import Rules
+from app.engine.setup import Setup
+from app.engine.simulate import tally_games
+
+LONG = Setup(deck=Deck(4096, 1), rules=Rules(max_turns=10**7))
+
+
+def give_up():
+    raise KeyboardInterrupt
+
+
+@pytest.mark.parametrize(
+    "work",
+    [
+        lambda pause: Game(LONG).advance(pause=pause),
+        lambda pause: Game(
+            Setup(deck=Deck(4095, 1), rules=Rules(pickup="seat_order", max_turns=10**7)), pause=pause
+        ),
+        lambda pause: tally_games(LONG, 0, 10**9, pause=pause),
+        lambda pause: tally_games(Setup(), 0, 10**12, pause=pause),
+    ],
+    ids=["advancing", "finding the ending", "the general engine", "the tuned kernel"],
+)
+def test_what_the_pause_raises_ends_the_work(work):
+    with pytest.raises(KeyboardInterrupt):
+        work(give_up)
+
+
+def test_pauses_change_nothing():
+    paused, plain, pauses = Game(LONG), Game(LONG), []
+    paused.advance(200_000, pause=lambda: pauses.append(paused.turn))
+    plain.advance(200_000)
+    assert len(pauses) > 3
+    assert paused.snapshot() == plain.snapshot()
+
+
+def test_a_game_that_was_interrupted_can_go_on():
+    setup = Setup(64, Deck(1024, 4), Rules(max_turns=3_000))
+    interrupted, plain = Game(setup), Game(setup)
+    while interrupted.status == "active":
+        try:
+            interrupted.advance(pause=give_up)
+        except KeyboardInterrupt:
+            continue
+    plain.advance()
+    assert interrupted.snapshot() == plain.snapshot()
