@@ -14,8 +14,13 @@ from app.api.openapi import DESCRIPTION, complete_openapi
 from app.api.problems import answer_with_problems
 from app.context import Context
 from app.games import routes as games
+from app.guards.middleware import guarded
+from app.guards.openapi import describe_guards
 from app.jobs.runner import Runner
 from app.jobs.workers import LocalWorkers
+from app.operations import routes as operations
+from app.operations.expiry import expiring
+from app.operations.requests import observed
 from app.setups import routes as setups
 from app.simulations import routes as simulations
 from app.simulations.kind import SIMULATION
@@ -38,10 +43,13 @@ def create_app(context: Context) -> FastAPI:
     )
     app.state.context = context
     app.state.runner = Runner(context, [SIMULATION], LocalWorkers(context.cores))
-    for feature in (games, setups, simulations, health):
+    for feature in (games, setups, simulations, health, operations):
         app.include_router(feature.router)
     answer_with_problems(app)
     complete_openapi(app)
+    describe_guards(app, context.settings)
+    # Around all of FastAPI's own, so that even a 500 has its request id and CORS headers.
+    app.middleware_stack = observed(guarded(app.build_middleware_stack(), context.settings))
     return app
 
 
@@ -58,6 +66,7 @@ async def _lifespan(app: FastAPI) -> AsyncIterator[None]:
         QUICK_THREADS + context.settings.max_long_requests
     )
     app.state.runner.start()
-    yield
+    with expiring(context):
+        yield
     await wind_down(app)
     context.db.close()

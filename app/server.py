@@ -2,6 +2,7 @@
 
 import gc
 import logging
+import re
 import socket
 import sys
 
@@ -15,6 +16,7 @@ from app.context import Context
 from app.engine.simulate import is_cached, warm_up
 from app.errors import UnavailableError
 from app.main import create_app, wind_down
+from app.operations.logs import start_logging
 from app.settings import Settings
 
 log = logging.getLogger(__name__)
@@ -29,7 +31,9 @@ class StartError(Exception):
 class _Server(uvicorn.Server):
     def __init__(self, app: FastAPI, *, host: str, port: int) -> None:
         super().__init__(
-            uvicorn.Config(app, host, port, log_config=None, timeout_graceful_shutdown=GRACE_SECONDS)
+            uvicorn.Config(
+                app, host, port, log_config=None, access_log=False, timeout_graceful_shutdown=GRACE_SECONDS
+            )
         )
         self._app = app
 
@@ -40,9 +44,13 @@ class _Server(uvicorn.Server):
 
 
 def serve(*, host: str, port: int) -> None:
-    logging.basicConfig(level=logging.INFO, format="%(asctime)s %(levelname)s %(message)s")
-    logging.getLogger("alembic").setLevel(logging.WARNING)
-    context = _open(_read_settings())
+    settings = _read_settings()
+    start_logging(settings.log_level)
+    if settings.api_key is None and not re.fullmatch(r"localhost|127(\.\d+){3}|::1", host):
+        log.warning(
+            "Serving on %r with no WARROOM_API_KEY: whoever can reach it can use and delete all.", host
+        )
+    context = _open(settings)
     if not is_cached():
         log.info("Compiling the engine. This takes a while, but only on the first start.")
     warm_up()
@@ -58,7 +66,10 @@ def _read_settings() -> Settings:
     try:
         return Settings()
     except ValidationError as error:
-        faults = (f"WARROOM_{str(each['loc'][0]).upper()}: {each['msg']}." for each in error.errors())
+        faults = (
+            f"WARROOM_{str(each['loc'][0]).upper()}: {each['msg'].removeprefix('Value error, ')}."
+            for each in error.errors()
+        )
         raise StartError(" ".join(faults)) from None
 
 

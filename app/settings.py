@@ -1,13 +1,19 @@
 """What an operator may set. Each field is read from the environment as WARROOM_<NAME>."""
 
 import os
+import re
+from typing import Annotated, Literal
 
 from platformdirs import user_data_path
-from pydantic import Field
-from pydantic_settings import BaseSettings, SettingsConfigDict
+from pydantic import Field, SecretStr, field_validator
+from pydantic_settings import BaseSettings, NoDecode, SettingsConfigDict
 
 from app.engine.cards import MAX_CARDS
 from app.engine.setup import MAX_PLAYERS, MAX_SEED
+
+# In the environment, with commas between them.
+Names = Annotated[tuple[str, ...], NoDecode]
+_HOST = r"([a-z0-9_-]+(\.[a-z0-9_-]+)*|\[[0-9a-f:.]+\])"
 
 
 def _default_database_url() -> str:
@@ -24,6 +30,12 @@ class Settings(BaseSettings):
     database_url: str = Field(default_factory=_default_database_url, repr=False)
     threads: int = Field(default_factory=usable_cores, ge=1)
     lease_seconds: float = Field(default=5, ge=0.5, allow_inf_nan=False)
+    keep_days: float | None = Field(default=None, gt=0, le=36_500)
+    log_level: Literal["debug", "info", "warning", "error"] = "info"
+
+    api_key: SecretStr | None = None
+    cors_origins: Names = ()
+    allowed_hosts: Names = ()
 
     max_players: int = Field(default=MAX_PLAYERS, ge=2, le=MAX_PLAYERS)
     max_cards: int = Field(default=MAX_CARDS, ge=2, le=MAX_CARDS)
@@ -31,3 +43,31 @@ class Settings(BaseSettings):
     max_jobs: int = Field(default=100, ge=1)
     max_long_requests: int = Field(default=16, ge=1)
     max_body_bytes: int = Field(default=2**20, ge=1)
+
+    @field_validator("api_key")
+    @classmethod
+    def _fit_for_a_header(cls, key: SecretStr | None) -> SecretStr | None:
+        if key is not None and not re.fullmatch("[!-~]+", key.get_secret_value()):
+            raise ValueError("use ASCII letters, digits and signs, with no space or line break")
+        return key
+
+    @field_validator("cors_origins", mode="before")
+    @classmethod
+    def _as_browsers_send_them(cls, given: str | tuple[str, ...]) -> list[str]:
+        # Not `null`, which any page can pose as.
+        origins = _names(given, rf"\*|[a-z][a-z0-9+.-]*://{_HOST}(:\d+)?", "https://example.org:8443")
+        return [re.sub(r"^(http://.*):80$|^(https://.*):443$", r"\1\2", origin) for origin in origins]
+
+    @field_validator("allowed_hosts", mode="before")
+    @classmethod
+    def _without_scheme_or_port(cls, given: str | tuple[str, ...]) -> list[str]:
+        return _names(given, rf"\*|(\*\.)?{_HOST}", "example.org or *.example.org")
+
+
+def _names(given: str | tuple[str, ...], pattern: str, example: str) -> list[str]:
+    text = given if isinstance(given, str) else ",".join(given)
+    names = [name.removesuffix("/") for name in text.lower().replace(",", " ").split()]
+    for name in names:
+        if not re.fullmatch(pattern, name):
+            raise ValueError(f"{name!r} should be written like {example}, with commas between several")
+    return names

@@ -1,0 +1,1 @@
+"""Who may use the service: by host name, by the web page that asks, and by key."""

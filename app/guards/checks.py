@@ -1,0 +1,93 @@
+"""Each check sees only the head of a request, and raises to refuse it."""
+
+import hmac
+import re
+from typing import ClassVar
+
+from starlette.requests import Request
+
+from app.errors import ServiceError, quoted
+from app.settings import Settings
+
+READS = ("GET", "HEAD", "OPTIONS")
+# Health checks and scrapers call a process by its address, whatever its public name.
+PROBES = ("/healthz", "/metrics")
+
+# No stranger's DNS can answer for these. A request with no Host does not come from a browser.
+_LOCAL_OR_ADDRESS = re.compile(r"(.+\.)?localhost|\d+\.\d+\.\d+\.\d+|\[[0-9a-f:.]+\]|")
+_DEFAULT_PORTS = {"http": ":80", "https": ":443"}
+
+
+class UnauthorizedError(ServiceError):
+    """The API key is missing or wrong."""
+
+    status = 401
+    headers: ClassVar = {"WWW-Authenticate": "Bearer"}
+
+
+class ForbiddenError(ServiceError):
+    """The `Host` is not one of the service's names, or a web page of another origin tried to write."""
+
+    status = 403
+
+
+def needs_key(path: str) -> bool:
+    # An <img> cannot send a key.
+    return f"{path}/".startswith("/v1/") and not path.startswith("/v1/cards/")
+
+
+def check_key(request: Request, settings: Settings) -> None:
+    if settings.api_key is None or not needs_key(request.scope["path"]):
+        return
+    scheme, _, key = request.headers.get("authorization", "").partition(" ")
+    if scheme.lower() != "bearer":
+        message = "This service wants its API key. Send the header 'Authorization: Bearer <key>'."
+        raise UnauthorizedError(message, "key_required", ("header", "Authorization"))
+    if not hmac.compare_digest(key.strip().encode(), settings.api_key.get_secret_value().encode()):
+        raise UnauthorizedError("That is not this service's API key.", "bad_key", ("header", "Authorization"))
+
+
+def check_host(request: Request, settings: Settings) -> None:
+    """Stops DNS rebinding, where a stranger's page points its own name at this service."""
+    name = re.sub(r"\.?(:\d*)?$", "", request.headers.get("host", "").lower(), count=1)
+    if settings.allowed_hosts:
+        allowed = any(_matches(name, each) for each in settings.allowed_hosts) or (
+            request.scope["path"] in PROBES and _LOCAL_OR_ADDRESS.fullmatch(name)
+        )
+    else:
+        allowed = settings.api_key is not None or _LOCAL_OR_ADDRESS.fullmatch(name)
+    if not allowed:
+        message = f"This service does not answer to {quoted(name)}. Add the name to WARROOM_ALLOWED_HOSTS."
+        raise ForbiddenError(message, "host_not_allowed", ("header", "Host"))
+
+
+def check_origin(request: Request, settings: Settings) -> None:
+    """A browser sends a simple POST from any page unasked: CORS alone would only hide the reply."""
+    is_preflight = request.method == "OPTIONS" and "access-control-request-method" in request.headers
+    if request.method in READS and not is_preflight:
+        return
+    origin = request.headers.get("origin")
+    if origin in settings.cors_origins or "*" in settings.cors_origins or _is_same_origin(request, origin):
+        return
+    raise ForbiddenError(
+        f"A web page at {quoted(origin or 'another origin')} may not use this service. "
+        "Add its origin to WARROOM_CORS_ORIGINS.",
+        "origin_not_allowed",
+        ("header", "Origin"),
+    )
+
+
+def _matches(name: str, pattern: str) -> bool:
+    return name.endswith(pattern[1:]) if pattern.startswith("*") else name == pattern
+
+
+def _is_same_origin(request: Request, origin: str | None) -> bool:
+    # The browser's own word holds even behind a proxy that rewrites Host.
+    if site := request.headers.get("sec-fetch-site"):
+        return site in ("same-origin", "none")
+    if origin is None:
+        return True
+    # The schemes are not compared, since a proxy in front may have taken the TLS off.
+    scheme, _, place = origin.partition("://")
+    host = request.headers.get("host", "").lower()
+    return scheme in _DEFAULT_PORTS and place == host.removesuffix(_DEFAULT_PORTS[scheme])

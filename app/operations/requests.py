@@ -1,0 +1,67 @@
+"""Gives each request an id, and logs and counts it as its reply begins."""
+
+import logging
+import re
+import secrets
+import time
+from http import HTTPMethod
+
+from starlette.datastructures import Headers, MutableHeaders
+from starlette.types import ASGIApp, Message, Receive, Scope, Send
+
+from app.guards.checks import PROBES
+from app.metrics import REQUEST_SECONDS, REQUESTS
+from app.operations.logs import request_id
+
+log = logging.getLogger(__name__)
+
+MAX_LOGGED_TARGET = 300
+_FIT_ID = re.compile(r"[A-Za-z0-9._-]{1,64}")
+
+
+def observed(app: ASGIApp) -> ASGIApp:
+    async def observe(scope: Scope, receive: Receive, send: Send) -> None:
+        if scope["type"] != "http":
+            return await app(scope, receive, send)
+        began = time.perf_counter()
+        given = Headers(scope=scope).get("x-request-id", "")
+        # Never reset: each request has its own task, in which the server logs a crash after we return.
+        request_id.set(name := given if _FIT_ID.fullmatch(given) else secrets.token_hex(8))
+
+        async def send_observed(message: Message) -> None:
+            if message["type"] == "http.response.start":
+                # A copy, since a response may be sent more than once.
+                headers = MutableHeaders(raw=list(message.get("headers", ())))
+                headers["X-Request-ID"] = name
+                message = {**message, "headers": headers.raw}
+                seconds = time.perf_counter() - began
+                _count(scope, message["status"], seconds)
+                _log(scope, message["status"], seconds, location=headers.get("location"))
+            await send(message)
+
+        return await app(scope, receive, send_observed)
+
+    return observe
+
+
+def _count(scope: Scope, status: int, seconds: float) -> None:
+    # A client must not be able to make up labels.
+    method = scope["method"] if scope["method"] in HTTPMethod.__members__ else "other"
+    route = getattr(scope.get("route"), "path", "none")
+    REQUESTS.labels(method, route, status).inc()
+    REQUEST_SECONDS.labels(method, route).observe(seconds)
+
+
+def _log(scope: Scope, status: int, seconds: float, *, location: str | None) -> None:
+    query = scope["query_string"]
+    target = (scope["raw_path"] + (query and b"?" + query))[:MAX_LOGGED_TARGET].decode("latin-1")
+    log.log(
+        logging.DEBUG if status == 200 and scope["path"] in PROBES else logging.INFO,
+        "%s %s %s %d %.1f ms%s",
+        scope["client"][0] if scope.get("client") else "-",
+        scope["method"],
+        target,
+        status,
+        seconds * 1000,
+        f" -> {location[:MAX_LOGGED_TARGET]}" if location else "",
+    )

@@ -1,0 +1,53 @@
+"""The metrics over HTTP."""
+
+from collections.abc import Iterator
+from dataclasses import dataclass
+from itertools import product
+from typing import get_args
+
+from fastapi import Response
+from fastapi.responses import PlainTextResponse
+from prometheus_client import CONTENT_TYPE_PLAIN_0_0_4, REGISTRY, Metric, generate_latest
+from prometheus_client.core import GaugeMetricFamily
+from sqlalchemy import func, select
+
+from app.api.routing import make_router
+from app.errors import UnavailableError
+from app.jobs.routes import RunnerDep
+from app.jobs.runner import Runner
+from app.jobs.schemas import JobStatus
+from app.jobs.tables import JobRow
+
+router = make_router("", tag="Service")
+
+
+@router.get("/metrics", response_class=PlainTextResponse)
+def read_metrics(runner: RunnerDep) -> Response:
+    """Requests, latency, games played and jobs by status, in Prometheus's text format."""
+    return Response(generate_latest(_Scrape(runner)), media_type=CONTENT_TYPE_PLAIN_0_0_4)
+
+
+@dataclass(frozen=True)
+class _Scrape:
+    runner: Runner
+
+    def collect(self) -> Iterator[Metric]:
+        yield from REGISTRY.collect()
+        slots = self.runner.workers.slots()
+        yield GaugeMetricFamily("warroom_worker_threads", "Threads that can compute chunks.", slots)
+        # Metrics matter most during an outage, so the others are still given.
+        try:
+            yield self._jobs()
+            is_up = True
+        except UnavailableError:
+            is_up = False
+        yield GaugeMetricFamily("warroom_database_up", "Whether the database answers.", is_up)
+
+    def _jobs(self) -> Metric:
+        query = select(JobRow.status, JobRow.kind, func.count()).group_by(JobRow.status, JobRow.kind)
+        with self.runner.context.db.read() as session:
+            counts = {(kind, status): count for status, kind, count in session.execute(query)}
+        jobs = GaugeMetricFamily("warroom_jobs", "Jobs in the database.", labels=["kind", "status"])
+        for labels in product(self.runner._kinds, get_args(JobStatus)):
+            jobs.add_metric(labels, counts.get(labels, 0))
+        return jobs
