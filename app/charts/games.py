@@ -39,6 +39,7 @@ _KNOWING = {"order": "seeing every card as it lies", "cards": "knowing who holds
 def cards_chart(game: Game, course: Course, *, names: Sequence[str] | None = None, format: Format) -> bytes:
     turns = [held.turn for held in course.held.items]
     counts = np.array([held.counts for held in course.held.items], float).T
+    counts[:, 1:][counts[:, :-1] == 0] = np.nan  # a line ends where its player goes out
     wars = [war.turn for war in course.wars.items] if course.wars.count <= _MOST_WAR_MARKS else []
 
     def draw(axes: "Axes") -> None:
@@ -74,15 +75,15 @@ def odds_chart(
         as_shares(axes.yaxis, "Chance to win")
         add_legend(axes, list(legend), list(legend.values()))
 
-    notes = [f"The odds are those of someone {_KNOWING[know]}."]
+    samples = sorted({point["samples"] for point in points if not point["exact"]})
+    notes = [f"{'Odds' if samples else 'Exact odds'} for someone {_KNOWING[know]}."]
     if history["stride"] > 1:
         notes.append(f"One turn in {history['stride']:,} is drawn.")
-    samples = sorted({point["samples"] for point in points if not point["exact"]})
     if samples:
         each = f"{samples[0]:,} to " * (len(samples) > 1) + counted(samples[-1], "game")
         notes.append(f"Bands are 95% intervals, from {each} played on from each turn.")
-    else:
-        notes.append("They are exact.")
+    if any(point["outcomes"].get("unfinished", {}).get("probability") for point in points):
+        notes.append("Unfinished games ran too long to follow, and may go to anybody.")
     title = "The odds in a game of War"
     return render(draw, title=title, facts=_facts(game), note=" ".join(notes), format=format)
 
@@ -107,16 +108,21 @@ def _draw_seats(
     axes: "Axes", turns: list[int], lines: Numbers, labels: list[str], *, bounds: Numbers | None = None
 ) -> dict[str, Any]:
     """A line for each seat, and the legend. Of many seats, those that did best get the colours."""
-    best = sorted(range(len(lines)), key=lambda seat: (-lines[seat, -1], -lines[seat].mean()))
-    coloured = best if len(best) <= len(COLOURS) else best[: len(COLOURS) - 1]
+    seats = list(range(len(lines)))
+    if many := len(seats) > len(COLOURS):
+        levels = np.nan_to_num(lines)
+        seats.sort(key=lambda seat: (-levels[seat, -1], -levels[seat].mean()))
+    coloured = seats[: len(COLOURS) - many]
     dots: dict[str, Any] = {"marker": "o" if len(turns) <= _MOST_DOTS else "", "markersize": 4}
     legend = {}
-    for series, seat in enumerate(sorted(coloured)):
+    for series, seat in enumerate(coloured):
         style = line_style(series) | {"linewidth": 1.8 if len(turns) < 500 else 1.2}
+        if len(seats) == 2:  # two colours are enough, and dashes would blur a jagged line
+            style["linestyle"] = "solid"
         (legend[labels[seat]],) = axes.plot(turns, lines[seat], zorder=3, **style, **dots)
         if bounds is not None:
             axes.fill_between(turns, *bounds[:, seat], color=style["color"], alpha=0.14, linewidth=0)
-    if others := best[len(coloured) :]:
+    if others := seats[len(coloured) :]:
         faint = axes.plot(turns, lines[others].T, color=FAINT, linewidth=0.7, **dots)
         legend[counted(len(others), "other seat")] = faint[0]
     last = max(turns[-1], 1)

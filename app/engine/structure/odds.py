@@ -4,6 +4,7 @@ from collections import Counter
 from collections.abc import Mapping, Sequence
 from typing import Literal, NamedTuple
 
+from app.engine.chain import solve_position
 from app.engine.estimates import Moments, share
 from app.engine.game import Game
 from app.engine.pulse import Pause, carry_on
@@ -24,8 +25,8 @@ class Effort(NamedTuple):
     work: int  # cards laid in samples
 
 
-FULL = Effort(states=20_000, samples=1 << 16, work=60_000_000)
-QUICK = Effort(states=1_000, samples=1 << 11, work=2_000_000)
+FULL = Effort(states=50_000, samples=1 << 16, work=60_000_000)
+QUICK = Effort(states=2_000, samples=1 << 11, work=2_000_000)
 
 
 def odds(game: Game, know: Know, *, effort: Effort = FULL, pause: Pause = carry_on) -> Json:
@@ -33,6 +34,8 @@ def odds(game: Game, know: Know, *, effort: Effort = FULL, pause: Pause = carry_
     if game.status in OUTCOMES:
         return _certain(players, game.status, game.winner, 0)
     position = Position.of(game, know_order=know == "order")
+    if not position.is_fixed and (solved := _solved(players, position, effort.states, pause)):
+        return solved
     tally, horizon = sample_futures(
         position,
         seed=game.setup.seed,
@@ -72,6 +75,23 @@ def odds_history(
         history.append(point | {"turn": turn})
         pause()
     return {"stride": stride, "points": history}
+
+
+def _solved(players: int, position: Position, max_states: int, pause: Pause) -> Json | None:
+    solution = solve_position(
+        position.rules,
+        position.values,
+        position.hands,
+        position.piles,
+        know_order=position.know_order,
+        max_states=max_states,
+        pause=pause,
+    )
+    if solution is None:
+        return None
+    outcomes = {"won": min(sum(solution.wins), 1.0), "draw": solution.draw, "cycle": solution.cycle}
+    turns = None if solution.mean is None else {"mean": solution.mean, "sd": solution.sd}
+    return _exact(players, outcomes, dict(zip(position.seats, solution.wins, strict=True)), turns)
 
 
 def _certain(players: int, status: str, winner: int | None, turns: int) -> Json:

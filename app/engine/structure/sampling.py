@@ -1,6 +1,5 @@
 """Futures of a position, played out with random numbers of their own, in bounded work."""
 
-from collections import Counter
 from dataclasses import dataclass, replace
 from itertools import accumulate
 from typing import Self
@@ -11,16 +10,19 @@ from numpy.typing import NDArray
 from app.engine.chance import game_key, shuffle, stream
 from app.engine.game import Game
 from app.engine.jit import compiled
-from app.engine.pulse import Pause
+from app.engine.outcomes import ACTIVE
+from app.engine.play import play_turn
+from app.engine.pulse import Pause, Pulse, pulsing
 from app.engine.rules import MAX_TURNS, Rules
-from app.engine.simulate import Room
-from app.engine.table import Cards, Seating
+from app.engine.simulate import DealSource, Room
+from app.engine.table import Cards, Seating, Table, lay_table, start_game
 from app.engine.tally import Tally
 
 # A future has the game's seed, and an index this far beyond the game's. Under one seed no two indexes
 # have the same key, so no future gets the game's random numbers.
 _INDEX_LEAP = 1 << 62
 _FEWEST_SAMPLES = 8
+_TRIALS = 16
 
 
 @dataclass(frozen=True)
@@ -53,14 +55,11 @@ class Position:
     def is_fixed(self) -> bool:
         return self.know_order and not self.rules.uses_chance
 
-    @property
-    def cards(self) -> list[int]:
-        return [value for hand, pile in zip(self.hands, self.piles, strict=True) for value in hand + pile]
-
-
-def first_sample(index: int) -> int:
-    """The index of the first future of the game at this index."""
-    return index + _INDEX_LEAP
+    def seating(self, max_turns: int) -> Seating:
+        held = tuple(len(hand + pile) for hand, pile in zip(self.hands, self.piles, strict=True))
+        return Seating(
+            replace(self.rules, max_turns=max_turns), self.values, held, tuple(map(len, self.piles))
+        )
 
 
 def sample_futures(
@@ -71,44 +70,44 @@ def sample_futures(
     `work` is in cards laid, as estimated from the futures themselves and never from a clock, so the answer
     is the same on any machine. The samples double while that keeps within it.
     """
-    cards = position.cards
-    work_per_turn = _work_per_turn(position)
+    deal, trials = _deals(position, seed), index + _INDEX_LEAP
+    first = trials + _TRIALS
+    table = lay_table(position.seating(MAX_TURNS))
+    weight = 1 if position.rules.uses_chance else 2  # proving a cycle takes more than one pass
+    if "shuffle_in" in position.rules.pickups(1):
+        weight += int(table.dealt) // 128  # and sliding a card in moves half a hand
+    with pulsing(pause) as pulse:
+        cards = _cards_per_turn(table, deal(trials, first), seed, trials, work // 16 // weight, pulse)
+    work_per_turn = cards * weight
+
     samples = 1 if position.is_fixed else _FEWEST_SAMPLES
     horizon = min(max(int(work / samples / work_per_turn), 1), MAX_TURNS)
     if position.is_fixed:
         # As far as dealing a game looks ahead, so that an ending which the game will reach is always found.
         horizon, most_samples = max(horizon, position.rules.max_turns), 1
 
-    held = [len(hand) + len(pile) for hand, pile in zip(position.hands, position.piles, strict=True)]
-    piled = tuple(map(len, position.piles))
-    seating = Seating(replace(position.rules, max_turns=horizon), position.values, tuple(held), piled)
-    room = Room(seating, seed, cycle_starts=True)
-    row = np.searchsorted(position.values, cards).astype(np.int16)
-    hidden = np.array([*zip(accumulate(held, initial=0), map(len, position.hands), strict=False)])
-
-    def deal(start: int, stop: int) -> Cards:
-        deals = np.tile(row, (stop - start, 1))
-        if not position.know_order:
-            _shuffle_hands(deals, hidden, seed, start)
-        return deals
-
-    tally, spent, first = Tally(), 0.0, first_sample(index)
+    room = Room(position.seating(horizon), seed, cycle_starts=True)
+    tally, spent = Tally(), 0.0
     while tally.games < most_samples and 2 * spent <= work:
         games = room.play(deal, first + tally.games, first + samples, pause=pause)
-        spent += int(games.rows["turns"].sum()) * work_per_turn + len(games.rows) * len(cards)
+        spent += games.rows["turns"].sum() * work_per_turn + len(games.rows) * table.dealt
         tally += Tally.of(games)
         samples *= 2
     return tally, horizon
 
 
-def _work_per_turn(position: Position) -> float:
-    cards, rules = position.cards, position.rules
-    commonest = max(Counter(cards).values())
-    wars = commonest / (len(cards) - commonest + 1)
-    laid = min(len(position.seats) * (1 + wars * (rules.face_down + 1)), len(cards))
-    if "shuffle_in" in rules.pickups(1):
-        return laid * (1 + len(cards) / 128)
-    return laid if rules.uses_chance else 2 * laid  # proving a cycle takes more than one pass
+def _deals(position: Position, seed: int) -> DealSource:
+    held = [hand + pile for hand, pile in zip(position.hands, position.piles, strict=True)]
+    row = np.searchsorted(position.values, [value for cards in held for value in cards]).astype(np.int16)
+    hands = np.array([*zip(accumulate(map(len, held), initial=0), map(len, position.hands), strict=False)])
+
+    def deal(start: int, stop: int) -> Cards:
+        deals = np.tile(row, (stop - start, 1))
+        if not position.know_order:
+            _shuffle_hands(deals, hands, seed, start)
+        return deals
+
+    return deal
 
 
 @compiled
@@ -118,3 +117,18 @@ def _shuffle_hands(deals: Cards, hands: NDArray[np.int64], seed: int, start: int
         key = game_key(seed, start + row)
         for seat in range(len(hands)):
             shuffle(deals[row, hands[seat, 0] :], hands[seat, 1], key, stream(0, seat + 1))
+
+
+@compiled
+def _cards_per_turn(
+    table: Table, deals: Cards, seed: int, start: int, most_cards: int, pulse: Pulse
+) -> float:
+    """Found by trial: it depends on how soon players go out, and on how deep the wars run."""
+    cards = turns = 0
+    for row in range(len(deals)):
+        start_game(table, deals[row], game_key(seed, start + row))
+        while table.status == ACTIVE and cards <= most_cards:
+            play_turn(table, pulse)
+            cards += table.pot_size + table.battle * table.playing
+            turns += 1
+    return cards / turns
