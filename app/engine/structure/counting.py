@@ -38,14 +38,25 @@ class _Meter:
 
 
 def count_rows(hands: Sequence[OpenHand], stock: Counter[int]) -> int:
-    """Gives each rank in turn its places. What no hand draws is left out."""
+    """What no hand draws is left out.
+
+    Some places are first marked for the named ranks. The free ones can then be filled from the stock in
+    free! / Π (copies − those marked or left out)! ways, and the sums below are of that times Π copies!.
+    """
     meter = _Meter()
     orders = prod(_orders(hand.named) for hand in hands if not hand.drawn)
     drawing = [hand for hand in hands if hand.drawn]
     named = dict.fromkeys(rank for hand in drawing for rank in +hand.named)
-    by_places = _place_named_ranks(drawing, list(named), stock, meter)
+    spare = stock.total() - sum(hand.drawn for hand in drawing)
+    marked = _mark_named_ranks(drawing, list(named), stock, spare, meter)
     others = [copies for rank, copies in stock.items() if rank not in named]
-    return orders * _fill(by_places, others, meter)
+    spares = [spare for _, spare in marked]
+    weights = _leave_out(others, min(spares), max(spares), meter)
+    by_free: defaultdict[int, int] = defaultdict(int)
+    for (free, spare), ways in marked.items():
+        by_free[free] += meter.times(weights.get(spare, 0), ways)
+    rows = sum(meter.times(factorial(free), ways) for free, ways in by_free.items())
+    return orders * rows // prod(map(factorial, stock.values()))
 
 
 def _orders(cards: Counter[int]) -> int:
@@ -56,52 +67,47 @@ def _orders(cards: Counter[int]) -> int:
     return orders
 
 
-def _place_named_ranks(
-    hands: Sequence[OpenHand], ranks: list[int], stock: Counter[int], meter: _Meter
-) -> dict[int, int]:
-    """The ways to place every card of these ranks, by the number of places that stay free."""
-    owed = [hand.named.total() for hand in hands]
-    to_come = stock.total()
-    # A state is the cards that each hand has yet to draw. Hands that are owed nothing share the last entry.
-    ways = {(*(hand.drawn for hand in hands), 0): 1}
-    for rank in ranks:
-        to_come -= stock[rank]
-        ways = _pool(ways, owed)
-        partial = {(draws, stock[rank]): count for draws, count in ways.items()}
-        for seat in (*(seat for seat, cards in enumerate(owed) if cards), len(hands)):
-            pooled = seat == len(hands)
-            due, own = (0, 0) if pooled else (owed[seat], hands[seat].named[rank])
-            before, partial = partial, defaultdict(int)
-            for (draws, copies), count in before.items():
-                least = max(0, sum(draws) - to_come) if pooled else 0
-                for drawn in range(least, min(copies, draws[seat]) + 1):
-                    after = (*draws[:seat], draws[seat] - drawn, *draws[seat + 1 :])
-                    places = comb(draws[seat] + due, own + drawn)
-                    more = meter.times(count, places, extra_work=len(hands) // 3)
-                    partial[after, 0 if pooled else copies - drawn] += more
-        ways = {draws: count for (draws, _), count in partial.items()}
-        owed = [cards - hand.named[rank] for cards, hand in zip(owed, hands, strict=True)]
-    return {draws[-1]: count for draws, count in _pool(ways, owed).items()}
+def _mark_named_ranks(
+    hands: Sequence[OpenHand], ranks: list[int], stock: Counter[int], spare: int, meter: _Meter
+) -> dict[tuple[int, int], int]:
+    """The ways to do so, by the places that stay free and the cards that are still to be left out.
 
-
-def _pool(ways: dict[tuple[int, ...], int], owed: list[int]) -> dict[tuple[int, ...], int]:
-    merged: defaultdict[tuple[int, ...], int] = defaultdict(int)
-    for draws, count in ways.items():
-        apart = [drawn if cards else 0 for drawn, cards in zip(draws[:-1], owed, strict=True)]
-        merged[*apart, sum(draws) - sum(apart)] += count
-    return merged
-
-
-def _fill(by_places: dict[int, int], copies: list[int], meter: _Meter) -> int:
-    """The ways to fill those free places from ranks with these numbers of copies.
-
-    That is places! / Π (copies − left out)!, summed over what may be left out. Counting by the cards left
-    out keeps the numbers small, since they are few as a rule.
+    By inclusion and exclusion: the hands with at least n of a rank are counted by marking n + extra places
+    for it, with the weight (−1)^extra · C(n + extra − 1, extra). So a rank concerns only hands that name it.
     """
-    cards = sum(copies)
-    fewest, most = cards - max(by_places), cards - min(by_places)
+    owed = [hand.named.total() for hand in hands]
+    # Each hand's free places. Hands that are owed nothing more need not be told apart, and share the last.
+    ways = {((*(hand.drawn for hand in hands), 0), spare): 1}
+    for rank in ranks:
+        partial = {(free, spare, stock[rank]): count for (free, spare), count in ways.items()}
+        for seat, hand in enumerate(hands):
+            if not (own := hand.named[rank]):
+                continue
+            owed[seat] -= own
+            before, partial = partial, defaultdict(int)
+            for (free, spare, copies), count in before.items():
+                for extra in range(min(copies, free[seat]) + 1):
+                    after = list(free)
+                    after[seat] = 0
+                    after[seat if owed[seat] else -1] += free[seat] - extra
+                    places = comb(free[seat] + owed[seat] + own, own + extra)
+                    weight = (-1) ** extra * comb(own + extra - 1, extra) * places
+                    more = meter.times(count, weight, extra_work=len(hands) // 3)
+                    partial[tuple(after), spare, copies - extra] += more
+        ways = defaultdict(int)
+        for (free, spare, copies), count in partial.items():
+            for out in range(max(0, copies - sum(free)), min(copies, spare) + 1):
+                ways[free, spare - out] += meter.times(count, perm(stock[rank], stock[rank] - copies + out))
+    by_total: defaultdict[tuple[int, int], int] = defaultdict(int)
+    for (free, spare), count in ways.items():
+        by_total[sum(free), spare] += count
+    return by_total
+
+
+def _leave_out(copies: list[int], fewest: int, most: int, meter: _Meter) -> dict[int, int]:
+    """For each number of cards left out of ranks with these copies: the sum of Π copies! / (those kept)!."""
     singles = copies.count(1)
-    to_come = cards - singles
+    to_come = sum(copies) - singles
     weights = {out: comb(singles, out) for out in range(max(0, fewest - to_come), min(singles, most) + 1)}
     for count in (count for count in copies if count > 1):
         to_come -= count
@@ -109,8 +115,4 @@ def _fill(by_places: dict[int, int], copies: list[int], meter: _Meter) -> int:
         for out, weight in before.items():
             for more in range(max(0, fewest - to_come - out), min(count, most - out) + 1):
                 weights[out + more] += meter.times(weight, perm(count, more))
-    rows = sum(
-        meter.times(meter.times(factorial(places), weights[cards - places]), ways)
-        for places, ways in by_places.items()
-    )
-    return rows // prod(map(factorial, copies))
+    return weights

@@ -87,6 +87,14 @@ def test_each_distinct_deal_comes_once_from_any_start(setup, data):
             (comb(52, 4) - comb(26, 4)) * factorial(48) // 24**12,
         ),
         (
+            Setup(13, Deck(4, 13), hands=(Holding((ACE,), 4),) * 13),
+            4**13 * factorial(39) // factorial(13) ** 3,
+        ),
+        (
+            Setup(4, hands=(*[Holding((ACE,), 13)] * 3, "rest")),
+            (13**4 + 3 * comb(13, 2) * 13**2) * factorial(48) // 24**12,
+        ),
+        (
             Setup(64, Deck(64, 64), hands=(Holding((Card.integer(64),), 64), *["rest"] * 63)),
             (comb(4096, 64) - comb(4032, 64)) * factorial(4032) // factorial(64) ** 63,
         ),
