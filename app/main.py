@@ -15,6 +15,7 @@ from app.api.problems import answer_with_problems
 from app.context import Context
 from app.games import routes as games
 from app.guards.middleware import guarded
+from app.insights import routes as insights
 from app.guards.openapi import describe_guards
 from app.jobs.runner import Runner
 from app.jobs.workers import LocalWorkers
@@ -43,7 +44,7 @@ def create_app(context: Context) -> FastAPI:
     )
     app.state.context = context
     app.state.runner = Runner(context, [SIMULATION], LocalWorkers(context.cores))
-    for feature in (games, setups, simulations, health, operations):
+    for feature in (games, insights, setups, simulations, health, operations):
         app.include_router(feature.router)
     answer_with_problems(app)
     complete_openapi(app)
