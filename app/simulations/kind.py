@@ -2,8 +2,7 @@
 
 import operator
 
-from app.engine.setup import Setup
-from app.engine.simulate import tally_games
+from app.engine.series import Series
 from app.engine.summary import summarise
 from app.engine.tally import Tally
 from app.jobs.kind import Chunked, Kind
@@ -16,20 +15,26 @@ from app.simulations.schemas import Simulation
 TURNS_IN_FIRST_CHUNK = 30_000_000
 
 
-def first_chunk(setup: Setup) -> int:
+def first_chunk(series: Series) -> int:
     """By a high guess at a game's length: where chance mixes the cards, it seldom reaches their square."""
+    setup = series.setup
     cards = sum(share.size for share in setup.shares)
     turns = min(setup.rules.max_turns, cards**2) if setup.rules.uses_chance else setup.rules.max_turns
     return TURNS_IN_FIRST_CHUNK // (turns + cards)
 
 
-def _plan(request: Json) -> Setup:
-    return to_engine(FullSetup(**request["setup"]))
+def series_of(request: Json) -> Series:
+    return Series(to_engine(FullSetup(**request["setup"])), request["exhaustive"])
 
 
-def _present(request: Json, tally: Tally, final: bool) -> Json:
-    players = len(FullSetup(**request["setup"]).names)
-    return summarise(tally, players=players, seconds_per_turn=request["seconds_per_turn"], final=final)
+def present(request: Json, tally: Tally, final: bool) -> Json:
+    return summarise(
+        tally,
+        players=len(FullSetup(**request["setup"]).names),
+        seconds_per_turn=request["seconds_per_turn"],
+        final=final,
+        exact=final and request["exhaustive"],
+    )
 
 
 def _show(row: JobRow) -> Simulation:
@@ -49,13 +54,13 @@ SIMULATION = Kind(
     plural="simulations",
     schema=Simulation,
     show=_show,
-    work=Chunked[Setup, Tally](
-        plan=_plan,
+    work=Chunked[Series, Tally](
+        plan=series_of,
         first_chunk=first_chunk,
-        compute=tally_games,
+        compute=Series.tally,
         merge=operator.add,
         dump=Tally.to_json,
         load=Tally.from_json,
-        present=_present,
+        present=present,
     ),
 )

@@ -2,11 +2,14 @@ from typing import Annotated, Any, Literal
 
 from fastapi import Body, Path, Query, Request, Response
 from fastapi.concurrency import run_in_threadpool
-from pydantic import Field
+from pydantic import BeforeValidator, Field
 
 from app.api.dependencies import ContextDep, IdempotencyKey, PathId
 from app.api.openapi import created
 from app.api.routing import make_router
+from app.charts.canvas import Format
+from app.charts.response import CHART_RESPONSES, chart_response
+from app.charts.simulations import SimulationChart
 from app.games.routes import PLAYS, located
 from app.games.schemas import Game, Index
 from app.jobs.routes import RunnerDep, Wait, add_job_routes, answer_created, creates
@@ -21,6 +24,7 @@ from app.simulations.schemas import (
     Histogram,
     SecondsPerTurn,
     SimulationRequest,
+    read_game_count,
 )
 
 router = make_router("/v1/simulations", tag="Simulations")
@@ -32,11 +36,17 @@ EXAMPLES: dict[str, Any] = {
         "value": {"hands": [{"holding": "A A A A"}, "rest"], "rules": "bicycle", "games": 100_000},
     },
     "endless": {"summary": "How many games never end?", "value": {"rules": "codingame", "games": 10_000}},
+    "all": {
+        "summary": "Every deal of a small deck",
+        "value": {"deck": {"ranks": 3}, "rules": "bataille", "games": "all"},
+    },
 }
 
 
 class SimulationOptions(DealOptions):
-    games: GameCount | None = Field(None, description=ABOUT_GAMES)
+    games: Annotated[GameCount | None, BeforeValidator(read_game_count)] = Field(
+        None, description=ABOUT_GAMES
+    )
     seconds_per_turn: SecondsPerTurn | None = Field(None, description=ABOUT_SECONDS)
 
 
@@ -77,6 +87,20 @@ def read_histogram(
         return histogram
     rows = "".join(f"{turns},{count}\r\n" for turns, count in histogram.turns)
     return Response("turns,count\r\n" + rows, media_type="text/csv")
+
+
+@router.get("/{id}/charts/{name}.{format}", response_class=Response, responses=CHART_RESPONSES)
+def draw_simulation_chart(
+    context: ContextDep,
+    simulation_id: PathId,
+    name: Annotated[
+        SimulationChart,
+        Path(description="How long games last, how many are still going, who wins, or what aces are worth."),
+    ],
+    format: Annotated[Format, Path(description="The kind of picture.")],
+) -> Response:
+    """A chart of the result so far."""
+    return chart_response(service.draw_chart(context, simulation_id, name, format=format), format)
 
 
 @router.post(

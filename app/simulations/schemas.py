@@ -1,31 +1,50 @@
-from typing import Annotated
+from typing import Annotated, Literal
 
 from pydantic import Field
 
 from app.engine.setup import MAX_SEED
 from app.jobs.schemas import Job
-from app.schemas import Output
+from app.schemas import NUMBER, TEXT, Output, by_shape
 from app.setups.schemas import FullSetup, SetupRequest
 from app.simulations.results import SimulationResult
 
-ABOUT_GAMES = "How many games to play."
+ABOUT_GAMES = (
+    "How many games to play, or `all` for every distinct deal once, which needs a pickup that uses no "
+    "chance. The limit is 10^10 by default."
+)
+ABOUT_EXHAUSTIVE = (
+    "Whether the games are every distinct deal, each once. When they are all in, the counts are exact and "
+    "intervals have no width. Deals are played in dictionary order, so until then the result is no random "
+    "sample, and its intervals say nothing of the deals to come."
+)
 ABOUT_SECONDS = "How long a turn takes at the table, for the result's `minutes`."
-GameCount = Annotated[int, Field(ge=1, le=MAX_SEED)]
+GameCount = Annotated[
+    Annotated[int, Field(ge=1, le=MAX_SEED), NUMBER] | Annotated[Literal["all"], TEXT],
+    by_shape('a number or "all"'),
+]
 SecondsPerTurn = Annotated[float, Field(gt=0, le=3600, allow_inf_nan=False)]
+
+
+def read_game_count(text: str) -> int | str:
+    """In a query or on a command line, a number is text too."""
+    try:
+        return int(text)
+    except ValueError:
+        return text
 
 
 class SimulationRequest(SetupRequest):
     """A setup, and how many of its games to play."""
 
-    games: GameCount = Field(default=100_000, description=ABOUT_GAMES + " The limit is 10^10 by default.")
+    games: GameCount = Field(default=100_000, description=ABOUT_GAMES)
     seconds_per_turn: SecondsPerTurn = Field(default=3, description=ABOUT_SECONDS)
 
 
 class Simulation(Job):
     """Many games of one setup, and what came of them."""
 
-    games: int = Field(description=ABOUT_GAMES)
-    exhaustive: bool = Field(description="Whether the games are every distinct deal, each once.")
+    games: int = Field(description="How many games to play. `all` comes back as its number.")
+    exhaustive: bool = Field(description=ABOUT_EXHAUSTIVE)
     completed: int = Field(description="How many games the result covers: those from index 0 on.")
     games_per_second: float | None = Field(description="The speed so far.")
     seconds_per_turn: float = Field(description=ABOUT_SECONDS)

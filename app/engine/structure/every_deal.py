@@ -36,7 +36,7 @@ def can_enumerate(setup: Setup, limit: int) -> bool:
 
 
 def every_deal(setup: Setup) -> DealSource:
-    _refuse_chance(setup)
+    refuse_chance(setup)
     return _Deals(setup).deal
 
 
@@ -54,7 +54,7 @@ def setup_of_deal(setup: Setup, index: int) -> Setup:
     return replace(setup, hands=tuple(hands), rules=replace(setup.rules, lowest_beats_highest=upsets))
 
 
-def _refuse_chance(setup: Setup) -> None:
+def refuse_chance(setup: Setup) -> None:
     if setup.rules.uses_chance:
         raise SetupError(
             "Every deal can be played once only if no pickup uses chance. Choose a fixed pickup, such as "
