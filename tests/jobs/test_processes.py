@@ -3,6 +3,8 @@
 import signal
 from concurrent.futures import ThreadPoolExecutor
 
+import psutil
+
 from tests.support.calls import ENDLESS, events, finish_job, new_game, ok, play, simulate, start_job
 from tests.support.servers import eventually
 
@@ -12,10 +14,17 @@ def follow_until(api, address, beyond):
         return next(job for _, job in events(stream) if job["completed"] > beyond)
 
 
+def games_lasting(server, *, seconds):
+    """By processor time, so that a busy machine only makes them last longer."""
+    process = psutil.Process(server.process.pid)
+    before = process.cpu_times().user
+    simulate(server.api, games=300_000)
+    return int(300_000 * seconds / (process.cpu_times().user - before))
+
+
 def test_the_result_is_the_same_on_one_thread_across_kill_9_as_on_two(api, start_server):
     server = start_server(threads=1, lease_seconds=0.5)
-    # Enough games for a second and a half, however fast this machine is.
-    games = int(1.5 * simulate(server.api, games=50_000)["games_per_second"])
+    games = games_lasting(server, seconds=1.5)
     address = start_job(server.api, games=games, seed=7)
     game = play(server.api, new_game(server.api), 3)["game"]
     assert follow_until(server.api, address, 0)["status"] == "running"
