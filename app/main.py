@@ -15,8 +15,8 @@ from app.api.problems import answer_with_problems
 from app.context import Context
 from app.games import routes as games
 from app.guards.middleware import guarded
-from app.insights import routes as insights
 from app.guards.openapi import describe_guards
+from app.insights import routes as insights
 from app.jobs.runner import Runner
 from app.jobs.workers import LocalWorkers
 from app.operations import routes as operations

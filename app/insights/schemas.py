@@ -137,7 +137,7 @@ class Structure(Output):
     turn: int = Field(description="The last turn that it covers.")
     thinned: list[str] = Field(description="The fields whose `items` are thinned. Their counts are whole.")
     cards_held: Series[CardsHeld] = Field(description="Turn by turn. The last turn is always there.")
-    wars: WarTurns = Field(description="The turns that had a war.")
+    wars: WarTurns = Field(description="Where the ties were, and who won them.")
     lead_changes: Series[LeadChange] = Field(description="A tie for the most cards changes nothing.")
     low_points: list[LowPoint] = Field(description="One for each seat.")
     top_cards: list[TopCard] = Field(description="The aces, in an ordinary deck, in the order dealt.")
