@@ -2,7 +2,6 @@
 
 from collections.abc import Callable, Sequence
 from dataclasses import replace
-from typing import Literal, NamedTuple
 
 import numpy as np
 
@@ -16,15 +15,10 @@ from app.engine.rules import MAX_TURNS, Rules
 from app.engine.setup import Setup
 from app.engine.simulate import Room
 
-__all__ = ["Budget", "Progress", "Solution", "TooLargeError", "can_solve", "check", "solve", "solve_position"]
+__all__ = ["Budget", "Solution", "TooLargeError", "can_solve", "check", "solve", "solve_position"]
 
-Stage = Literal["building", "solving"]
-
-
-class Progress(NamedTuple):
-    stage: Stage
-    share: float  # of this stage, roughly
-    states: int  # found so far
+_BUILDING = 0.6  # of the work, roughly
+_WORK_PER_STATE = 1000
 
 
 def check(setup: Setup, budget: Budget) -> None:
@@ -41,10 +35,22 @@ def can_solve(setup: Setup, budget: Budget) -> bool:
 
 
 def solve(
-    setup: Setup, budget: Budget | None = None, *, pause: Callable[[Progress], None] = lambda progress: None
+    setup: Setup,
+    budget: Budget | None = None,
+    *,
+    pause: Pause = carry_on,
+    report: Callable[[float], None] = lambda share: None,
 ) -> Solution:
-    """From all deals, or from the hands given. `pause` is a `Pause` that is told how far the work is."""
-    return _solve(Start.of(setup), budget or Budget(), pause)
+    """From all deals, or from the hands given. `report` is told what share of the work is done."""
+    furthest = 0.0
+
+    def beat(share: float) -> None:
+        nonlocal furthest
+        furthest = max(furthest, share)
+        report(furthest)
+        pause()
+
+    return _solve(Start.of(setup), budget or Budget(), beat)
 
 
 def solve_position(
@@ -59,33 +65,35 @@ def solve_position(
 ) -> Solution | None:
     """From the middle of a game, or None if the chain is too large. `values` are the deck's, lowest first.
 
-    Without `know_order`, each hand lies in uniformly random order.
+    Without `know_order`, each hand lies in uniformly random order. The work, too, is held in proportion to
+    `max_states`, so a chain with fewer states that branches a great deal is too large as well.
     """
     rank = {value: rank for rank, value in enumerate(values)}
     seats = (
         Seat(tuple(rank[value] for value in hand), know_order, tuple(rank[value] for value in pile))
         for hand, pile in zip(hands, piles, strict=True)
     )
+    budget = Budget(states=max_states, work=max_states * _WORK_PER_STATE)
     try:
-        return _solve(Start(rules, values, tuple(seats)), Budget(states=max_states), lambda _: pause())
+        return _solve(Start(rules, values, tuple(seats)), budget, lambda _: pause())
     except TooLargeError:
         return None
 
 
-def _solve(start: Start, budget: Budget, pause: Callable[[Progress], None]) -> Solution:
+def _solve(start: Start, budget: Budget, pause: Callable[[float], None]) -> Solution:
     if start.is_foregone:
-        return _play_out(start, min(budget.states or MAX_TURNS, MAX_TURNS), pause)
+        return _play_out(start, min(budget.states, MAX_TURNS), lambda: pause(0))
     budget.check(start)
-    chain = build(start, budget, lambda done, found: pause(Progress("building", done / max(1, found), found)))
-    return solve_chain(chain, lambda share: pause(Progress("solving", share, chain.states)))
+    chain = build(start, budget, lambda done, found: pause(_BUILDING * done / max(1, found)))
+    return solve_chain(chain, lambda share: pause(_BUILDING + (1 - _BUILDING) * share))
 
 
-def _play_out(start: Start, max_turns: int, pause: Callable[[Progress], None]) -> Solution:
+def _play_out(start: Start, max_turns: int, pause: Pause) -> Solution:
     """A chain with no chance in it is one game, which the engine follows in constant memory."""
     seating = replace(start.seating, rules=replace(start.rules, max_turns=max_turns))
     deal = np.array([[rank for seat in start.seats for rank in seat.hand]], np.int16)
     room = Room(seating, seed=0, cycle_starts=True)
-    [game] = room.play(lambda *_: deal, 0, 1, pause=lambda: pause(Progress("building", 0, 0))).rows
+    [game] = room.play(lambda *_: deal, 0, 1, pause=pause).rows
     status, turns = int(game["status"]), int(game["turns"])
     if status == TURN_LIMIT:
         raise TooLargeError(f"This game neither ends nor repeats within {max_turns:,} turns.")

@@ -28,6 +28,7 @@ class Chain(NamedTuple):
     targets: Indexes
     chances: Chances
     roundings: int  # the most that went into any one chance
+    budget: Budget
 
     @property
     def deal(self) -> int:
@@ -95,7 +96,8 @@ def build(start: Start, budget: Budget, pause: Callable[[int, int], None]) -> Ch
     _resize(search.found + 1, store.row_starts)
     _resize(search.edges, store.targets, store.chances)
     roundings = int(search.most_merged + 4 * table.dealt)
-    return Chain(len(start.seats), store.keys, store.row_starts, store.targets, store.chances, roundings)
+    matrix = store.row_starts, store.targets, store.chances
+    return Chain(len(start.seats), store.keys, *matrix, roundings, budget)
 
 
 def _make_room(store: _Store, search: _Search, pulse: Pulse) -> None:

@@ -14,7 +14,6 @@ import numpy as np
 from numpy.typing import NDArray
 
 from app.engine.chain.build import Chain, Chances
-from app.engine.chain.size import TooLargeError
 from app.engine.pulse import WORK_BETWEEN_PAUSES, Pause
 
 Nodes = NDArray[np.intp]
@@ -24,8 +23,6 @@ SMALLEST_TAIL = 1e-12
 MOST_LENGTHS = 10_000
 
 _ROUNDING = 2.0**-53
-_MOST_WORK = 2 * 10**11  # in transitions followed
-_LEAST_WORK_PER_TURN = 100_000
 
 
 @dataclass(frozen=True)
@@ -118,9 +115,7 @@ def _matrix(chain: Chain) -> Any:
 
 
 def _turns(chain: Chain) -> Iterator[int]:
-    most = _MOST_WORK // max(len(chain.targets), _LEAST_WORK_PER_TURN)
-    yield from range(most)
-    raise TooLargeError(f"This game's chain has not settled after {most:,} turns.")
+    return chain.budget.turns(len(chain.targets))
 
 
 def _rounding_errors(chain: Chain, pause: Pause) -> tuple[float, float]:

@@ -7,7 +7,7 @@ from app.engine.chain.build import build
 from app.engine.chain.flow import closed_classes, endless_states
 from app.engine.chain.size import Budget
 from app.engine.chain.states import Start, read_key
-from app.engine.pulse import carry_on
+from app.engine.pulse import Pause, carry_on
 from app.engine.setup import Setup
 
 Kind = Literal["state", "won", "draw"]
@@ -19,6 +19,10 @@ class Holds(NamedTuple):
     blocks: list[list[str]]  # top first
     pile: list[str]  # the side pile of `reshuffle`
     anywhere: list[str]  # slid in among the blocks by `shuffle_in`
+
+    @property
+    def held(self) -> int:
+        return sum(map(len, [*self.blocks, self.pile, self.anywhere]))
 
     def __str__(self) -> str:
         text = " ".join(map(_block_text, self.blocks))
@@ -46,6 +50,7 @@ class Edge(NamedTuple):
     source: int
     target: int
     probability: float
+    winner: int | None  # the seat, from 1, that takes the pot
 
 
 class Graph(NamedTuple):
@@ -53,11 +58,11 @@ class Graph(NamedTuple):
     edges: list[Edge]
 
 
-def state_graph(setup: Setup, *, max_states: int) -> Graph:
+def state_graph(setup: Setup, *, pause: Pause = carry_on) -> Graph:
     """States in the order in which they were found, then the ends that can be reached."""
     start = Start.of(setup)
-    chain = build(start, Budget(states=max_states), lambda done, found: None)
-    endless = endless_states(chain, carry_on)
+    chain = build(start, Budget(), lambda done, found: pause())
+    endless = endless_states(chain, pause)
     classes = dict(zip(endless.tolist(), closed_classes(chain, endless).tolist(), strict=True))
     targets, chances = chain.targets.tolist(), chain.chances.clip(max=1).tolist()
     rows = [
@@ -81,8 +86,17 @@ def state_graph(setup: Setup, *, max_states: int) -> Graph:
     for end in ends:
         won = Node(ids[end], "won", f"Seat {end + 1} wins", [], end + 1)
         nodes.append(won if end < chain.players else Node(ids[end], "draw", "Draw", []))
-    edges = [Edge(ids[node], ids[target], chance) for node in states for target, chance in rows[node].items()]
+    edges = [
+        Edge(ids[node], ids[target], chance, _gainer(nodes[ids[node]], nodes[ids[target]]))
+        for node in states
+        for target, chance in rows[node].items()
+    ]
     return Graph(nodes, edges)
+
+
+def _gainer(before: Node, after: Node) -> int | None:
+    gains = (seat for seat, holds in enumerate(after.seats) if holds.held > before.seats[seat].held)
+    return next(gains) + 1 if after.seats else after.winner
 
 
 def _seats(key: list[int], start: Start, names: list[str]) -> list[Holds]:

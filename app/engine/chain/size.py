@@ -1,6 +1,6 @@
 """How large a chain will be, worked out without building it, and how large one may be."""
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
 from decimal import Decimal
 from fractions import Fraction
@@ -19,12 +19,15 @@ Series = NDArray[np.float64]  # entry n is for n cards
 _HEAPS = {"shuffle_in": 1, "reshuffle": 2}
 # Past these, no estimate could bring a chain within reach, or its floats would overflow.
 _MOST_CARDS_WEIGHED = 100
+_MOST_WARS_WEIGHED = 64
 _HOPELESS = 10**12
 
 _BYTES_PER_STATE = 96  # besides its key
 _BYTES_PER_TRANSITION = 18
 _CHAINS_SHARE_OF_MEMORY = 0.75  # the rest is for Python, Numba and SciPy themselves
-_MOST_WORK = 12 * 10**9  # in numbers written to keys
+_TRANSITIONS_PER_WORK = 16  # that solving may follow
+_LEAST_TRANSITIONS_PER_TURN = 25_000  # what a turn of solving costs, however small the chain
+_MOST_TURNS = 500_000
 _UNITS = ("states", "transitions", "ways for their turns to go")
 
 
@@ -42,20 +45,27 @@ class TooLargeError(SetupError):
 @dataclass(frozen=True)
 class Budget:
     memory: int = 2**31  # bytes
-    states: int | None = None
+    work: int = 12 * 10**9  # in numbers written to keys; the default is a few minutes' worth
+    states: int = 2**30
 
     def check(self, start: Start) -> None:
         """Refuse a chain that is not expected to fit."""
-        self._hold(start, estimate(start), "has about", _MOST_WORK)
+        self._hold(start, estimate(start), "has about", self.work)
 
     def watch(self, start: Start, size: Size) -> None:
         """Stop a chain that outgrows its estimate. It may take longer than was meant, but no more memory."""
-        self._hold(start, size, "has grown to", 2 * _MOST_WORK)
+        self._hold(start, size, "has grown to", 2 * self.work)
+
+    def turns(self, transitions: int) -> Iterator[int]:
+        """Counts the turns of solving, and stops a chain that takes too many."""
+        allowed = self.work * _TRANSITIONS_PER_WORK // max(transitions, _LEAST_TRANSITIONS_PER_TURN)
+        yield from range(min(allowed, _MOST_TURNS))
+        raise TooLargeError(f"This game's chain has not settled after {min(allowed, _MOST_TURNS):,} turns.")
 
     def _hold(self, start: Start, size: Size, has: str, most_work: int) -> None:
         memory, per_state = int(self.memory * _CHAINS_SHARE_OF_MEMORY), _BYTES_PER_STATE + 3 * start.key_size
         limits = Size(
-            states=min(memory // per_state, self.states or memory),
+            states=min(memory // per_state, self.states),
             transitions=(memory - size.states * per_state) // _BYTES_PER_TRANSITION,
             ways=most_work // (start.key_size + 8),
         )
@@ -131,7 +141,7 @@ def _heap_branching(start: Start, pickups: Sequence[str], heaps: int) -> tuple[f
         transitions += min(more, fighters * laid**parting * ranks_held ** (len(pickups) - fighters))
         ways += max(more, shown)
         ties *= next_ties * (1 if wars else comb(len(pickups), fighters))
-        if not ties or ways > _HOPELESS or wars > 64:
+        if not ties or ways > _HOPELESS or wars > _MOST_WARS_WEIGHED:
             break
     return transitions, ways
 

@@ -1,0 +1,89 @@
+from typing import Annotated, Any
+
+from fastapi import Body, Query, Request, Response
+from fastapi.concurrency import run_in_threadpool
+
+from app.analyses import service
+from app.analyses.drawing import to_dot, to_svg
+from app.analyses.kind import ANALYSIS
+from app.analyses.schemas import StateGraph, StateSpace
+from app.api.dependencies import ContextDep, IdempotencyKey, PathId
+from app.api.openapi import problems
+from app.api.routing import make_router
+from app.errors import BusyError, ConflictError
+from app.jobs.routes import RunnerDep, Wait, add_job_routes, answer_created, creates
+from app.jobs.schemas import Job
+from app.setups.schemas import SetupRequest
+from app.setups.uploads import TAKES_DEAL_FILE, DealOptions, with_deal_file
+
+router = make_router("/v1/analyses", tag="Analyses")
+state_space_router = make_router("/v1/state-space", tag="Analyses")
+
+EXAMPLES: dict[str, Any] = {
+    "four": {"summary": "Four cards: small enough to draw", "value": {"deck": {"ranks": 4, "suits": 1}}},
+    "hands": {"summary": "How long will this game go on?", "value": {"hands": ["K 5", "2 9 3"]}},
+    "endless": {
+        "summary": "How many games of five cards never end?",
+        "value": {"deck": {"ranks": 5, "suits": 1}, "rules": "art-of-war"},
+    },
+}
+CLASSIC: dict[str, Any] = {"classic": {"summary": "The 52 cards", "value": {"rules": "classic"}}}
+DOT, SVG = "text/vnd.graphviz", "image/svg+xml"
+NO_GRAPH = problems(ConflictError, BusyError)
+
+
+@router.post("", **creates(ANALYSIS), openapi_extra=TAKES_DEAL_FILE)
+async def create_analysis(
+    request: Request,
+    response: Response,
+    runner: RunnerDep,
+    key: IdempotencyKey,
+    body: Annotated[SetupRequest, Body(openapi_examples=EXAMPLES)],
+    options: Annotated[DealOptions, Query()],
+    wait: Wait = 0,
+) -> Job:
+    """Solve the game's Markov chain, from all deals or from the hands given.
+
+    Only small decks can be solved. A chain that is too large is refused at once, with `chain_too_large`.
+    """
+    asked = await with_deal_file(request, body, options)
+    row = await run_in_threadpool(service.create_analysis, runner, asked, key=key)
+    return await answer_created(runner, ANALYSIS, row, wait=wait, response=response)
+
+
+add_job_routes(router, ANALYSIS)
+
+
+def _text_of_type(media_type: str) -> dict[str, Any]:
+    graph = {"description": "The graph.", "content": {media_type: {"schema": {"type": "string"}}}}
+    return {"response_class": Response, "responses": {200: graph} | NO_GRAPH}
+
+
+@router.get("/{id}/graph.json", responses=NO_GRAPH)
+def read_graph(context: ContextDep, analysis_id: PathId) -> StateGraph:
+    """Every state and transition of a finished analysis, for up to 1,000 states."""
+    graph, _ = service.read_graph(context, analysis_id, limits=service.GRAPH_LIMITS)
+    return service.show_graph(graph)
+
+
+@router.get("/{id}/graph.dot", **_text_of_type(DOT))
+def read_graph_as_dot(context: ContextDep, analysis_id: PathId) -> Response:
+    """The same graph in Graphviz's language."""
+    graph, _ = service.read_graph(context, analysis_id, limits=service.GRAPH_LIMITS)
+    return Response(to_dot(graph), media_type=DOT)
+
+
+@router.get("/{id}/graph.svg", **_text_of_type(SVG))
+def draw_graph(context: ContextDep, analysis_id: PathId) -> Response:
+    """The graph as a picture, for up to 200 states. The starts, ends and cycles stand out."""
+    return Response(
+        to_svg(*service.read_graph(context, analysis_id, limits=service.PICTURE_LIMITS)), media_type=SVG
+    )
+
+
+@state_space_router.post("")
+def measure_state_space(
+    context: ContextDep, body: Annotated[SetupRequest, Body(openapi_examples=CLASSIC | EXAMPLES)]
+) -> StateSpace:
+    """How many positions and deals a setup has, and whether an exact answer is within reach."""
+    return service.measure_state_space(body, context.settings)

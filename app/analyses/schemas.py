@@ -1,0 +1,109 @@
+from typing import Annotated
+
+from pydantic import Field
+
+from app.engine.chain.graph import Kind
+from app.jobs.schemas import Job
+from app.schemas import Output
+from app.setups.schemas import FullSetup
+
+Count = Annotated[str, Field(pattern=r"^[0-9]+$")]
+
+
+class ExactChance(Output):
+    probability: float = Field(description="From 0 to 1.")
+
+
+class ExactSeatChance(ExactChance):
+    seat: int = Field(description="From 1.")
+
+
+class ExactOutcomes(Output):
+    won: ExactChance = Field(description="One player ends with every card.")
+    draw: ExactChance = Field(description="The game ends with no winner.")
+    cycle: ExactChance = Field(description="The game never ends.")
+
+
+class ExactTurns(Output):
+    """The length of the game, given that it ends."""
+
+    mean: float = Field(description="In turns.")
+    sd: float = Field(description="The standard deviation.")
+    distribution: list[tuple[int, float]] = Field(
+        description="`[length, probability]`, shortest first, until 10^-12 is left or 10,000 are listed."
+    )
+    tail: float = Field(description="The probability of the longer games, which `distribution` leaves out.")
+
+
+class AnalysisResult(Output):
+    exact: bool = Field(description="Always true: nothing is sampled.")
+    outcomes: ExactOutcomes = Field(description="How the game ends, if it does.")
+    wins: list[ExactSeatChance] = Field(description="Each seat's chance to win.")
+    turns: ExactTurns | None = Field(description="Null if the game never ends.")
+    states: int = Field(
+        description="The states that can be reached, once those that cannot differ are merged."
+    )
+    transitions: int = Field(description="The steps of one turn from a state to another, or to an end.")
+    closed_classes: int = Field(description="The sets of states that a game can enter and never leave.")
+    error_bound: float = Field(
+        description="No probability here, nor the mean or the sd, is further than this from its true value."
+    )
+
+
+class Analysis(Job):
+    """The Markov chain of a setup, solved."""
+
+    progress: float = Field(description="Roughly what share of the work is done, from 0 to 1.")
+    setup: FullSetup = Field(description="The setup in full. Its `seed` and `max_turns` play no part.")
+    result: AnalysisResult | None = Field(description="Null until it is done.")
+
+
+class SeatCards(Output):
+    """What one seat holds in a state."""
+
+    seat: int = Field(description="From 1.")
+    count: int = Field(description="How many cards.")
+    blocks: list[list[str]] = Field(description="The hand, top first. Within a block, the order is random.")
+    pile: list[str] = Field(description="The side pile of `reshuffle`.")
+    anywhere: list[str] = Field(description="Cards that `shuffle_in` has slid in among the blocks.")
+
+
+class GraphNode(Output):
+    id: int = Field(description="Its place in `nodes`.")
+    kind: Kind = Field(description="A `state` between turns, or an end.")
+    label: str = Field(
+        description="As drawn. Hands are split by `/`, and cards in brackets lie in random order."
+    )
+    seats: list[SeatCards] = Field(description="Who holds what. Empty for an end.")
+    winner: int | None = Field(description="The seat that has `won`.")
+    start: float = Field(description="The probability that the game begins here.")
+    endless: bool = Field(description="Whether no end can be reached from here.")
+    closed_class: int | None = Field(description="From 1, for states that such a game goes round for ever.")
+
+
+class GraphEdge(Output):
+    """One turn."""
+
+    source: int = Field(description="The `id` of the state before it.")
+    target: int = Field(description="The `id` of the node after it.")
+    probability: float = Field(description="Of this step, from its source.")
+    winner: int | None = Field(description="The seat that takes the pot, or null for a draw.")
+
+
+class StateGraph(Output):
+    nodes: list[GraphNode] = Field(
+        description="The states, those that a game can begin in first; then the ends."
+    )
+    edges: list[GraphEdge] = Field(description="The transitions.")
+
+
+class StateSpace(Output):
+    """Counts are decimal strings, since they outgrow every number type. Suits are ignored."""
+
+    positions: Count | None = Field(
+        description="The ways in which the cards in play can lie in the hands. "
+        "Null only where large holdings can be filled in too many ways to count."
+    )
+    deals: Count | None = Field(description="The distinct deals. Null in the same cases.")
+    can_solve: bool = Field(description="Whether `POST /v1/analyses` takes this setup.")
+    can_enumerate: bool = Field(description='Whether a simulation of it takes `"games": "all"`.')

@@ -1,0 +1,82 @@
+"""Start an analysis, spell out its graph, and size up a setup."""
+
+from collections.abc import Callable
+from decimal import Decimal
+
+from app.analyses.kind import ANALYSIS, STEPS
+from app.analyses.schemas import GraphEdge, GraphNode, SeatCards, StateGraph, StateSpace
+from app.context import Context
+from app.engine import chain
+from app.engine.chain.graph import Graph, state_graph
+from app.engine.chain.positions import count_positions
+from app.engine.errors import SetupError
+from app.engine.setup import Setup
+from app.engine.structure.every_deal import can_enumerate, count_deals
+from app.errors import BadInputError, ConflictError, require_current_engine
+from app.idempotency import Key
+from app.jobs.runner import Runner
+from app.jobs.service import create_job, find_job
+from app.jobs.tables import JobRow
+from app.settings import Settings
+from app.setups.schemas import FullSetup, SetupRequest
+from app.setups.service import resolve, to_engine
+
+GRAPH_LIMITS = {"states": 1_000, "transitions": 10_000, "cards": 200}
+PICTURE_LIMITS = {"states": 200, "transitions": 600, "cards": 60}
+
+
+def create_analysis(runner: Runner, asked: SetupRequest, *, key: Key | None) -> JobRow:
+    settings = runner.context.settings
+    setup = resolve(asked, settings)
+    chain.check(to_engine(setup), chain.Budget(settings.max_analysis_bytes))
+    request = {"setup": setup.model_dump(), "memory": settings.max_analysis_bytes}
+    return create_job(runner, ANALYSIS, request, total=STEPS, key=key)
+
+
+def read_graph(context: Context, analysis_id: str, *, limits: dict[str, int]) -> tuple[Graph, Setup]:
+    """A chain this small is built again on demand, so only its result is ever stored."""
+    row = find_job(context, ANALYSIS, analysis_id)
+    if row.result is None:
+        raise ConflictError(f"This analysis is {row.status}. Only one that is done has a graph.", "not_done")
+    require_current_engine(row.engine_version)
+    setup = to_engine(FullSetup(**row.request["setup"]))
+    size = row.result | {"cards": sum(share.size for share in setup.shares)}
+    for name, limit in limits.items():
+        if size[name] > limit:
+            message = (
+                f"This chain has {size[name]:,} {name}, and the limit for this form of graph is {limit:,}."
+            )
+            listed = all(size[name] <= limit for name, limit in GRAPH_LIMITS.items())
+            advice = "Ask for graph.json or graph.dot." if listed else "Take fewer cards."
+            raise BadInputError(f"{message} {advice}", "graph_too_large", ("path", "id"))
+    with context.cores.for_request() as pause:
+        return state_graph(setup, pause=pause), setup
+
+
+def show_graph(graph: Graph) -> StateGraph:
+    nodes = []
+    for node in graph.nodes:
+        seats = [
+            SeatCards(seat=seat, count=holds.held, **holds._asdict())
+            for seat, holds in enumerate(node.seats, 1)
+        ]
+        nodes.append(GraphNode(**node._asdict() | {"seats": seats}))
+    return StateGraph(nodes=nodes, edges=[GraphEdge(**edge._asdict()) for edge in graph.edges])
+
+
+def measure_state_space(asked: SetupRequest, settings: Settings) -> StateSpace:
+    setup = to_engine(resolve(asked, settings))
+    deals = _counted(count_deals, setup)
+    return StateSpace(
+        positions=_counted(count_positions, setup),
+        deals=deals,
+        can_solve=chain.can_solve(setup, chain.Budget(settings.max_analysis_bytes)),
+        can_enumerate=deals is not None and can_enumerate(setup, settings.max_games),
+    )
+
+
+def _counted(count: Callable[[Setup], int], setup: Setup) -> str | None:
+    try:
+        return str(Decimal(count(setup)))  # str(int) refuses more than 4,300 digits
+    except SetupError:
+        return None
