@@ -9,6 +9,8 @@ from anyio import to_thread
 from fastapi import FastAPI
 from fastapi_offline import FastAPIOffline
 
+from app.analyses import routes as analyses
+from app.analyses.kind import ANALYSIS
 from app.api import health
 from app.api.openapi import DESCRIPTION, complete_openapi
 from app.api.problems import answer_with_problems
@@ -43,9 +45,15 @@ def create_app(context: Context) -> FastAPI:
         swagger_ui_parameters={"validatorUrl": None},
     )
     app.state.context = context
-    app.state.runner = Runner(context, [SIMULATION], LocalWorkers(context.cores))
-    for feature in (games, insights, setups, simulations, health, operations):
+    app.state.runner = Runner(
+        context,
+        [SIMULATION, ANALYSIS],
+        LocalWorkers(context.cores),
+        max_running={ANALYSIS.name: context.settings.max_analyses},
+    )
+    for feature in (games, insights, setups, simulations, analyses, health, operations):
         app.include_router(feature.router)
+    app.include_router(analyses.state_space_router)
     answer_with_problems(app)
     complete_openapi(app)
     describe_guards(app, context.settings)
