@@ -104,7 +104,8 @@ def as_counts(axis: "Axis", label: str) -> None:
 
     axis.set_label_text(label)
     if axis.get_scale() == "linear":
-        axis.set_major_locator(MaxNLocator(7, integer=True, steps=[1, 2, 5, 10], min_n_ticks=1))
+        gaps = 7 if axis.get_view_interval()[1] < 500_000 else 4  # long numbers need room
+        axis.set_major_locator(MaxNLocator(gaps, integer=True, steps=[1, 2, 5, 10], min_n_ticks=1))
     axis.set_major_formatter("{x:,.0f}")
 
 

@@ -44,7 +44,7 @@ def cards_chart(game: Game, course: Course, *, names: Sequence[str] | None = Non
 
     def draw(axes: "Axes") -> None:
         legend = _draw_seats(axes, turns, counts, seat_labels(names, game.setup.players))
-        top = counts[:, 0].sum()
+        top = np.nanmax(counts)
         if wars:
             marks = axes.plot(wars, [-0.035 * top] * len(wars), "^", color=MUTED, markersize=4)
             legend["A turn with a war"] = marks[0]
