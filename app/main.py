@@ -27,6 +27,8 @@ from app.operations.requests import observed
 from app.setups import routes as setups
 from app.simulations import routes as simulations
 from app.simulations.kind import SIMULATION
+from app.web import routes as page
+from app.web.cards import routes as cards
 
 # Threads for requests, beside those that long requests may hold.
 QUICK_THREADS = 40
@@ -51,7 +53,7 @@ def create_app(context: Context) -> FastAPI:
         LocalWorkers(context.cores),
         max_running={ANALYSIS.name: context.settings.max_analyses},
     )
-    for feature in (games, insights, setups, simulations, analyses, health, operations):
+    for feature in (games, insights, setups, simulations, analyses, cards, page, health, operations):
         app.include_router(feature.router)
     app.include_router(analyses.state_space_router)
     answer_with_problems(app)

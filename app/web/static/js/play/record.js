@@ -1,0 +1,55 @@
+// A stored game and its turns. A turn that is asked for is read from the history, or played if it is new.
+
+import { get, post } from "../api.js";
+
+const PAGE = 200;
+const MOST_KEPT = 5000;
+
+export class GameRecord {
+  #turns = new Map();
+
+  static async open(id) {
+    const game = await get(`games/${id}`);
+    return new GameRecord(game, game.turn ? await get(`games/${id}`, { turn: 0 }) : game);
+  }
+
+  constructor(game, deal = game) {
+    this.game = game;
+    this.path = `games/${game.id}`;
+    this.names = game.players.map(({ name }) => name);
+    this.dealt = deal.players.map(({ count }) => count);
+  }
+
+  endsAt(number) {
+    return this.game.status !== "active" && number >= this.game.turn;
+  }
+
+  /** The turn, or null if the game ends before it. If it must be played, `batch` turns are. */
+  async turn(number, batch = 1) {
+    if (number > this.game.turn) await this.play(number - this.game.turn + batch - 1);
+    if (number > this.game.turn) return null;
+    // Start a little earlier, for somebody who is stepping back. A page of huge turns may stop short.
+    for (const cursor of [Math.max(0, number - PAGE / 4), number - 1]) {
+      if (!this.#turns.has(number)) this.#keep((await get(`${this.path}/turns`, { cursor, limit: PAGE })).items);
+    }
+    return this.#turns.get(number);
+  }
+
+  async play(count) {
+    if (this.game.status !== "active") return;
+    try {
+      const { game, turns } = await post(`${this.path}/turns`, { count });
+      this.game = game;
+      this.#keep(turns);
+    } catch (problem) {
+      // Somebody with the same link has finished it.
+      if (problem.code !== "game_over") throw problem;
+      this.game = await get(this.path);
+    }
+  }
+
+  #keep(turns) {
+    if (this.#turns.size > MOST_KEPT) this.#turns.clear();
+    for (const turn of turns) this.#turns.set(turn.number, turn);
+  }
+}

@@ -1,0 +1,46 @@
+// What lies on the table at one moment: after some battle of some turn.
+
+import { rankName } from "../words.js";
+
+const laysCard = (laid) => laid.up !== null && !laid.stands;
+const cardsIn = (laid) => laid.down.length + (laysCard(laid) ? 1 : 0);
+
+/** `turn` is null at the deal. `battles` says how many of its battles have been laid. */
+export function sceneOf(record, turn = null, battles = Infinity) {
+  const all = turn?.battles.filter((battle) => battle.length) ?? [];
+  const [laid, toCome] = [all.slice(0, battles), all.slice(battles)];
+  const settled = !toCome.length;
+  const number = turn?.number ?? 0;
+  const seats = record.names.map((name, at) => {
+    const seat = at + 1;
+    const own = (some) => some.flat().filter((each) => each.seat === seat);
+    const latest = own(laid).at(-1);
+    const won = turn?.winner === seat ? turn.taken.length : 0;
+    const held = turn ? turn.counts[at] : record.dealt[at];
+    const count = settled ? held : own(toCome).reduce((sum, each) => sum + cardsIn(each), held - won);
+    return {
+      seat,
+      name,
+      count,
+      // Face-down cards are null: the table does not give them away.
+      cards: own(laid).flatMap((each) => [...each.down.map(() => null), ...(laysCard(each) ? [each.up] : [])]),
+      shows: latest?.up ?? null,
+      stands: Boolean(latest?.stands),
+      droppedOut: latest?.up === null,
+      out: count === 0 && (settled || !latest),
+      leads: settled && turn?.winner === seat,
+    };
+  });
+  if (!settled) markFighters(seats, toCome[0], record.game.setup.rules);
+  const ending = settled && record.endsAt(number) ? record.game : null;
+  return { turn, number, battles: laid.length, settled, seats, ending };
+}
+
+/** A fighter who wins because the others drop out is not in the next battle, but shows the same rank. */
+function markFighters(seats, nextBattle, rules) {
+  const fighters = nextBattle.map(({ seat }) => seats[seat - 1]);
+  const tie = rules.war_players === "tied" && nextBattle.every(({ up }) => up === null) && fighters[0].shows;
+  for (const each of seats) {
+    each.leads = fighters.includes(each) || Boolean(tie && each.shows && rankName(each.shows) === rankName(tie));
+  }
+}

@@ -1,0 +1,120 @@
+// One player's place: a pile, a name, and the lane where their cards are laid.
+
+import { cardPicture } from "../api.js";
+import { h, seatColour } from "../dom.js";
+import { cardName, counted, number } from "../words.js";
+import { poses, transformOf } from "./layout.js";
+import { move } from "./motion.js";
+
+// Beyond this a fan only gets denser, so the oldest cards are left out.
+const MOST_IN_LANE = 21;
+
+const back = () => h("img", { src: cardPicture("back"), alt: "" });
+
+function cardElement(card) {
+  const face = card && h("img", { src: cardPicture(card), alt: cardName(card) });
+  return h("div", { class: card ? "card" : "card down" }, h("div", { class: "sides" }, face, back()));
+}
+
+const turnOver = (card, from, to, timing) =>
+  card.matches(".down") ||
+  move(card.firstChild, { transform: [from, (from + to) / 2, to].map((angle, at) => `scale(${at === 1 ? 1.1 : 1}) rotateY(${angle}deg)`) }, timing);
+
+export class Seat {
+  #laid = new Map();
+  #state = { cards: [] };
+
+  constructor(seat, name, cardsInGame) {
+    this.cardsInGame = cardsInGame;
+    this.lane = h("div", { class: "lane" });
+    this.pile = h("div", { class: "pile" }, back());
+    this.count = h("span", { class: "count", "aria-hidden": "true" });
+    this.spoken = h("span", { class: "unseen" });
+    // Cut short on a crowded table, "Player 12" and "Player 13" would look alike.
+    const label = h("bdi", { class: "name", title: name, "data-short": name === `Player ${seat}` && `P${seat}` }, name);
+    const plaque = h("div", { class: "plaque" }, label, this.count, this.spoken);
+    const home = h("div", { class: "home" }, this.pile, plaque);
+    this.element = h("li", { class: "seat", "--colour": seatColour(seat) }, home, this.lane);
+  }
+
+  showCount(count, out = false) {
+    this.count.textContent = out ? "out" : number(count);
+    this.spoken.textContent = out ? " is out" : ` holds ${counted(count, "card")}`;
+    this.pile.firstChild.hidden = count === 0;
+    this.pile.style.setProperty("--share", count / this.cardsInGame);
+    this.element.classList.toggle("out", out);
+  }
+
+  mark({ leads = false, beaten = false, champion = false } = {}) {
+    for (const [name, on] of Object.entries({ leads, beaten, champion })) this.element.classList.toggle(name, on);
+  }
+
+  /** Put the cards in their places at once. Gives each with the transform that it had, if it was there. */
+  lay(state = this.#state) {
+    this.#state = state;
+    const first = Math.max(0, state.cards.length - MOST_IN_LANE);
+    const cards = state.cards.slice(first);
+    const front = state.shows ? cards.findLastIndex(Boolean) : -1;
+    const places = poses({ count: cards.length, inFront: front >= 0, laneWidth: this.laneWidth });
+    const kept = new Map();
+    const laid = cards.map((card, at) => {
+      const element = this.#laid.get(first + at) ?? this.lane.appendChild(cardElement(card));
+      const before = element.style.transform;
+      element.style.transform = transformOf(at === front ? places.pop() : places.shift());
+      element.style.zIndex = 100 + (at === front ? MOST_IN_LANE : at);
+      element.classList.toggle("shown", at === front);
+      kept.set(first + at, element);
+      return { element, before };
+    });
+    for (const [at, element] of this.#laid) if (!kept.has(at)) element.remove();
+    this.#laid = kept;
+    return laid;
+  }
+
+  /** New cards come from the pile: those face down one by one, then the one that is shown. */
+  deal(state, { burnMs, suspenseMs }) {
+    const laid = this.lay(state);
+    const fresh = laid.filter(({ before }) => !before).length;
+    const atPile = this.#transformTo(this.pile);
+    let dealt = 0;
+    return Promise.all(
+      laid.flatMap(({ element, before }) => {
+        const flight = { transform: [before || atPile, element.style.transform] };
+        if (before) return move(element, flight, { ms: 380 });
+        const delay = element.matches(".down") ? (burnMs * ++dealt) / fresh : burnMs * 1.15;
+        return [
+          move(element, flight, { ms: 420, delay }),
+          move(element, { visibility: ["hidden", "visible"] }, { ms: 1, delay }),
+          turnOver(element, 180, 0, { ms: 460, delay: delay + suspenseMs, easing: "ease-in-out" }),
+        ];
+      }),
+    );
+  }
+
+  /** The cards leave the lane, for the winner's pile if there is one. */
+  async clear(winner = null) {
+    const leaving = [...this.#laid.values()];
+    this.#laid = new Map();
+    this.#state = { cards: [] };
+    if (winner) {
+      const atPile = this.#transformTo(winner.pile);
+      await Promise.all(
+        leaving.toReversed().map(async (card, at) => {
+          const timing = { ms: 480, delay: Math.min(at * 35, 300) };
+          turnOver(card, 0, 180, timing);
+          await move(card, { transform: [card.style.transform, atPile] }, timing);
+          card.remove();
+        }),
+      );
+    }
+    for (const card of leaving) card.remove();
+  }
+
+  #transformTo(pile) {
+    const [from, to] = [this.lane.getBoundingClientRect(), pile.getBoundingClientRect()];
+    const width = from.width / this.laneWidth;
+    const x = (to.left + to.right - from.left - from.right) / 2 / width;
+    const y = (to.top + to.bottom - from.top - from.bottom) / 2 / width;
+    return transformOf({ x, y, angle: 0, scale: to.width / width });
+  }
+}
