@@ -14,6 +14,8 @@ from app.analyses.kind import ANALYSIS
 from app.api import health
 from app.api.openapi import DESCRIPTION, complete_openapi
 from app.api.problems import answer_with_problems
+from app.comparisons import routes as comparisons
+from app.comparisons.kind import COMPARISON
 from app.context import Context
 from app.games import routes as games
 from app.guards.middleware import guarded
@@ -49,11 +51,22 @@ def create_app(context: Context) -> FastAPI:
     app.state.context = context
     app.state.runner = Runner(
         context,
-        [SIMULATION, ANALYSIS],
+        [SIMULATION, ANALYSIS, COMPARISON],
         LocalWorkers(context.cores),
         max_running={ANALYSIS.name: context.settings.max_analyses},
     )
-    for feature in (games, insights, setups, simulations, analyses, cards, page, health, operations):
+    for feature in (
+        games,
+        insights,
+        setups,
+        simulations,
+        analyses,
+        comparisons,
+        cards,
+        page,
+        health,
+        operations,
+    ):
         app.include_router(feature.router)
     app.include_router(analyses.state_space_router)
     answer_with_problems(app)

@@ -40,6 +40,7 @@ class Settings(BaseSettings):
     max_players: int = Field(default=MAX_PLAYERS, ge=2, le=MAX_PLAYERS)
     max_cards: int = Field(default=MAX_CARDS, ge=2, le=MAX_CARDS)
     max_games: int = Field(default=10**10, ge=1, le=MAX_SEED)
+    max_variants: int = Field(default=32, ge=1)
     max_jobs: int = Field(default=100, ge=1)
     max_analyses: int = Field(default=1, ge=1)
     max_analysis_bytes: int = Field(default=2**31, ge=2**20)

@@ -6,7 +6,6 @@ from app.engine.series import Series
 from app.engine.summary import summarise
 from app.engine.tally import Tally
 from app.jobs.kind import Chunked, Kind
-from app.jobs.tables import JobRow
 from app.schemas import Json
 from app.setups.schemas import FullSetup
 from app.setups.service import to_engine
@@ -37,23 +36,11 @@ def present(request: Json, tally: Tally, final: bool) -> Json:
     )
 
 
-def _show(row: JobRow) -> Simulation:
-    speed = row.speed and round(row.speed, 3)
-    return Simulation.of(
-        row,
-        games=row.total,
-        completed=row.completed,
-        games_per_second=speed,
-        result=row.result,
-        **row.request,
-    )
-
-
 SIMULATION = Kind(
     name="simulation",
     plural="simulations",
     schema=Simulation,
-    show=_show,
+    show=Simulation.show,
     work=Chunked[Series, Tally](
         plan=series_of,
         first_chunk=first_chunk,

@@ -1,9 +1,10 @@
-from typing import Annotated, Literal
+from typing import Annotated, Literal, Self
 
 from pydantic import Field
 
 from app.engine.setup import MAX_SEED
 from app.jobs.schemas import Job
+from app.jobs.tables import JobRow
 from app.schemas import NUMBER, TEXT, Output, by_shape
 from app.setups.schemas import FullSetup, SetupRequest
 from app.simulations.results import SimulationResult
@@ -40,8 +41,8 @@ class SimulationRequest(SetupRequest):
     seconds_per_turn: SecondsPerTurn = Field(default=3, description=ABOUT_SECONDS)
 
 
-class Simulation(Job):
-    """Many games of one setup, and what came of them."""
+class SimulationJob(Job):
+    """What simulations and comparisons both show."""
 
     games: int = Field(description="How many games to play. `all` comes back as its number.")
     exhaustive: bool = Field(description=ABOUT_EXHAUSTIVE)
@@ -49,6 +50,22 @@ class Simulation(Job):
     games_per_second: float | None = Field(description="The speed so far.")
     seconds_per_turn: float = Field(description=ABOUT_SECONDS)
     setup: FullSetup = Field(description="The setup in full.")
+
+    @classmethod
+    def show(cls, row: JobRow) -> Self:
+        return cls.of(
+            row,
+            games=row.total,
+            completed=row.completed,
+            games_per_second=row.speed and round(row.speed, 3),
+            result=row.result,
+            **row.request,
+        )
+
+
+class Simulation(SimulationJob):
+    """Many games of one setup, and what came of them."""
+
     result: SimulationResult | None = Field(description="The result so far, or null before any game is in.")
 
 

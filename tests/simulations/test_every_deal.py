@@ -7,7 +7,8 @@ from app.engine.rules import Rules
 from app.engine.series import Series
 from app.engine.setup import Setup
 from app.engine.summary import summarise
-from tests.support.calls import new_game, ok, play, progress, refused, simulate, start_job
+from app.jobs.tables import JobRow
+from tests.support.calls import events, new_game, ok, play, refused, simulate, start_job
 
 
 def distinct(cards, pickup="winner_first"):
@@ -75,14 +76,18 @@ def test_records_replay_as_games_whose_setup_has_the_deal(api, setup):
     refused(api.post(f"/v1/simulations/{job['id']}/games/{job['games']}/replay"), 404)
 
 
-def test_a_part_claims_no_exactness_and_goes_on_after_a_restart(start_server):
-    server = start_server(threads=1)
-    address = start_job(server.api, **distinct(13), games="all")
-    progress(server.api, address)
-    server.stop()
-    api = server.start().api
-    progress(api, address, beyond=ok(api.get(address))["completed"])
-    job = ok(api.post(f"{address}/cancel"))
+def cancel_beyond(api, address, completed):
+    with api.stream("GET", f"{address}/events") as stream:
+        next(job for _, job in events(stream) if job["completed"] > completed)
+    return ok(api.post(f"{address}/cancel"))
+
+
+def test_a_part_claims_no_exactness_and_is_taken_up_where_it_was(server, api):
+    address = start_job(api, **distinct(13), games="all")
+    job = cancel_beyond(api, address, 0)
+    with server.database() as db, db.write() as session:
+        session.get(JobRow, job["id"]).status = "queued"
+    job = cancel_beyond(api, address, job["completed"])
 
     setup = Setup(deck=Deck(13, 1), rules=Rules(pickup="winner_first", leftover="deal"))
     tally = Series(setup, exhaustive=True).tally(0, job["completed"])
