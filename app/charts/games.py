@@ -116,7 +116,7 @@ def _draw_seats(
     dots: dict[str, Any] = {"marker": "o" if len(turns) <= _MOST_DOTS else "", "markersize": 4}
     legend = {}
     for series, seat in enumerate(coloured):
-        style = line_style(series) | {"linewidth": 1.8 if len(turns) < 500 else 1.2}
+        style: dict[str, Any] = line_style(series) | {"linewidth": 1.8 if len(turns) < 500 else 1.2}
         if len(seats) == 2:  # two colours are enough, and dashes would blur a jagged line
             style["linestyle"] = "solid"
         (legend[labels[seat]],) = axes.plot(turns, lines[seat], zorder=3, **style, **dots)
