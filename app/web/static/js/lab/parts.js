@@ -1,0 +1,76 @@
+// The pieces that the lab's results are made of.
+
+import { getBlob } from "../api.js";
+import { fill, h, NEUTRAL, seatColour } from "../dom.js";
+import { bars, plot, ticks } from "../plot.js";
+import { number, percent, playerNames } from "../words.js";
+
+const MOST_COLUMNS = 70;
+const NO_WINNER = { draw: "A draw", cycle: "Never ends", turn_limit: "Cut off" };
+
+export const panel = ({ title, note, whole }, ...children) =>
+  h("section", { class: whole ? "panel whole" : "panel" }, h("h3", {}, title), note && h("p", { class: "hint" }, note), children);
+
+/** Each is [name, value, note], or falsy to be left out. */
+export const figures = (...list) =>
+  h(
+    "dl",
+    { class: "figures whole" },
+    list.filter(Boolean).map(([name, value, note]) => h("div", {}, h("dt", {}, name), h("dd", {}, h("b", {}, value), h("small", {}, note)))),
+  );
+
+/** Half the width of an interval, to two figures. */
+export function margin([low, high], scale = 1) {
+  return `± ${(((high - low) / 2) * scale).toLocaleString("en", { maximumSignificantDigits: 2 })}`;
+}
+
+/** `shareOf` reads an entry of `wins` or `outcomes`, and `valueOf` writes it. */
+export function winsPanel({ setup, result }, { shareOf, valueOf, note }) {
+  const row = (label, entry, colour) => ({ label, colour, share: shareOf(entry), value: valueOf(entry) });
+  const seats = playerNames(setup).map((name, at) => row(name, result.wins[at], seatColour(at + 1)));
+  const others = Object.entries(NO_WINNER)
+    .filter(([outcome]) => result.outcomes[outcome] && shareOf(result.outcomes[outcome]) > 0)
+    .map(([outcome, label]) => row(label, result.outcomes[outcome], NEUTRAL));
+  return panel({ title: "Who wins", note }, bars([...seats, ...others]));
+}
+
+/** `lengths` are [turns, weight], shortest first. The long tail is left off. */
+export function lengthsPanel(lengths, mean) {
+  const total = lengths.reduce((sum, [, weight]) => sum + weight, 0);
+  let below = 0;
+  const [longest] = lengths.find(([, weight]) => (below += weight) >= total * 0.995);
+  // Odd and even lengths are not equally common, so a column holds as many of each.
+  const width = longest <= MOST_COLUMNS ? 1 : 2 * Math.ceil(longest / MOST_COLUMNS / 2);
+  const shares = Array(Math.ceil(longest / width)).fill(0);
+  for (const [turns, weight] of lengths) {
+    const column = Math.ceil(turns / width) - 1;
+    if (column in shares) shares[column] += weight / total;
+  }
+  const [across, up] = [[0, Math.max(shares.length * width + 1, mean)], [0, Math.max(...shares) * 1.12]];
+  const columns = shares.map((share, at) => [(at + 0.08) * width + 0.5, (at + 0.92) * width + 0.5, share]);
+  const each = width === 1 ? "each length in turns" : `their length, in steps of ${number(width)} turns`;
+  return panel(
+    { title: "How long games last", note: `The share of finished games, by ${each}.` },
+    plot({
+      label: `The lengths of games. The mean is ${number(mean, 1)} turns, and 99.5% are over by turn ${number(longest)}.`,
+      x: { range: across, ticks: ticks(across, 6, 1), format: (turns) => number(turns) },
+      y: { range: up, ticks: ticks(up, 5, 0.01), format: (share) => percent(share, 0) },
+      layers: [{ columns, colour: seatColour(1) }, { mark: mean, label: "mean" }],
+    }),
+  );
+}
+
+/** A picture that the service draws. It is fetched, so that the request can carry the API key. */
+export function picture(path, { alt, kind = "", signal }) {
+  const frame = h("div", {}, h("p", { class: "hint" }, "Drawing…"));
+  getBlob(path).then(
+    (blob) => {
+      if (signal.aborted) return;
+      const src = URL.createObjectURL(blob);
+      signal.addEventListener("abort", () => URL.revokeObjectURL(src));
+      fill(frame, h("div", { class: `picture ${kind}`, tabindex: 0 }, h("img", { src, alt })));
+    },
+    (problem) => fill(frame, h("p", { class: "hint" }, problem.message)),
+  );
+  return frame;
+}

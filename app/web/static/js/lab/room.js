@@ -1,0 +1,40 @@
+// The lab's room: a form, the run that the address names, and the past runs.
+
+import { cardPicture } from "../api.js";
+import { byId, fill, h } from "../dom.js";
+import { loadPresets } from "../rules.js";
+import { buildForm } from "./form.js";
+import { showPastRuns } from "./past.js";
+import { QUESTIONS } from "./questions.js";
+import { showRun } from "./run.js";
+
+let form = null;
+
+export async function enter({ kind, id }, signal) {
+  const presets = await loadPresets();
+  if (signal.aborted) return;
+  if (!form) {
+    form = buildForm(byId("experiment"), presets);
+    fill(byId("questions"), QUESTIONS.map(questionButton));
+  }
+  byId("to-lab").href = location.hash;
+  fill(byId("run"), !id && invitation());
+  await Promise.all([showPastRuns(signal), id && showRun(kind, id, signal)]);
+  if (id && !signal.aborted) await showPastRuns(signal);
+}
+
+const questionButton = ({ text, card, ...experiment }) =>
+  h("li", {}, h("button", { type: "button", onclick: () => form.run(experiment) }, h("img", { src: cardPicture(card), alt: "" }), text));
+
+function invitation() {
+  const fan = ["AS", "KH", "QC", "JD", "JOKER"].map((card, at) =>
+    h("img", { src: cardPicture(card), alt: "", "--angle": `${(at - 2) * 9}deg` }),
+  );
+  return h(
+    "div",
+    { class: "panel invitation" },
+    h("div", {}, fan),
+    h("h2", {}, "A million games before the kettle boils"),
+    h("p", {}, "Pick a question, or set up your own. Watch the answer settle, then take the strangest games to the table."),
+  );
+}

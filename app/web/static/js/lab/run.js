@@ -1,0 +1,80 @@
+// One job, followed while it runs: its progress on top, and its kind's view of the result below.
+
+import { events, get, post, Problem } from "../api.js";
+import { byId, fill, h } from "../dom.js";
+import { report } from "../notice.js";
+import { compact, counted, duration, number } from "../words.js";
+import { downloadButtons } from "./downloads.js";
+import { hasEnded, KINDS } from "./kinds.js";
+import { panel } from "./parts.js";
+
+const RETRY_MS = 1500;
+
+const shareDone = (job) => job.progress ?? job.completed / job.games;
+
+function statusOf(job) {
+  const played = "completed" in job && `${number(job.completed)} of ${counted(job.games, "game")}`;
+  const speed = job.games_per_second && `${compact(job.games_per_second)} a second`;
+  const left = job.eta_seconds && `about ${duration(job.eta_seconds)} left`;
+  const parts = {
+    queued: ["Waiting for its turn"],
+    running: [played || "Solving", job.waiting_for ?? speed, left],
+    done: ["Done", speed && `${compact(job.games_per_second)} games a second`],
+    cancelled: [played ? `Cancelled after ${played}` : "Cancelled"],
+    failed: [`Failed: ${job.error}`],
+  };
+  return parts[job.status].filter(Boolean).join(" · ");
+}
+
+/** The job as it is now, then at each change until it ends. Null while the service is away. */
+async function* follow(path, signal) {
+  let job = await get(path, {}, signal);
+  yield job;
+  while (!hasEnded(job)) {
+    try {
+      for await (job of events(`${path}/events`, signal)) yield job;
+    } catch (error) {
+      if (signal.aborted || (error instanceof Problem && error.status < 500)) throw error;
+      yield null;
+    }
+    // The stream closes early when the service restarts. The job goes on afterwards.
+    if (!hasEnded(job)) await new Promise((resolve) => setTimeout(resolve, RETRY_MS));
+  }
+}
+
+export async function showRun(kind, id, signal) {
+  const path = `${kind}/${id}`;
+  const { title, describe, view } = KINDS[kind];
+  const render = view(path, signal);
+  const cancel = h("button", { type: "button", onclick: () => post(`${path}/cancel`).catch(report) }, "Cancel");
+  const progress = h("progress", { "aria-label": "Progress" });
+  // It is announced only at the end, not several times a second.
+  const status = h("p", { class: "status", role: "status", "aria-live": "off" });
+  const results = h("div", { class: "results" });
+  for await (const job of follow(path, signal)) {
+    if (!job) {
+      status.textContent = "The service does not answer. Trying again…";
+      continue;
+    }
+    const first = !results.isConnected;
+    if (first) {
+      const head = [h("h2", {}, title(job)), h("div", { class: "buttons" }, cancel), h("p", { class: "hint" }, describe(job))];
+      fill(byId("run"), h("header", { class: "panel run-head" }, head, progress, status), results);
+    }
+    const ended = hasEnded(job);
+    const panels = job.result && (await render(job, ended));
+    signal.throwIfAborted();
+    fill(results, panels, ended && job.result && panel({ title: "Downloads", whole: true }, downloadButtons(kind, job)));
+    if (ended && document.activeElement === cancel) byId("run").focus({ preventScroll: true });
+    progress.value = shareDone(job);
+    progress.hidden = cancel.hidden = ended;
+    status.ariaLive = ended ? "polite" : "off";
+    status.textContent = statusOf(job);
+    if (first) bringIntoView(byId("run"));
+  }
+}
+
+function bringIntoView(element) {
+  const { top } = element.getBoundingClientRect();
+  if (top < 0 || top > innerHeight / 2) element.scrollIntoView();
+}
