@@ -17,6 +17,8 @@ from app.api.problems import answer_with_problems
 from app.comparisons import routes as comparisons
 from app.comparisons.kind import COMPARISON
 from app.context import Context
+from app.exports import routes as exports
+from app.exports.downloads import Downloads
 from app.games import routes as games
 from app.guards.middleware import guarded
 from app.guards.openapi import describe_guards
@@ -55,11 +57,13 @@ def create_app(context: Context) -> FastAPI:
         LocalWorkers(context.cores),
         max_running={ANALYSIS.name: context.settings.max_analyses},
     )
+    app.state.downloads = Downloads(context.settings.max_exports, is_stopping=lambda: app.state.runner.closed)
     for feature in (
         games,
         insights,
         setups,
         simulations,
+        exports,
         analyses,
         comparisons,
         cards,

@@ -41,6 +41,8 @@ class Settings(BaseSettings):
     max_cards: int = Field(default=MAX_CARDS, ge=2, le=MAX_CARDS)
     max_games: int = Field(default=10**10, ge=1, le=MAX_SEED)
     max_variants: int = Field(default=32, ge=1)
+    max_export_rows: int = Field(default=10**8, ge=1)
+    max_exports: int = Field(default=16, ge=1)
     max_jobs: int = Field(default=100, ge=1)
     max_analyses: int = Field(default=1, ge=1)
     max_analysis_bytes: int = Field(default=2**31, ge=2**20)
