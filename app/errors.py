@@ -21,6 +21,19 @@ class ServiceError(Exception):
         self.loc = loc
 
 
+class UnauthorizedError(ServiceError):
+    """The API key is missing or wrong."""
+
+    status = 401
+    headers: ClassVar = {"WWW-Authenticate": "Bearer"}
+
+
+class ForbiddenError(ServiceError):
+    """The `Host` is not one of the service's names, or a web page of another origin tried to write."""
+
+    status = 403
+
+
 class NotFoundError(ServiceError):
     """There is no such thing, or it was deleted."""
 

@@ -24,7 +24,7 @@ from app.guards.middleware import guarded
 from app.guards.openapi import describe_guards
 from app.insights import routes as insights
 from app.jobs.runner import Runner
-from app.jobs.workers import LocalWorkers
+from app.jobs.workers import LocalWorkers, Workers
 from app.operations import routes as operations
 from app.operations.expiry import expiring
 from app.operations.requests import observed
@@ -54,7 +54,7 @@ def create_app(context: Context) -> FastAPI:
     app.state.runner = Runner(
         context,
         [SIMULATION, ANALYSIS, COMPARISON],
-        LocalWorkers(context.cores),
+        _workers(context),
         max_running={ANALYSIS.name: context.settings.max_analyses},
     )
     app.state.downloads = Downloads(context.settings.max_exports, is_stopping=lambda: app.state.runner.closed)
@@ -74,11 +74,18 @@ def create_app(context: Context) -> FastAPI:
         app.include_router(feature.router)
     app.include_router(analyses.state_space_router)
     answer_with_problems(app)
-    complete_openapi(app)
-    describe_guards(app, context.settings)
+    complete_openapi(app, amend=lambda document: describe_guards(document, context.settings))
     # Around all of FastAPI's own, so that even a 500 has its request id and CORS headers.
     app.middleware_stack = observed(guarded(app.build_middleware_stack(), context.settings))
     return app
+
+
+def _workers(context: Context) -> Workers:
+    if context.settings.dask_scheduler is None:
+        return LocalWorkers(context.cores)
+    from app.jobs.cluster.workers import DaskWorkers
+
+    return DaskWorkers(context.settings.dask_scheduler)
 
 
 async def wind_down(app: FastAPI) -> None:

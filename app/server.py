@@ -5,6 +5,7 @@ import logging
 import re
 import socket
 import sys
+from importlib.util import find_spec
 
 import uvicorn
 from alembic.util import CommandError
@@ -46,10 +47,9 @@ class _Server(uvicorn.Server):
 def serve(*, host: str, port: int) -> None:
     settings = _read_settings()
     start_logging(settings.log_level)
-    if settings.api_key is None and not re.fullmatch(r"localhost|127(\.\d+){3}|::1", host):
-        log.warning(
-            "Serving on %r with no WARROOM_API_KEY: whoever can reach it can use and delete all.", host
-        )
+    warn_if_open(host, settings)
+    if settings.dask_scheduler and not find_spec("distributed"):
+        raise StartError("WARROOM_DASK_SCHEDULER is set, but Dask is missing. Install warroom[dask].")
     context = _open(settings)
     if not is_cached():
         log.info("Compiling the engine. This takes a while, but only on the first start.")
@@ -60,6 +60,13 @@ def serve(*, host: str, port: int) -> None:
     sys.setswitchinterval(0.001)
     gc.freeze()
     _Server(app, host=host, port=port).run()
+
+
+def warn_if_open(host: str, settings: Settings) -> None:
+    if settings.api_key is None and not re.fullmatch(r"localhost|127(\.\d+){3}|::1", host):
+        log.warning(
+            "Serving on %r with no WARROOM_API_KEY: whoever can reach it can use and delete all.", host
+        )
 
 
 def _read_settings() -> Settings:

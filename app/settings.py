@@ -30,6 +30,7 @@ class Settings(BaseSettings):
     database_url: str = Field(default_factory=_default_database_url, repr=False)
     threads: int = Field(default_factory=usable_cores, ge=1)
     lease_seconds: float = Field(default=5, ge=0.5, allow_inf_nan=False)
+    dask_scheduler: str | None = None
     keep_days: float | None = Field(default=None, gt=0, le=36_500)
     log_level: Literal["debug", "info", "warning", "error"] = "info"
 
@@ -48,6 +49,13 @@ class Settings(BaseSettings):
     max_analysis_bytes: int = Field(default=2**31, ge=2**20)
     max_long_requests: int = Field(default=16, ge=1)
     max_body_bytes: int = Field(default=2**20, ge=1)
+
+    @field_validator("dask_scheduler")
+    @classmethod
+    def _a_dask_address(cls, address: str | None) -> str | None:
+        if address is not None and not re.fullmatch(rf"(tcp://|tls://)?{_HOST}:\d{{1,5}}", address.lower()):
+            raise ValueError("it should be written like tcp://scheduler:8786 or tls://scheduler:8786")
+        return address
 
     @field_validator("api_key")
     @classmethod

@@ -13,6 +13,7 @@ from app.database import Database, Table
 from app.games.tables import GameRow
 from app.jobs.tables import JobRow
 from tests.support.calls import ENDLESS, new_game, ok, play, progress, refused, simulate, start_job
+from tests.support.metrics import samples
 from tests.support.postgres import Postgres
 
 
@@ -26,7 +27,7 @@ def test_migrations_run_one_at_a_time_and_equal_the_tables(database_url):
         db.close()
 
 
-def test_a_database_that_is_away_gives_503_and_loses_nothing(start_server):
+def test_kill_9_of_postgresql_gives_503_and_loses_nothing(start_server):
     with closing(Postgres().start()) as postgres:
         api = start_server(database_url=postgres.new_database(), threads=1).api
         game = play(api, new_game(api), 3)["game"]
@@ -37,10 +38,14 @@ def test_a_database_that_is_away_gives_503_and_loses_nothing(start_server):
         for reply in (api.get("/healthz"), api.get(job), api.post(f"/v1/games/{game['id']}/turns")):
             refused(reply, 503, "database_unavailable")
             assert reply.headers["retry-after"]
+        assert [each.value for each in samples(api) if each.name == "warroom_database_up"] == [0]
 
         postgres.start()
         assert ok(api.get(f"/v1/games/{game['id']}")) == game
         progress(api, job, beyond=before["completed"])
+        disturbed = ok(api.post(f"{job}/cancel"))
+        undisturbed = simulate(api, games=disturbed["completed"], seed=1)
+        assert undisturbed["result"] == disturbed["result"] | {"final": True}
 
 
 @pytest.mark.skipif(not hasattr(resource, "prlimit"), reason="needs Linux")

@@ -1,5 +1,6 @@
 """The OpenAPI document: FastAPI's own, with our errors in place of its."""
 
+from collections.abc import Callable
 from typing import Any
 
 from fastapi import FastAPI
@@ -37,11 +38,11 @@ def created(description: str) -> Json:
     return {"description": description, "headers": {"Location": location}}
 
 
-def complete_openapi(app: FastAPI) -> None:
+def complete_openapi(app: FastAPI, *, amend: Callable[[Json], Json]) -> None:
     generate = app.openapi
 
     def openapi() -> dict[str, Any]:
-        return app.openapi_schema or _complete(generate())
+        return app.openapi_schema or amend(_complete(generate()))
 
     vars(app)["openapi"] = openapi
 

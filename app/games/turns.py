@@ -19,6 +19,7 @@ from app.games.service import find_game, restore
 from app.games.tables import GameRow, SeatRow, SnapshotRow
 from app.games.views import show_game, show_turn
 from app.idempotency import Key, recall, write_once
+from app.metrics import GAMES_PLAYED
 from app.paging import Page
 from app.schemas import Json
 
@@ -103,6 +104,8 @@ def _play(context: Context, row: GameRow, count: int | None, key: Key | None, pa
 
     if write_once(context.db, key, store) != receipt:
         raise _OvertakenError
+    if game.status != "active":
+        GAMES_PLAYED.labels("game").inc()
     return reply
 
 

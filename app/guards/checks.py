@@ -2,11 +2,10 @@
 
 import hmac
 import re
-from typing import ClassVar
 
 from starlette.requests import Request
 
-from app.errors import ServiceError, quoted
+from app.errors import ForbiddenError, UnauthorizedError, quoted
 from app.settings import Settings
 
 READS = ("GET", "HEAD", "OPTIONS")
@@ -16,19 +15,6 @@ PROBES = ("/healthz", "/metrics")
 # No stranger's DNS can answer for these. A request with no Host does not come from a browser.
 _LOCAL_OR_ADDRESS = re.compile(r"(.+\.)?localhost|\d+\.\d+\.\d+\.\d+|\[[0-9a-f:.]+\]|")
 _DEFAULT_PORTS = {"http": ":80", "https": ":443"}
-
-
-class UnauthorizedError(ServiceError):
-    """The API key is missing or wrong."""
-
-    status = 401
-    headers: ClassVar = {"WWW-Authenticate": "Bearer"}
-
-
-class ForbiddenError(ServiceError):
-    """The `Host` is not one of the service's names, or a web page of another origin tried to write."""
-
-    status = 403
 
 
 def needs_key(path: str) -> bool:

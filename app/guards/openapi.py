@@ -1,25 +1,16 @@
 """The guards in the OpenAPI document. FastAPI cannot see them, since they stand in front of it."""
 
-from fastapi import FastAPI
-
 from app.api.openapi import problems
-from app.guards.checks import ForbiddenError, UnauthorizedError, needs_key
+from app.errors import ForbiddenError, UnauthorizedError
+from app.guards.checks import needs_key
 from app.schemas import Json
 from app.settings import Settings
 
 _SCHEME = {"type": "http", "scheme": "bearer", "description": "The value of `WARROOM_API_KEY`."}
 
 
-def describe_guards(app: FastAPI, settings: Settings) -> None:
-    generate = app.openapi
-
-    def openapi() -> Json:
-        return app.openapi_schema or _describe(generate(), has_key=settings.api_key is not None)
-
-    vars(app)["openapi"] = openapi
-
-
-def _describe(document: Json, *, has_key: bool) -> Json:
+def describe_guards(document: Json, settings: Settings) -> Json:
+    has_key = settings.api_key is not None
     if has_key:
         document["components"]["securitySchemes"] = {"ApiKey": _SCHEME}
     for path, operations in document["paths"].items():

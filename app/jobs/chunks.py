@@ -11,6 +11,7 @@ from app.engine.pulse import Pause
 from app.jobs.kind import Chunked, Compute, Part, Plan
 from app.jobs.tables import JobRow
 from app.jobs.workers import Workers
+from app.metrics import GAMES_PLAYED
 from app.schemas import Json
 
 # A few quick games prove little about the next, so a chunk is at most this many times the one measured.
@@ -69,6 +70,8 @@ class Chunks(Generic[Plan, Part]):
         while self.completed in self._ahead:
             stop, part = self._ahead.pop(self.completed)
             self._whole = part if self._whole is None else self._work.merge(self._whole, part)
+            games = (stop - self.completed) * self._work.games_per_index(self._plan)
+            GAMES_PLAYED.labels(self._job.kind).inc(games)
             self.completed = stop
 
     def abandon(self) -> None:

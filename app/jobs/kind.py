@@ -41,6 +41,7 @@ class Chunked(Generic[Plan, Part]):
     present: Callable[
         [Json, Part, bool], Json
     ]  # the result, from the request, the whole and whether it is final
+    games_per_index: Callable[[Plan], int] = lambda plan: 1
 
 
 class Solve(Protocol):

@@ -21,8 +21,8 @@ from app.schemas import Json
 log = logging.getLogger(__name__)
 
 CHECKPOINT_SECONDS = 1.0
-# While somebody follows the job's events.
-FOLLOWED_CHECKPOINT_SECONDS = 0.25
+# While somebody follows the job's events, or when what it waits for has changed.
+URGENT_CHECKPOINT_SECONDS = 0.25
 # Checkpoints that grow costly are spaced out, to take no more of the time than this.
 MAX_CHECKPOINT_SHARE = 0.05
 TICK_SECONDS = 0.1
@@ -73,6 +73,7 @@ class Run:
         while not self._save(changes):
             if self._stopped.wait(CHECKPOINT_SECONDS):
                 return
+        log.info("Leaving the %s %s: %s", self.kind.name, self.job.id, changes.get("status", "stopped"))
 
     def _in_chunks(self, work: Chunked[Any, Any]) -> Json:
         chunks = Chunks(work, self.job, self._host.workers, self._stopped)
@@ -80,13 +81,20 @@ class Run:
             with suppress(StoppedError):
                 while chunks.completed < self.job.total and not self._stopped.is_set():
                     chunks.feed(self._host.chunks_per_job(), on_done=self._stirred.set)
-                    self._checkpoint(chunks.completed, self._host.workers.waiting_for(), chunks.progress)
-                    self._stirred.wait(TICK_SECONDS)
-                    self._stirred.clear()
+                    waiting_for = self._host.workers.waiting_for()
+                    self._checkpoint(chunks.completed, waiting_for, chunks.progress)
+                    self._rest(is_held_up=waiting_for is not None)
                     chunks.collect()
         finally:
             chunks.abandon()
         return chunks.progress() | (_ended("done") if chunks.completed == self.job.total else {})
+
+    def _rest(self, *, is_held_up: bool) -> None:
+        since = time.monotonic()
+        self._stirred.wait(TICK_SECONDS)
+        self._stirred.clear()
+        if is_held_up:  # An outage says nothing about the job's speed.
+            self._began += time.monotonic() - since
 
     def _in_one_step(self, work: Single) -> Json:
         def report(completed: int) -> None:
@@ -105,8 +113,8 @@ class Run:
 
     def _checkpoint(self, completed: int, waiting_for: str | None, progress: Callable[[], Json]) -> None:
         """Save the progress, if there is news and it is time."""
-        followed = self._host.listeners.is_followed(self.job.id)
-        interval = FOLLOWED_CHECKPOINT_SECONDS if followed else CHECKPOINT_SECONDS
+        is_urgent = waiting_for != self._saved[1] or self._host.listeners.is_followed(self.job.id)
+        interval = URGENT_CHECKPOINT_SECONDS if is_urgent else CHECKPOINT_SECONDS
         due = self._saved_at + max(interval, self._save_cost / MAX_CHECKPOINT_SHARE)
         if (completed, waiting_for) == self._saved or time.monotonic() < due:
             return

@@ -36,7 +36,7 @@ class Runner:
         self.workers = workers
         self.listeners = Listeners()
         self.closed = False
-        self._kinds = {kind.name: kind for kind in kinds}
+        self.kinds = {kind.name: kind for kind in kinds}
         self._max_running = max_running or {}
         self._runs: dict[str, tuple[Run, threading.Thread]] = {}
         self._lock = threading.Lock()
@@ -69,7 +69,7 @@ class Runner:
         if job.lease is None:
             self._nudged.set()
             return
-        run = Run(job, self._kinds[job.kind], self)
+        run = Run(job, self.kinds[job.kind], self)
         thread = threading.Thread(target=self._work, args=(run,), name=f"job-{job.id}", daemon=True)
         with self._lock:
             if not self.closed:
@@ -131,4 +131,4 @@ class Runner:
 
     def _has_room(self, kind: str) -> bool:
         running = sum(run.kind.name == kind for run in self._current())
-        return not self.closed and kind in self._kinds and running < self._max_running.get(kind, math.inf)
+        return not self.closed and kind in self.kinds and running < self._max_running.get(kind, math.inf)

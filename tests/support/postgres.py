@@ -6,8 +6,10 @@ import shutil
 import signal
 import subprocess
 import tempfile
+from contextlib import suppress
 from pathlib import Path
 
+import psutil
 import pytest
 
 from tests.support.servers import eventually, free_port
@@ -21,8 +23,14 @@ def find_binaries():
     return found[-1].parent
 
 
+def _is_alive(process):
+    with suppress(psutil.NoSuchProcess):
+        return process.status() != psutil.STATUS_ZOMBIE
+
+
 class Postgres:
-    def __init__(self):
+    def __init__(self, *, fsync=False):
+        self._fsync = fsync
         self._binaries = find_binaries()
         self._port = free_port()
         self._folder = tempfile.mkdtemp(prefix="warroom-postgres-")
@@ -35,18 +43,25 @@ class Postgres:
 
     def start(self):
         command = [self._binaries / "postgres", "-D", "data", "-h", "127.0.0.1", "-p", str(self._port)]
-        options = ["-k", "", "-c", "fsync=off", "-c", "timezone=Asia/Tokyo"]
+        options = ["-k", "", "-c", f"fsync={self._fsync}", "-c", "timezone=Asia/Tokyo"]
         self.process = subprocess.Popen([*command, *options], stderr=subprocess.DEVNULL, **self._run_as)
         eventually(lambda: self._execute("SELECT 1"))
         return self
 
     def crash(self):
-        """Every process quits at once, with no checkpoint, so the next start has to recover."""
-        self.process.send_signal(signal.SIGQUIT)
+        """`kill -9` of all its processes, so the next start has to recover."""
+        self.process.send_signal(signal.SIGSTOP)  # It must start no more of them meanwhile.
+        children = psutil.Process(self.process.pid).children()
+        for process in (*children, self.process):
+            with suppress(psutil.NoSuchProcess):
+                process.kill()
         self.process.wait(30)
+        eventually(lambda: not any(map(_is_alive, children)))
 
     def close(self):
-        self.crash()
+        # Unlike a kill, this gives back the shared memory.
+        self.process.send_signal(signal.SIGQUIT)
+        self.process.wait(30)
         shutil.rmtree(self._folder)
 
     def new_database(self):

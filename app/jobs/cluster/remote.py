@@ -1,0 +1,47 @@
+"""What runs on a Dask worker. Every later release is asked `prepare` too, so its name and arguments stay."""
+
+import pickle
+import traceback
+from collections.abc import Callable
+from functools import cache
+from importlib.metadata import version
+from typing import Any
+
+from distributed import get_worker
+
+from app.engine import ENGINE_VERSION
+from app.engine.pulse import Pause
+from app.engine.simulate import warm_up
+from app.jobs.workers import StoppedError
+
+
+@cache
+def edition() -> str:
+    """Workers must share the engine to give the same games, and the release to read the same pickles."""
+    return f"engine version {ENGINE_VERSION} of warroom {version('warroom')}"
+
+
+def prepare(key: str, wanted: str) -> str:
+    """Compile, if this is the edition wanted. Says which it is."""
+    if edition() == wanted:
+        warm_up()
+    return edition()
+
+
+def compute(key: str, wanted: str, task: bytes) -> bytes:
+    """The pickle of the task's value, or of its exception. What is raised here is never the task's fault."""
+    if edition() != wanted:
+        raise RuntimeError(f"Another worker, with {edition()}, has taken this address.")
+    run: Callable[[Pause], Any] = pickle.loads(task)
+    state = get_worker().state.tasks[key]
+
+    def pause() -> None:
+        # Dask only notes that a running task is no longer wanted.
+        if state.state == "cancelled":
+            raise StoppedError
+
+    try:
+        return pickle.dumps(run(pause))
+    except Exception as error:
+        error.add_note(f"On the worker:\n{traceback.format_exc()}")
+        return pickle.dumps(error)

@@ -1,0 +1,148 @@
+"""Jobs on a real Dask cluster, whose processes come, go and are killed."""
+
+import signal
+import subprocess
+import sys
+import threading
+from contextlib import closing
+from functools import partial
+from operator import truediv
+
+import psutil
+import pytest
+
+from app.engine.cards import Deck
+from app.engine.setup import Setup
+from app.engine.simulate import tally_games
+from app.jobs.chunks import compute_chunk
+from app.jobs.cluster import workers as dask
+from tests.support.calls import ENDLESS, new_game, ok, play, progress, simulate, start_job
+from tests.support.cluster import Cluster
+from tests.support.metrics import metric
+from tests.support.servers import environment, eventually
+
+
+@pytest.fixture
+def cluster(tmp_path):
+    with closing(Cluster(tmp_path)) as made:
+        yield made
+
+
+def python_with(folder, code):
+    """The variables that make a Python process run this first."""
+    folder.mkdir()
+    (folder / "sitecustomize.py").write_text(code)
+    return {"PYTHONPATH": str(folder)}
+
+
+def waits_for(api, address, words):
+    return eventually(
+        lambda: words in ((job := ok(api.get(address)))["waiting_for"] or "") and job, seconds=60
+    )
+
+
+def goes_on(api, address):
+    job = progress(api, address, beyond=ok(api.get(address))["completed"])
+    assert (job["status"], job["waiting_for"]) == ("running", None)
+
+
+def has_threads(api, count):
+    eventually(lambda: metric(api, "warroom_worker_threads") == count, seconds=60)
+
+
+def test_a_job_outlives_workers_and_scheduler_and_gives_the_local_result(
+    api, cluster, start_server, tmp_path
+):
+    no_warroom = python_with(tmp_path / "bare", "import sys; sys.modules['app'] = None")
+    server = start_server(dask_scheduler=cluster.address)
+    remote = server.api
+    game = play(remote, new_game(remote), 3)["game"]
+    address = start_job(remote, **ENDLESS, seed=7)
+    assert waits_for(remote, address, "scheduler")["completed"] == 0
+
+    scheduler = cluster.start_scheduler(**no_warroom)
+    waits_for(remote, address, "has none")
+    first, second = cluster.start_worker(), cluster.start_worker()
+    has_threads(remote, 2)
+    goes_on(remote, address)
+    listening = [
+        each for process in cluster.processes for each in psutil.Process(process.pid).net_connections()
+    ]
+    assert {each.laddr.ip for each in listening if each.status == "LISTEN"} == {"127.0.0.1"}
+
+    first.kill()
+    has_threads(remote, 1)
+    goes_on(remote, address)
+
+    scheduler.kill()
+    assert waits_for(remote, address, "scheduler")["eta_seconds"] is None
+    second.kill()
+    cluster.start_scheduler()
+    last = cluster.start_worker()
+    has_threads(remote, 1)
+    goes_on(remote, address)
+    goes_on(remote, address)
+
+    # Cancel answers although the worker cannot.
+    last.send_signal(signal.SIGSTOP)
+    job = ok(remote.post(f"{address}/cancel", timeout=2.5))
+    assert job["status"] == "cancelled"
+    assert simulate(api, games=job["completed"], seed=7)["result"] == job["result"] | {"final": True}
+    assert ok(remote.get(f"/v1/games/{game['id']}")) == game
+
+    last.send_signal(signal.SIGCONT)
+    small = {"games": 3000, "players": 3, "seed": 1}
+    assert simulate(remote, **small)["result"] == simulate(api, **small)["result"]
+    server.stop()
+    assert "Traceback" not in server.log
+
+
+def test_only_workers_that_are_fit_and_alive_get_chunks(cluster, tmp_path, monkeypatch, caplog):
+    def compute(task):
+        return workers.submit(task, threading.Event())
+
+    cluster.start_scheduler()
+    cluster.start_worker(
+        **python_with(tmp_path / "newer", "import app.engine; app.engine.ENGINE_VERSION += 1")
+    )
+    cluster.start_worker(**python_with(tmp_path / "bare", "import sys; sys.modules['app'] = None"))
+    with closing(dask.DaskWorkers(cluster.address)) as workers:
+        chunk = compute(partial(compute_chunk, tally_games, Setup(), 0, 100))
+        eventually(lambda: caplog.text.count("Refusing") == 2, seconds=60)
+        assert "has engine version 2" in caplog.text
+        assert "cannot run warroom (ModuleNotFoundError" in caplog.text
+        assert "A Dask worker with engine version 1" in workers.waiting_for()
+        assert (workers.slots(), chunk.done()) == (0, False)
+
+        fit = cluster.start_worker()
+        assert chunk.result(60).part == tally_games(Setup(), 0, 100)
+        assert (workers.slots(), workers.waiting_for()) == (1, None)
+
+        # A fault of the task is the job's, and is not tried again.
+        with pytest.raises(TypeError, match="unsupported operand"):
+            compute(partial(truediv, 1)).result(30)
+
+        # A chunk that would take days gives up the worker's one thread when it is cancelled.
+        used = psutil.Process(fit.pid).cpu_times().user
+        endless = compute(partial(compute_chunk, tally_games, Setup(deck=Deck(suits=8)), 0, 10**12))
+        eventually(lambda: psutil.Process(fit.pid).cpu_times().user > used + 0.3)
+        endless.cancel()
+        assert compute(callable).result(30) is True
+
+        # A worker that falls silent, as when its machine loses power, is not waited for.
+        monkeypatch.setattr(dask, "PATIENCE_SECONDS", 2)
+        fit.send_signal(signal.SIGSTOP)
+        held_up = compute(callable)
+        eventually(lambda: workers.slots() == 0)
+        fit.send_signal(signal.SIGCONT)
+        assert held_up.result(30) is True
+
+
+def test_a_missing_extra_is_named(tmp_path):
+    script = (
+        "import sys; sys.modules['distributed'] = None; import app.cli as c; c.cli(['serve', '--port=0'])"
+    )
+    variables = environment(dask_scheduler="tcp://127.0.0.1:1", database_url=f"sqlite:///{tmp_path}/db")
+    run = subprocess.run([sys.executable, "-c", script], env=variables, capture_output=True, text=True)
+    assert run.returncode == 1
+    assert run.stderr.strip().endswith("Install warroom[dask].")

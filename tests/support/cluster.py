@@ -1,0 +1,40 @@
+"""A real Dask scheduler and workers. Every port, HTTP too, is on 127.0.0.1."""
+
+import subprocess
+import sys
+from pathlib import Path
+
+from tests.support.servers import environment, free_port
+
+DASK = Path(sys.executable).with_name("dask")
+_ON_LOOPBACK = ["--host", "127.0.0.1", "--no-dashboard", "--dashboard-address", "127.0.0.1:0"]
+
+
+class Cluster:
+    """Starts nothing until asked. Its processes are `Popen`s, to kill at will."""
+
+    def __init__(self, folder):
+        self._folder = folder
+        self._port = free_port()
+        self.address = f"tcp://127.0.0.1:{self._port}"
+        self.processes = []
+
+    def start_scheduler(self, **variables):
+        return self._start("scheduler", "--port", str(self._port), **variables)
+
+    def start_worker(self, **variables):
+        """With no nanny, so that a worker that is killed stays dead."""
+        options = ["--nthreads", "1", "--no-nanny", "--local-directory", self._folder]
+        return self._start("worker", self.address, *options, **variables)
+
+    def close(self):
+        for process in self.processes:
+            process.kill()
+            process.wait(30)
+
+    def _start(self, *arguments, **variables):
+        with (self._folder / "dask.log").open("a") as log:
+            command = [DASK, *arguments, *_ON_LOOPBACK]
+            options = {"cwd": self._folder, "env": environment() | variables, "stdout": log, "stderr": log}
+            self.processes.append(subprocess.Popen(command, **options))
+        return self.processes[-1]
