@@ -54,5 +54,6 @@ COMPARISON = Kind(
         dump=dump_sides,
         load=load_sides,
         present=_present,
+        games_per_index=len,
     ),
 )

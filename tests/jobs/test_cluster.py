@@ -16,10 +16,15 @@ from app.engine.setup import Setup
 from app.engine.simulate import tally_games
 from app.jobs.chunks import compute_chunk
 from app.jobs.cluster import workers as dask
-from tests.support.calls import ENDLESS, new_game, ok, play, progress, simulate, start_job
+from tests.support.calls import ENDLESS, finish_job, new_game, ok, play, progress, simulate, start_job
 from tests.support.cluster import Cluster
 from tests.support.metrics import metric
 from tests.support.servers import environment, eventually
+
+OTHER_JOBS = [
+    ("simulations", {"games": "all", "deck": {"ranks": 3, "suits": 2}, "rules": "bataille"}),
+    ("comparisons", {"games": 3000, "variants": [{"name": "two"}, {"name": "three", "players": 3}]}),
+]
 
 
 @pytest.fixture
@@ -91,8 +96,9 @@ def test_a_job_outlives_workers_and_scheduler_and_gives_the_local_result(
     assert ok(remote.get(f"/v1/games/{game['id']}")) == game
 
     last.send_signal(signal.SIGCONT)
-    small = {"games": 3000, "players": 3, "seed": 1}
-    assert simulate(remote, **small)["result"] == simulate(api, **small)["result"]
+    for plural, body in OTHER_JOBS:
+        there, here = (finish_job(each, start_job(each, plural, **body, seed=1)) for each in (remote, api))
+        assert there["result"] == here["result"]
     server.stop()
     assert "Traceback" not in server.log
 

@@ -1,4 +1,4 @@
-from tests.support.calls import ENDLESS, new_game, play, simulate, start_job
+from tests.support.calls import ENDLESS, finish_job, new_game, play, simulate, start_job
 from tests.support.metrics import metric, samples
 
 
@@ -32,6 +32,8 @@ def test_games_and_jobs_are_counted(start_server):
     play(api, new_game(api), 1)
     assert metric(api, "warroom_games_played_total", kind="simulation") == 12_345
     assert metric(api, "warroom_games_played_total", kind="game") == 1
+    finish_job(api, start_job(api, "comparisons", games=10, variants=[{"name": "a"}, {"name": "b"}]))
+    assert metric(api, "warroom_games_played_total", kind="comparison") == 20
 
     start_job(api, **ENDLESS)
     jobs = {
