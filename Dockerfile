@@ -1,0 +1,24 @@
+FROM python:3.11-slim AS build
+RUN pip install --no-cache-dir 'uv==0.13.*'
+ENV UV_PROJECT_ENVIRONMENT=/opt/warroom UV_COMPILE_BYTECODE=1 UV_NO_CACHE=1 UV_PYTHON_DOWNLOADS=never
+WORKDIR /src
+# The dependencies come first, so that a change to the code does not install them again.
+COPY pyproject.toml uv.lock ./
+RUN uv sync --frozen --no-dev --all-extras --no-install-project
+COPY README.md ./
+COPY migrations migrations
+COPY app app
+RUN uv sync --frozen --no-dev --all-extras --no-editable
+
+FROM python:3.11-slim
+RUN useradd --uid 10001 --home-dir /data --create-home warroom
+COPY --from=build /opt/warroom /opt/warroom
+ENV PATH=/opt/warroom/bin:$PATH WARROOM_DATABASE_URL=sqlite:////data/warroom.db NUMBA_CACHE_DIR=/data/compiled
+USER 10001
+WORKDIR /data
+VOLUME /data
+EXPOSE 8000
+# The first start compiles the engine, for the processor that it finds itself on.
+HEALTHCHECK --interval=10s --timeout=5s --start-period=5m \
+    CMD ["python", "-c", "import urllib.request as r; r.build_opener(r.ProxyHandler({})).open('http://127.0.0.1:8000/healthz')"]
+CMD ["warroom", "serve", "--host", "0.0.0.0"]
