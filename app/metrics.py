@@ -10,3 +10,4 @@ REQUEST_SECONDS = Histogram(
     buckets=(0.001, 0.0025, 0.005, 0.01, 0.025, 0.05, 0.1, 0.25, 0.5, 1, 2.5, 10, 60, 300),
 )
 GAMES_PLAYED = Counter("warroom_games_played", "Games played to their end, by what played them.", ["kind"])
+CHUNKS = Counter("warroom_chunks", "Chunks of jobs that came back computed.")

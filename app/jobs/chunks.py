@@ -11,7 +11,7 @@ from app.engine.pulse import Pause
 from app.jobs.kind import Chunked, Compute, Part, Plan
 from app.jobs.tables import JobRow
 from app.jobs.workers import Workers
-from app.metrics import GAMES_PLAYED
+from app.metrics import CHUNKS, GAMES_PLAYED
 from app.schemas import Json
 
 # A few quick games prove little about the next, so a chunk is at most this many times the one measured.
@@ -64,6 +64,7 @@ class Chunks(Generic[Plan, Part]):
         for future in [future for future in self._under_way if future.done()]:
             chunk = self._under_way.pop(future)
             part, seconds = future.result()
+            CHUNKS.inc()
             growth = min(MAX_GROWTH, self._workers.chunk_seconds / max(seconds, 1e-6))
             self._measured_size = max(1, int(len(chunk) * growth))
             self._ahead[chunk.start] = chunk.stop, part
