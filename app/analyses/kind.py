@@ -4,6 +4,7 @@ from collections.abc import Callable
 
 from app.analyses.schemas import Analysis
 from app.engine import chain
+from app.engine.chain.flow import tidy
 from app.engine.pulse import Pause
 from app.jobs.kind import JobError, Kind, Single
 from app.jobs.tables import JobRow
@@ -25,7 +26,7 @@ def _solve(request: Json, /, *, pause: Pause, report: Callable[[int], None]) -> 
 
 
 def _present(solution: chain.Solution) -> Json:
-    outcomes = {"won": min(1.0, sum(solution.wins)), "draw": solution.draw, "cycle": solution.cycle}
+    outcomes = {"won": min(1.0, tidy(sum(solution.wins))), "draw": solution.draw, "cycle": solution.cycle}
     turns = {name: getattr(solution, name) for name in ("mean", "sd", "distribution", "tail")}
     return {
         "exact": True,

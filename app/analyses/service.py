@@ -1,6 +1,5 @@
 """Start an analysis, spell out its graph, and size up a setup."""
 
-from collections.abc import Callable
 from decimal import Decimal
 
 from app.analyses.kind import ANALYSIS, STEPS
@@ -66,17 +65,17 @@ def show_graph(graph: Graph) -> StateGraph:
 
 def measure_state_space(asked: SetupRequest, settings: Settings) -> StateSpace:
     setup = to_engine(resolve(asked, settings))
-    deals = _counted(count_deals, setup)
+    try:
+        deals = count_deals(setup)
+    except SetupError:
+        deals = None
     return StateSpace(
-        positions=_counted(count_positions, setup),
-        deals=deals,
+        positions=_written(count_positions(setup)),
+        deals=_written(deals),
         can_solve=chain.can_solve(setup, chain.Budget(settings.max_analysis_bytes)),
         can_enumerate=deals is not None and can_enumerate(setup, settings.max_games),
     )
 
 
-def _counted(count: Callable[[Setup], int], setup: Setup) -> str | None:
-    try:
-        return str(Decimal(count(setup)))  # str(int) refuses more than 4,300 digits
-    except SetupError:
-        return None
+def _written(count: int | None) -> str | None:
+    return None if count is None else str(Decimal(count))  # str(int) refuses more than 4,300 digits

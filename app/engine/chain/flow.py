@@ -23,6 +23,7 @@ SMALLEST_TAIL = 1e-12
 MOST_LENGTHS = 10_000
 
 _ROUNDING = 2.0**-53
+_DIGITS = 14  # shown, so that a half is 0.5 and not 0.4999999999999999
 
 
 @dataclass(frozen=True)
@@ -57,7 +58,7 @@ def solve_chain(chain: Chain, pause: Callable[[float], None]) -> Solution:
 
     per_turn, at_the_end = _rounding_errors(chain, prepare)
     flow = _pour(chain, endless, per_turn, pause)
-    *wins, draw, cycle = flow.leaving.sum(axis=0).clip(max=1).tolist()
+    *wins, draw, cycle = map(tidy, flow.leaving.sum(axis=0).clip(max=1))
     ending = flow.leaving[:, :-1].sum(axis=1)
     shares, unfinished = ending / ending.sum(), flow.left / ending.sum()
     lengths = np.arange(len(shares))
@@ -76,8 +77,13 @@ def solve_chain(chain: Chain, pause: Callable[[float], None]) -> Solution:
         mean_error,
         min(sqrt(variance_error), variance_error / sqrt(variance) if variance else inf),
     )
-    listed, tail = _cut(shares, unfinished)
-    return Solution(tuple(wins), draw, cycle, mean, sqrt(variance), listed, tail, *counts, float(error_bound))
+    error_bound += max(mean, sqrt(variance)) * 10.0 ** (1 - _DIGITS)
+    length = tidy(mean), tidy(sqrt(variance)), *_cut(shares, unfinished)
+    return Solution(tuple(wins), draw, cycle, *length, *counts, float(error_bound))
+
+
+def tidy(number: float) -> float:
+    return float(f"{number:.{_DIGITS}g}")
 
 
 def endless_states(chain: Chain, pause: Pause) -> Nodes:
@@ -162,4 +168,4 @@ def _cut(shares: Chances, unfinished: float) -> tuple[tuple[tuple[int, float], .
     beyond = np.append(np.cumsum(shares[:0:-1])[::-1], 0) + unfinished
     enough = np.count_nonzero(beyond > SMALLEST_TAIL) + 1
     lengths = np.flatnonzero(shares[:enough])[:MOST_LENGTHS]
-    return tuple(zip(lengths.tolist(), shares[lengths].tolist(), strict=True)), float(beyond[lengths[-1]])
+    return tuple(zip(lengths.tolist(), map(tidy, shares[lengths]), strict=True)), tidy(beyond[lengths[-1]])

@@ -4,7 +4,7 @@ from itertools import pairwise
 from typing import Literal, NamedTuple
 
 from app.engine.chain.build import build
-from app.engine.chain.flow import closed_classes, endless_states
+from app.engine.chain.flow import closed_classes, endless_states, tidy
 from app.engine.chain.size import Budget
 from app.engine.chain.states import Start, read_key
 from app.engine.pulse import Pause, carry_on
@@ -64,7 +64,7 @@ def state_graph(setup: Setup, *, pause: Pause = carry_on) -> Graph:
     chain = build(start, Budget(), lambda done, found: pause())
     endless = endless_states(chain, pause)
     classes = dict(zip(endless.tolist(), closed_classes(chain, endless).tolist(), strict=True))
-    targets, chances = chain.targets.tolist(), chain.chances.clip(max=1).tolist()
+    targets, chances = chain.targets.tolist(), list(map(tidy, chain.chances))
     rows = [
         dict(zip(targets[first:last], chances[first:last], strict=True))
         for first, last in pairwise(chain.row_starts.tolist())

@@ -25,8 +25,8 @@ _HOPELESS = 10**12
 _BYTES_PER_STATE = 96  # besides its key
 _BYTES_PER_TRANSITION = 18
 _CHAINS_SHARE_OF_MEMORY = 0.75  # the rest is for Python, Numba and SciPy themselves
-_TRANSITIONS_PER_WORK = 16  # that solving may follow
-_LEAST_TRANSITIONS_PER_TURN = 25_000  # what a turn of solving costs, however small the chain
+_TRANSITIONS_PER_WORK = 32  # that solving may follow
+_LEAST_TRANSITIONS_PER_TURN = 40_000  # what a turn of solving costs, however small the chain
 _MOST_TURNS = 500_000
 _UNITS = ("states", "transitions", "ways for their turns to go")
 
@@ -133,7 +133,7 @@ def _heap_branching(start: Start, pickups: Sequence[str], heaps: int) -> tuple[f
     transitions, ways, ties = 0.0, 0.0, float(ranks_held ** (len(pickups) - fighters))
     for wars in range(1 + (sum(seat.held for seat in start.seats) // 2 + burnt) // (burnt + 1)):
         shown = ties * _subsets(copies, heaps, 1) ** fighters
-        next_ties = sum(_chance_of_holding(count, heaps, 2) for count in copies)
+        next_ties = sum(float(_chances_of_holding(count, heaps, 2)[2]) for count in copies)
         for _ in range(2):
             copies = sorted([*copies[:-1], max(0, copies[-1] - 1)])
         more = shown * _subsets(copies, heaps, wars * burnt) ** parting
@@ -146,15 +146,15 @@ def _heap_branching(start: Start, pickups: Sequence[str], heaps: int) -> tuple[f
     return transitions, ways
 
 
-def _chance_of_holding(copies: int, heaps: int, cards: int) -> float:
-    """That so many copies of a rank lie in the heaps where they are wanted."""
-    return perm(copies, cards) / perm(copies + heaps - 1, cards) if cards <= copies else 0.0
+def _chances_of_holding(copies: int, heaps: int, most: int) -> Series:
+    """That 0, 1, 2 … copies of a rank lie in the heaps where they are wanted, if every sharing is alike."""
+    free = np.maximum(copies - np.arange(most), 0)
+    return np.cumprod(np.append(1.0, free / (free + heaps - 1)))
 
 
 def _subsets(copies: Iterable[int], heaps: int, size: int) -> float:
     """How many different lots of this size an average heap can give."""
-    terms = ([_chance_of_holding(count, heaps, cards) for cards in range(size + 1)] for count in copies)
-    return float(_product(terms, size)[size])
+    return float(_product((_chances_of_holding(count, heaps, size) for count in copies), size)[size])
 
 
 def _merged(start: Start, pickups: Sequence[str]) -> float:

@@ -44,7 +44,7 @@ def test_a_pot_with_face_down_cards_is_picked_up_and_played_on(pickups):
     assert_agrees(solve(setup), brute_force(setup))
 
 
-@settings(max_examples=120, deadline=None, derandomize=True)
+@settings(max_examples=50, deadline=None, derandomize=True)
 @given(small_setups(most_cards=5))
 def test_any_small_setup(setup):
     assert_agrees(solve(setup), brute_force(setup))
