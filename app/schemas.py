@@ -1,6 +1,7 @@
 """The bases of all schemas."""
 
-from collections.abc import Iterable
+import re
+from collections.abc import Iterable, Mapping
 from typing import Any
 
 from pydantic import BaseModel, ConfigDict, Discriminator, Tag, model_validator
@@ -9,6 +10,30 @@ from pydantic_core import PydanticCustomError
 from app.errors import quoted, suggest
 
 Json = dict[str, Any]
+
+# Pydantic's errors in the words of JSON, by type.
+_WORDING = {
+    "missing": "is required",
+    "int_type": "should be a whole number",
+    "int_parsing": "should be a whole number",
+    "int_parsing_size": "is too large",
+    "float_type": "should be a number",
+    "float_parsing": "should be a number",
+    "bool_type": "should be true or false",
+    "bool_parsing": "should be true or false",
+    "string_type": "should be text",
+    "list_type": "should be a list",
+    "model_type": "should be an object",
+    "model_attributes_type": "should be an object",
+    "greater_than": "should be more than {gt:,}",
+    "greater_than_equal": "should be at least {ge:,}",
+    "less_than_equal": "should be at most {le:,}",
+    "too_short": "should have at least {min_length:,} entries",
+    "too_long": "should have at most {max_length:,} entries",
+    "string_too_short": "should not be empty",
+    "string_too_long": "should have at most {max_length:,} characters",
+    "string_pattern_mismatch": "is not in the form that the service gives",
+}
 
 
 class Input(BaseModel):
@@ -52,3 +77,14 @@ def _shape(value: object) -> str | None:
         if isinstance(value, types):
             return shape.tag
     return None
+
+
+def complain(error: Mapping[str, Any], *, about: str) -> str:
+    """One of Pydantic's errors, as a sentence about the input of that name."""
+    kind, context, given = error["type"], error.get("ctx", {}), error.get("input")
+    if kind == "literal_error" and isinstance(given, str):
+        choices = re.findall("'(.*?)'", context["expected"])
+        return f"{about} cannot be {quoted(given)}. {suggest(given, choices)}"
+    if kind in _WORDING:
+        return f"{about} {_WORDING[kind].format_map(context)}."
+    return f"{about} {error['msg'].removeprefix('Input ').removeprefix('Value error, ')}."

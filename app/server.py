@@ -10,7 +10,6 @@ from importlib.util import find_spec
 import uvicorn
 from alembic.util import CommandError
 from fastapi import FastAPI
-from pydantic import ValidationError
 from sqlalchemy.exc import SQLAlchemyError
 
 from app.context import Context
@@ -18,15 +17,11 @@ from app.engine.simulate import is_cached, warm_up
 from app.errors import UnavailableError
 from app.main import create_app, wind_down
 from app.operations.logs import start_logging
-from app.settings import Settings
+from app.settings import Settings, StartError, read_settings
 
 log = logging.getLogger(__name__)
 
 GRACE_SECONDS = 3
-
-
-class StartError(Exception):
-    """Something that the operator must put right."""
 
 
 class _Server(uvicorn.Server):
@@ -45,7 +40,7 @@ class _Server(uvicorn.Server):
 
 
 def serve(*, host: str, port: int) -> None:
-    settings = _read_settings()
+    settings = read_settings()
     start_logging(settings.log_level)
     warn_if_open(host, settings)
     if settings.dask_scheduler and not find_spec("distributed"):
@@ -67,17 +62,6 @@ def warn_if_open(host: str, settings: Settings) -> None:
         log.warning(
             "Serving on %r with no WARROOM_API_KEY: whoever can reach it can use and delete all.", host
         )
-
-
-def _read_settings() -> Settings:
-    try:
-        return Settings()
-    except ValidationError as error:
-        faults = (
-            f"WARROOM_{str(each['loc'][0]).upper()}: {each['msg'].removeprefix('Value error, ')}."
-            for each in error.errors()
-        )
-        raise StartError(" ".join(faults)) from None
 
 
 def _open(settings: Settings) -> Context:

@@ -5,7 +5,7 @@ import re
 from typing import Annotated, Literal
 
 from platformdirs import user_data_path
-from pydantic import Field, SecretStr, field_validator
+from pydantic import Field, SecretStr, ValidationError, field_validator
 from pydantic_settings import BaseSettings, NoDecode, SettingsConfigDict
 
 from app.engine.cards import MAX_CARDS
@@ -75,6 +75,21 @@ class Settings(BaseSettings):
     @classmethod
     def _without_scheme_or_port(cls, given: str | tuple[str, ...]) -> list[str]:
         return _names(given, rf"\*|(\*\.)?{_HOST}", "example.org or *.example.org")
+
+
+class StartError(Exception):
+    """Something that the operator must put right."""
+
+
+def read_settings() -> Settings:
+    try:
+        return Settings()
+    except ValidationError as error:
+        faults = (
+            f"WARROOM_{str(each['loc'][0]).upper()}: {each['msg'].removeprefix('Value error, ')}."
+            for each in error.errors()
+        )
+        raise StartError(" ".join(faults)) from None
 
 
 def _names(given: str | tuple[str, ...], pattern: str, example: str) -> list[str]:

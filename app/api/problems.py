@@ -1,7 +1,6 @@
 """Turns every failure into an RFC 9457 problem that a person can act on."""
 
 import json
-import re
 from collections.abc import Mapping, Sequence
 from http import HTTPStatus
 from typing import Any
@@ -13,37 +12,14 @@ from starlette.exceptions import HTTPException
 from starlette.requests import ClientDisconnect
 
 from app.engine.errors import SetupError
-from app.errors import Loc, ServiceError, quoted, suggest
-from app.schemas import SHAPES, Output
+from app.errors import Loc, ServiceError, quoted
+from app.schemas import SHAPES, Output, complain
 
 MEDIA_TYPE = "application/problem+json"
 MAX_FAULTS = 10
 
 _OWN_CODES = {"unknown_field", "too_many_cards"}
 _SHAPE_TAGS = {shape.tag for shape in SHAPES}
-# Pydantic's errors in the words of JSON, by type.
-_WORDING = {
-    "missing": "is required",
-    "int_type": "should be a whole number",
-    "int_parsing": "should be a whole number",
-    "int_parsing_size": "is too large",
-    "float_type": "should be a number",
-    "float_parsing": "should be a number",
-    "bool_type": "should be true or false",
-    "bool_parsing": "should be true or false",
-    "string_type": "should be text",
-    "list_type": "should be a list",
-    "model_type": "should be an object",
-    "model_attributes_type": "should be an object",
-    "greater_than": "should be more than {gt:,}",
-    "greater_than_equal": "should be at least {ge:,}",
-    "less_than_equal": "should be at most {le:,}",
-    "too_short": "should have at least {min_length:,} entries",
-    "too_long": "should have at most {max_length:,} entries",
-    "string_too_short": "should not be empty",
-    "string_too_long": "should have at most {max_length:,} characters",
-    "string_pattern_mismatch": "is not in the form that the service gives",
-}
 
 
 class Fault(Output):
@@ -118,17 +94,9 @@ def answer_with_problems(app: FastAPI) -> None:
 
 def _fault(error: Mapping[str, Any]) -> Fault:
     loc = tuple(part for part in error["loc"] if part not in _SHAPE_TAGS)
-    kind, context, given = error["type"], error.get("ctx", {}), error.get("input")
-    if kind == "unknown_field":
-        return Fault(loc=[*loc, context["field"]], msg=error["msg"])
-    if kind == "literal_error" and isinstance(given, str):
-        choices = re.findall("'(.*?)'", context["expected"])
-        return Fault(loc=list(loc), msg=f"{_spell(loc)} cannot be {quoted(given)}. {suggest(given, choices)}")
-    if kind in _WORDING:
-        complaint = _WORDING[kind].format_map(context)
-    else:
-        complaint = error["msg"].removeprefix("Input ").removeprefix("Value error, ")
-    return Fault(loc=list(loc), msg=f"{_spell(loc)} {complaint}.")
+    if error["type"] == "unknown_field":
+        return Fault(loc=[*loc, error["ctx"]["field"]], msg=error["msg"])
+    return Fault(loc=list(loc), msg=complain(error, about=_spell(loc)))
 
 
 def _spell(loc: Loc) -> str:

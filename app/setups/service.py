@@ -4,6 +4,7 @@ import secrets
 from collections.abc import Sequence
 
 from app.engine import cards
+from app.engine.dealfiles import read_deal
 from app.engine.errors import SetupError
 from app.engine.notation import read_hands
 from app.engine.rules import PRESETS, Rules
@@ -45,6 +46,21 @@ def resolve_rules(request: RulesOrPreset | None, *, base: FullRules | None = Non
     if request.preset or base is None:
         base = FullRules(**vars(PRESETS[request.preset or "classic"].rules))
     return base.model_copy(update=request.model_dump(exclude={"preset"}, exclude_none=True))
+
+
+def as_fields(options: Json, file: bytes | None) -> Json:
+    """The JSON body that a deal file and the flat options of a query or a command line amount to."""
+    if len(options.get("pickup", ())) == 1:
+        [options["pickup"]] = options["pickup"]
+    layout = options.pop("layout", None)
+    rules = RulesRequest(**{name: options.pop(name) for name in RulesRequest.model_fields if name in options})
+    fields = options | {"rules": rules}
+    if file is not None:
+        leftover = resolve_rules(rules).leftover
+        deal = read_deal(file, players=options.get("players"), layout=layout, leftover=leftover)
+        fields["hands"] = [[str(card) for card in hand] for hand in deal.hands]
+        fields["players"] = list(deal.names) if deal.names else len(deal.hands)
+    return fields
 
 
 def to_engine(setup: FullSetup) -> Setup:

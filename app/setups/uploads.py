@@ -8,13 +8,13 @@ from fastapi.exceptions import RequestValidationError
 from pydantic import BaseModel, BeforeValidator, Field, ValidationError
 
 from app.api.bodies import Body
-from app.engine.dealfiles import Layout, read_deal
+from app.engine.dealfiles import Layout
 from app.engine.rules import Leftover, Pickup, PresetName, ShortHand, WarPlayers
 from app.engine.setup import MAX_PLAYERS
 from app.errors import BadInputError
 from app.schemas import Json
-from app.setups.schemas import ABOUT, FaceDown, MaxTurns, PlayerCount, RulesRequest, Seed, SetupRequest
-from app.setups.service import resolve_rules
+from app.setups.schemas import ABOUT, FaceDown, MaxTurns, PlayerCount, Seed, SetupRequest
+from app.setups.service import as_fields
 
 Asked = TypeVar("Asked", bound=SetupRequest)
 
@@ -69,23 +69,10 @@ async def with_deal_file(request: Request, asked: Asked, options: DealOptions) -
         )
     if not given and not body.is_file:
         return asked
+    file = body.content if body.is_file else None
     try:
-        return type(asked).model_validate(await run_in_threadpool(_as_fields, given, body))
+        return type(asked).model_validate(await run_in_threadpool(as_fields, given, file))
     except ValidationError as error:
         raise RequestValidationError(
             [{**each, "loc": ("body", *each["loc"])} for each in error.errors()]
         ) from None
-
-
-def _as_fields(options: Json, body: Body) -> Json:
-    if len(options.get("pickup", ())) == 1:
-        [options["pickup"]] = options["pickup"]
-    layout = options.pop("layout", None)
-    rules = RulesRequest(**{name: options.pop(name) for name in RulesRequest.model_fields if name in options})
-    fields = options | {"rules": rules}
-    if body.is_file:
-        leftover = resolve_rules(rules).leftover
-        deal = read_deal(body.content, players=options.get("players"), layout=layout, leftover=leftover)
-        fields["hands"] = [[str(card) for card in hand] for hand in deal.hands]
-        fields["players"] = list(deal.names) if deal.names else len(deal.hands)
-    return fields

@@ -36,18 +36,15 @@ def present(request: Json, tally: Tally, final: bool) -> Json:
     )
 
 
+SIMULATING = Chunked[Series, Tally](
+    plan=series_of,
+    first_chunk=first_chunk,
+    compute=Series.tally,
+    merge=operator.add,
+    dump=Tally.to_json,
+    load=Tally.from_json,
+    present=present,
+)
 SIMULATION = Kind(
-    name="simulation",
-    plural="simulations",
-    schema=Simulation,
-    show=Simulation.show,
-    work=Chunked[Series, Tally](
-        plan=series_of,
-        first_chunk=first_chunk,
-        compute=Series.tally,
-        merge=operator.add,
-        dump=Tally.to_json,
-        load=Tally.from_json,
-        present=present,
-    ),
+    name="simulation", plural="simulations", schema=Simulation, show=Simulation.show, work=SIMULATING
 )

@@ -26,12 +26,13 @@ GameCount = Annotated[
 SecondsPerTurn = Annotated[float, Field(gt=0, le=3600, allow_inf_nan=False)]
 
 
-def read_game_count(text: str) -> int | str:
-    """In a query or on a command line, a number is text too."""
+def read_game_count(text: str) -> float | str:
+    """In a query or on a command line, a number is text too. As in JSON, 1e6 is a whole one."""
     try:
-        return int(text)
+        number = float(text)
     except ValueError:
         return text
+    return int(number) if number.is_integer() else number
 
 
 class SimulationRequest(SetupRequest):

@@ -1,0 +1,1 @@
+"""`warroom play` and `warroom simulate`: the engine and the schemas of the API, with no server."""
