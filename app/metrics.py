@@ -1,6 +1,8 @@
 """What this process counts. /metrics shows it."""
 
-from prometheus_client import Counter, Histogram
+from prometheus_client import Counter, Histogram, disable_created_metrics
+
+disable_created_metrics()  # They would double the series.
 
 REQUESTS = Counter("warroom_requests", "Requests answered.", ["method", "route", "status"])
 REQUEST_SECONDS = Histogram(
