@@ -1,8 +1,6 @@
 """What this process counts. /metrics shows it."""
 
-from prometheus_client import Counter, Histogram, disable_created_metrics
-
-disable_created_metrics()  # They would double the series.
+from prometheus_client import Counter, Histogram
 
 REQUESTS = Counter("warroom_requests", "Requests answered.", ["method", "route", "status"])
 REQUEST_SECONDS = Histogram(
