@@ -19,6 +19,7 @@ QUIET = [
     "--no-proxy-server",
     "--host-resolver-rules=MAP * ~NOTFOUND, EXCLUDE 127.0.0.1",
 ]
+QUICK_TO_DRAW = {"reduced_motion": "reduce", "viewport": {"width": 900, "height": 600}}
 # The first odds or analysis may have to compile.
 PATIENCE_MS = 120_000
 
@@ -42,7 +43,7 @@ def open_page(browser, server):
     contexts, faults = [], []
 
     def open_tab(url=server.url, *, refusals=(), **options):
-        """Chromium logs each refused request as an error: `refusals` are the statuses that the test asks for."""
+        """Chromium logs a refused request as an error. `refusals` are the statuses that a test provokes."""
 
         def on_console(message):
             if message.type == "error" and not any(f"status of {code}" in message.text for code in refusals):
@@ -52,7 +53,7 @@ def open_page(browser, server):
             if not request.url.startswith((f"{url}/", f"blob:{url}/", "data:")):
                 faults.append(f"A request to {request.url}")
 
-        context = browser.new_context(base_url=url, **{"reduced_motion": "reduce"} | options)
+        context = browser.new_context(base_url=url, **QUICK_TO_DRAW | options)
         contexts.append(context)
         context.set_default_timeout(PATIENCE_MS)
         context.on("console", on_console)

@@ -53,9 +53,9 @@ def test_a_long_run_converges_until_it_is_cancelled(open_page, api):
     page = open_page(refusals=[422])
     page.goto("/#/lab")
     games = page.get_by_label("Games", exact=True)
-    games.fill("many")
+    games.fill("0")
     press(page, "Simulate")
-    expect_error_beside(games, "games should be")
+    expect_error_beside(games, "at least 1")
 
     games.fill("10000000000")
     press(page, "Simulate")
@@ -87,8 +87,8 @@ def test_rule_sets_are_compared_side_by_side(open_page, api):
     press(page, "Compare")
     expect_status(page, "^Done")
     variants = on_show(page, api, "comparisons")["result"]["variants"]
-    assert [variant["setup"]["rules"]["face_down"] for variant in variants] == [3, 0, 3]
-    expect(page.locator("thead th")).to_have_text(["<b>Ours</b>", "Bicycle", "Reshuffle"])
+    assert [variant["setup"]["rules"]["face_down"] for variant in variants] == [3, 0, 5]
+    expect(page.locator("thead th")).to_have_text(["<b>Ours</b>", "Bicycle", "Five face down"])
     medians = page.get_by_role("row", name="Median turns").get_by_role("cell")
     expect(medians).to_have_text([f"{variant['result']['turns']['median']:,}" for variant in variants])
     expect_drawn(page.get_by_role("img", name="share of games still going"))
@@ -135,7 +135,7 @@ def test_the_page_asks_for_the_api_key(open_page, start_server):
 
     page.get_by_role("link", name="Lab").click()
     page.reload()
-    page.get_by_label("Games", exact=True).fill("300000")
+    page.get_by_label("Games", exact=True).fill("50000")
     press(page, "Simulate")
     expect_status(page, "^Done")
     assert downloaded(page, page.locator("#run"), "Lengths (CSV)").startswith(b"turns,count")

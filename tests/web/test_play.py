@@ -87,6 +87,7 @@ def test_a_double_war_of_three_builds_up(page, api):
 
     press(page, "Fight!")
     expect_headline(page, "Double war!")
+    expect(page).to_have_url(re.compile("battle=2$"))
     page.reload()
     expect(page.locator("#detail")).to_have_text("Ann and Bob tie with jacks. 15 cards are at stake.")
     expect(page.locator(".card.down")).to_have_count(9)

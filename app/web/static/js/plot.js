@@ -38,7 +38,7 @@ export function plot({ label, x, y, layers }) {
   return h(
     "div",
     { class: "plot", role: "img", "aria-label": label },
-    svg("svg", { viewBox: "0 0 100 100", preserveAspectRatio: "none" }, svg("path", { class: "grid", d: grid }), layers.map(draw)),
+    svg("svg", { viewBox: "0 0 100 100", preserveAspectRatio: "none", "aria-hidden": "true" }, svg("path", { class: "grid", d: grid }), layers.map(draw)),
     labels("x", x),
     labels("y", y),
     layers.map((layer) => layer.label && text("label", x, layer.mark, layer.label)),

@@ -19,7 +19,7 @@ function graphPanel(path, { states, transitions }, signal) {
   }
   return panel(
     { title: "The state graph", note: "Every position that the game can reach, and every turn from one to the next.", whole: true },
-    picture(`${path}/graph.svg`, { alt: `The state graph: ${size}`, kind: "graph", signal }),
+    picture(`${path}/graph.svg`, { alt: `The state graph: ${size}`, signal }),
   );
 }
 

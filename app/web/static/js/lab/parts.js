@@ -1,7 +1,7 @@
 // The pieces that the lab's results are made of.
 
 import { getBlob } from "../api.js";
-import { fill, h, NEUTRAL, seatColour } from "../dom.js";
+import { fill, h, NEUTRAL, seatColour, smallButton } from "../dom.js";
 import { bars, plot, ticks } from "../plot.js";
 import { number, percent, playerNames } from "../words.js";
 
@@ -48,7 +48,7 @@ export function lengthsPanel(lengths, mean) {
   }
   const [across, up] = [[0, Math.max(shares.length * width + 1, mean)], [0, Math.max(...shares) * 1.12]];
   const columns = shares.map((share, at) => [(at + 0.08) * width + 0.5, (at + 0.92) * width + 0.5, share]);
-  const each = width === 1 ? "each length in turns" : `their length, in steps of ${number(width)} turns`;
+  const each = width === 1 ? "their length in turns" : `their length, in steps of ${number(width)} turns`;
   return panel(
     { title: "How long games last", note: `The share of finished games, by ${each}.` },
     plot({
@@ -61,14 +61,16 @@ export function lengthsPanel(lengths, mean) {
 }
 
 /** A picture that the service draws. It is fetched, so that the request can carry the API key. */
-export function picture(path, { alt, kind = "", signal }) {
-  const frame = h("div", {}, h("p", { class: "hint" }, "Drawing…"));
+export function picture(path, { alt, signal }) {
+  const frame = h("div", { class: "fields" }, h("p", { class: "hint" }, "Drawing…"));
   getBlob(path).then(
     (blob) => {
       if (signal.aborted) return;
       const src = URL.createObjectURL(blob);
       signal.addEventListener("abort", () => URL.revokeObjectURL(src));
-      fill(frame, h("div", { class: `picture ${kind}`, tabindex: 0 }, h("img", { src, alt })));
+      const sheet = h("div", { class: "picture", tabindex: 0 }, h("img", { src, alt }));
+      const zoom = ({ target }) => (target.textContent = sheet.classList.toggle("enlarged") ? "Shrink" : "Enlarge");
+      fill(frame, sheet, h("div", { class: "buttons" }, smallButton("Enlarge", zoom)));
     },
     (problem) => fill(frame, h("p", { class: "hint" }, problem.message)),
   );

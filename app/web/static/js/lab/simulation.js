@@ -42,13 +42,14 @@ export function simulationView(path, signal) {
       result.by_top_cards.length > 1 && acesPanel(job),
     ].filter(Boolean);
     if (halves.length % 2) halves[0].classList.add("whole");
-    return [headline(result, exact), halves, ended && recordsPanel(path, result.records)];
+    return [headline(job, exact), halves, ended && recordsPanel(path, result.records)];
   };
 }
 
-function headline({ turns, wars, minutes, outcomes }, exact) {
+function headline({ setup, result: { turns, wars, wins, minutes, outcomes } }, exact) {
   const { cycle, turn_limit: cut } = outcomes;
   return figures(
+    setup.hands && [`${playerNames(setup)[0]} wins`, percent(wins[0].share), "of all games"],
     turns && ["Mean length", number(turns.mean, 1), exact ? "turns" : `turns ${margin(turns.ci95)}`],
     turns && ["Half are over by", number(turns.median), `turns, or ${duration(minutes.median * 60)} of play`],
     wars && ["Wars in a game", number(wars.mean, 1), "on average"],

@@ -8,7 +8,7 @@ import { rulesFields } from "../setup-fields.js";
 export const USUAL_VARIANTS = [
   { rules: { preset: "classic" } },
   { rules: { preset: "bicycle" } },
-  { name: "Reshuffle", rules: { preset: "classic", pickup: "reshuffle" } },
+  { name: "Five face down", rules: { preset: "classic", face_down: 5 } },
 ];
 
 export function variantFields(presets) {

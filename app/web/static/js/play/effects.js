@@ -11,20 +11,21 @@ async function flash(element, keyframes, timing) {
   element.remove();
 }
 
-/** Each tie after a tie adds a crest, and shakes the table harder. */
+/** Each tie after a tie shakes the table harder. */
 export function cryWar(depth) {
-  const crests = () => Array.from({ length: Math.min(depth, 3) }, () => h("img", { src: "static/images/crest.svg", alt: "" }));
+  const crest = () => h("img", { src: "static/images/crest.svg", alt: "" });
+  const words = `${warName(depth)}!`;
   const shake = [0, -1, 1, -0.7, 0.5, -0.2, 0].map((way) => ({ translate: `${way * 4 * Math.min(depth, 4)}px` }));
-  move(byId("felt"), shake, { ms: 450, delay: 400, easing: "linear" });
+  move(byId("felt"), shake, { ms: 450, delay: 600, easing: "linear" });
   return flash(
-    h("div", { class: "cry" }, crests(), `${warName(depth)}!`, crests()),
+    h("div", { class: "cry", "--letters": words.length }, crest(), words, crest()),
     [
       { opacity: 0, scale: 2.2, easing: "ease-in" },
       { opacity: 1, scale: 1, offset: 0.16 },
       { opacity: 1, scale: 1.04, offset: 0.8 },
       { opacity: 0, scale: 1.1 },
     ],
-    { ms: 1300, delay: 200, easing: "linear" },
+    { ms: 1200, delay: 400, easing: "linear" },
   );
 }
 
@@ -35,6 +36,6 @@ export function celebrate(colour) {
     const spark = h("i", { class: "spark", "--colour": [colour, "#fbf4e2", "#e9c46f", "#d8283c"][made % 4] });
     spark.style.left = `${Math.random() * 100}%`;
     const landed = `translate(${around(240)}px, ${fall}px) rotate3d(1, 1, .5, ${around(2400)}deg)`;
-    flash(spark, { transform: ["none", landed] }, { ms: 2400 + around(1200), delay: Math.random() * 1300, easing: "ease-in" });
+    flash(spark, { transform: ["none", landed] }, { ms: 2400 + around(1200), delay: Math.random() * 1300, easing: "ease-in", pace: 1 });
   }
 }

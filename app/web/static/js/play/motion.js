@@ -22,9 +22,9 @@ export function relax() {
 }
 
 /** Times are in milliseconds at the steady speed. The element's own style must be the last keyframe's. */
-export async function move(element, keyframes, { ms, delay = 0, easing = "cubic-bezier(.3, .1, .2, 1)" }) {
+export async function move(element, keyframes, { ms, delay = 0, easing = "cubic-bezier(.3, .1, .2, 1)", pace = speed }) {
   if (isStill()) return;
-  const animation = element.animate(keyframes, { duration: ms / speed, delay: delay / speed, easing, fill: "backwards" });
+  const animation = element.animate(keyframes, { duration: ms / pace, delay: delay / pace, easing, fill: "backwards" });
   running.add(animation);
   await animation.finished.catch(() => {});
   running.delete(animation);
