@@ -117,7 +117,10 @@ def test_past_runs_have_their_downloads(page, api):
     expect(run).to_contain_text("seed 123456")
     run.get_by_text("Downloads").click()
     assert json.loads(downloaded(page, run, "Result (JSON)")) == job
-    assert downloaded(page, run, "Every game (CSV)") == api.get(f"/v1/simulations/{job['id']}/games?format=csv").content
+    assert (
+        downloaded(page, run, "Every game (CSV)")
+        == api.get(f"/v1/simulations/{job['id']}/games?format=csv").content
+    )
     run.get_by_role("link", name="50 games").click()
     expect_status(page, "^Done")
 

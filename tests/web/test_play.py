@@ -53,7 +53,9 @@ def test_a_game_played_to_the_end_matches_the_api(page, api):
     expect(page.locator("#flip")).to_have_text("Play again")
     end, turns = on_show(page, api, "games"), history(api, game)
     expect_headline(page, f"{end['players'][end['winner'] - 1]['name']} wins the game!")
-    expect(page.locator("#detail")).to_have_text(f"All 52 cards, after {end['turn']} turns and {end['wars']} wars.")
+    expect(page.locator("#detail")).to_have_text(
+        f"All 52 cards, after {end['turn']} turns and {end['wars']} wars."
+    )
     expect_counts(page, [player["count"] for player in end["players"]])
     expect(page.locator("#odds-now b")).to_have_text(["100%"])
 

@@ -22,12 +22,15 @@ async function send(path, { method = "GET", query = {}, body, signal } = {}) {
       ...(key && { Authorization: `Bearer ${key}` }),
       ...(isJson && { "Content-Type": "application/json" }),
     };
-    const reply = await fetch(address, { method, headers, signal, body: isJson ? JSON.stringify(body) : body }).catch(
-      (error) => {
-        if (signal?.aborted) throw error;
-        throw new Problem({ detail: "The service does not answer. Is it still running?", code: "unreachable" });
-      },
-    );
+    const reply = await fetch(address, {
+      method,
+      headers,
+      signal,
+      body: isJson ? JSON.stringify(body) : body,
+    }).catch((error) => {
+      if (signal?.aborted) throw error;
+      throw new Problem({ detail: "The service does not answer. Is it still running?", code: "unreachable" });
+    });
     if (reply.ok) return reply;
     const fallback = { detail: `The service answered ${reply.status}.`, status: reply.status };
     const problem = new Problem({ ...fallback, ...(await reply.json().catch(() => ({}))) });

@@ -15,7 +15,8 @@ function dress(element, attributes, children) {
 }
 
 /** `attributes` may also hold listeners (`onclick`) and custom properties (`--colour`). */
-export const h = (tag, attributes = {}, ...children) => dress(document.createElement(tag), attributes, children);
+export const h = (tag, attributes = {}, ...children) =>
+  dress(document.createElement(tag), attributes, children);
 
 export const svg = (tag, attributes = {}, ...children) =>
   dress(document.createElementNS("http://www.w3.org/2000/svg", tag), attributes, children);

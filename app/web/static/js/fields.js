@@ -26,9 +26,11 @@ export const group = (loc, ...children) =>
 export const more = (title, ...children) =>
   h("details", { class: "more" }, h("summary", {}, title), h("div", { class: "fields" }, children));
 
-export const options = (labels) => Object.entries(labels).map(([value, label]) => h("option", { value }, label));
+export const options = (labels) =>
+  Object.entries(labels).map(([value, label]) => h("option", { value }, label));
 export const select = (labels) => h("select", {}, options(labels));
-export const textInput = (attributes = {}) => h("input", { autocomplete: "off", spellcheck: "false", ...attributes });
+export const textInput = (attributes = {}) =>
+  h("input", { autocomplete: "off", spellcheck: "false", ...attributes });
 export const numberInput = (attributes = {}) => textInput({ inputmode: "numeric", ...attributes });
 
 /** What is not a whole number is sent as typed, for the API to say what is wrong with it. */
@@ -60,7 +62,8 @@ function showProblem(form, problem) {
     const error = place.querySelector(":scope > .error");
     const control = place.querySelector(":scope > :is(input, select, textarea)");
     error.textContent = `${msg} ${error.textContent}`.trim();
-    for (let fold = place.closest("details"); fold; fold = fold.parentElement.closest("details")) fold.open = true;
+    for (let fold = place.closest("details"); fold; fold = fold.parentElement.closest("details"))
+      fold.open = true;
     control?.setAttribute("aria-invalid", "true");
     control?.focus();
     error.scrollIntoView({ block: "nearest" });

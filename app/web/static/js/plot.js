@@ -25,20 +25,37 @@ export function plot({ label, x, y, layers }) {
     band: (rows) =>
       `${shapes.line([...rows, ...rows.toReversed().map(([across, , high]) => [across, high])])}Z`,
     columns: (rows) =>
-      rows.map(([left, right, top]) => `${shapes.line([[left, 0], [left, top], [right, top], [right, 0]])}Z`).join(""),
+      rows
+        .map(
+          ([left, right, top]) =>
+            `${shapes.line([
+              [left, 0],
+              [left, top],
+              [right, top],
+              [right, 0],
+            ])}Z`,
+        )
+        .join(""),
     mark: (across) => `M${along(x, across)},0V100`,
   };
   const draw = (layer) => {
     const shape = Object.keys(shapes).find((name) => name in layer);
     return svg("path", { class: shape, d: shapes[shape](layer[shape]), "--colour": layer.colour });
   };
-  const text = (kind, axis, value, words) => h("span", { class: kind, "--at": `${along(axis, value)}%` }, words);
-  const labels = (kind, axis) => axis.ticks.map((value) => text(kind, axis, value, (axis.format ?? compact)(value)));
+  const text = (kind, axis, value, words) =>
+    h("span", { class: kind, "--at": `${along(axis, value)}%` }, words);
+  const labels = (kind, axis) =>
+    axis.ticks.map((value) => text(kind, axis, value, (axis.format ?? compact)(value)));
   const grid = y.ticks.map((value) => `M0,${100 - along(y, value)}H100`).join("");
   return h(
     "div",
     { class: "plot", role: "img", "aria-label": label },
-    svg("svg", { viewBox: "0 0 100 100", preserveAspectRatio: "none", "aria-hidden": "true" }, svg("path", { class: "grid", d: grid }), layers.map(draw)),
+    svg(
+      "svg",
+      { viewBox: "0 0 100 100", preserveAspectRatio: "none", "aria-hidden": "true" },
+      svg("path", { class: "grid", d: grid }),
+      layers.map(draw),
+    ),
     labels("x", x),
     labels("y", y),
     layers.map((layer) => layer.label && text("label", x, layer.mark, layer.label)),

@@ -71,8 +71,12 @@ function describeCards({ deck, hands }) {
   const cards = counted(deckSize(deck), "card");
   if (!hands) return cards;
   const held = hands[0].holding;
-  return held?.length && held.length <= 8 ? `${cards}, seat 1 holding ${held.join(" ")}` : `${cards}, some given`;
+  return held?.length && held.length <= 8
+    ? `${cards}, seat 1 holding ${held.join(" ")}`
+    : `${cards}, some given`;
 }
 
 export const describeSetup = (setup) =>
-  [describeRules(setup.rules), counted(playerNames(setup).length, "player"), describeCards(setup)].join(" · ");
+  [describeRules(setup.rules), counted(playerNames(setup).length, "player"), describeCards(setup)].join(
+    " · ",
+  );

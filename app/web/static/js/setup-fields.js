@@ -16,7 +16,9 @@ export function rulesFields(presets, within = "") {
   const controls = Object.entries(OPTIONS).map(([name, option]) => [name, optionControl(option)]);
   const house = more(
     "House rules",
-    controls.map(([name, control]) => field(OPTIONS[name].label, control, `${within}rules.${name} ${within}${name}`)),
+    controls.map(([name, control]) =>
+      field(OPTIONS[name].label, control, `${within}rules.${name} ${within}${name}`),
+    ),
   );
 
   /** Options lie over the preset that they name, as in a request. */
@@ -42,7 +44,11 @@ export function rulesFields(presets, within = "") {
 
   preset.addEventListener("change", () => write({ preset: preset.value }));
   write({ preset: presets[0].name });
-  const element = group(`${within}rules`, field("Rules", preset, `${within}rules.preset`, !within && about), house);
+  const element = group(
+    `${within}rules`,
+    field("Rules", preset, `${within}rules.preset`, !within && about),
+    house,
+  );
   return { element, read, write };
 }
 
@@ -57,7 +63,11 @@ export function deckFields() {
   return {
     element: group(
       "deck",
-      h("div", { class: "row" }, entries.map(([name, input]) => field(labels[name], input, `deck.${name}`))),
+      h(
+        "div",
+        { class: "row" },
+        entries.map(([name, input]) => field(labels[name], input, `deck.${name}`)),
+      ),
     ),
     read: () => Object.fromEntries(entries.map(([name, input]) => [name, readNumber(input)])),
     write,

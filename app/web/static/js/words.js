@@ -3,7 +3,8 @@
 export const number = (value, digits = 0) =>
   value.toLocaleString("en", { minimumFractionDigits: digits, maximumFractionDigits: digits });
 
-export const compact = (value) => value.toLocaleString("en", { notation: "compact", maximumSignificantDigits: 3 });
+export const compact = (value) =>
+  value.toLocaleString("en", { notation: "compact", maximumSignificantDigits: 3 });
 
 export const counted = (count, noun) => `${number(count)} ${noun}${count === 1 ? "" : "s"}`;
 
@@ -34,7 +35,8 @@ export function rankName(card) {
   return RANKS[rank] ?? rank;
 }
 
-export const cardName = (card) => (card.at(-1) in SUITS ? `${rankName(card)} of ${SUITS[card.at(-1)]}` : rankName(card));
+export const cardName = (card) =>
+  card.at(-1) in SUITS ? `${rankName(card)} of ${SUITS[card.at(-1)]}` : rankName(card);
 
 export const playerNames = ({ players }) =>
   Array.isArray(players) ? players : Array.from({ length: players }, (_, at) => `Player ${at + 1}`);

@@ -15,10 +15,18 @@ export const graphDownloads = ({ result }) =>
 function graphPanel(path, { states, transitions }, signal) {
   const size = `${counted(states, "state")} and ${counted(transitions, "step")} between them`;
   if (!canDraw({ states, transitions })) {
-    return panel({ title: "The state graph", note: `With ${size}, it is too large to draw. Try four or five cards.`, whole: true });
+    return panel({
+      title: "The state graph",
+      note: `With ${size}, it is too large to draw. Try four or five cards.`,
+      whole: true,
+    });
   }
   return panel(
-    { title: "The state graph", note: "Every position that the game can reach, and every turn from one to the next.", whole: true },
+    {
+      title: "The state graph",
+      note: "Every position that the game can reach, and every turn from one to the next.",
+      whole: true,
+    },
     picture(`${path}/graph.svg`, { alt: `The state graph: ${size}`, signal }),
   );
 }

@@ -21,7 +21,9 @@ export function downloadButtons(kind, job) {
   const files = [{ label: "Result (JSON)", file: "result.json" }, ...KINDS[kind].downloads(job)];
   const buttons = files.map(({ label, route, query, file = route.split("/").at(-1) }) => {
     const path = [kind, job.id, route].filter(Boolean).join("/");
-    return smallButton(label, ({ target }) => save(target, path, query, `warroom-${job.id.slice(-6)}-${file}`).catch(report));
+    return smallButton(label, ({ target }) =>
+      save(target, path, query, `warroom-${job.id.slice(-6)}-${file}`).catch(report),
+    );
   });
   return h("div", { class: "buttons" }, buttons);
 }

@@ -14,7 +14,12 @@ const TINY_DECK = { ranks: 4, suits: 1 };
 
 /** Gives `run`, which fills the form with an experiment and submits it. */
 export function buildForm(form, presets) {
-  const [rules, variants, deck, seed] = [rulesFields(presets), variantFields(presets), deckFields(), seedField()];
+  const [rules, variants, deck, seed] = [
+    rulesFields(presets),
+    variantFields(presets),
+    deckFields(),
+    seedField(),
+  ];
   const [players, games] = [numberInput(), numberInput()];
   const [everyDeal, fillUp] = [h("input", { type: "checkbox" }), h("input", { type: "checkbox" })];
   const holding = textInput({ placeholder: "Such as A A K" });
@@ -86,7 +91,9 @@ export function buildForm(form, presets) {
   function readHands(seats) {
     // With a bad number of players, that is the fault to hear about.
     if (!holding.value.trim() || !(seats >= 2 && seats <= 64)) return undefined;
-    const size = fillUp.checked ? Math.floor(deckSize({ ranks: 13, suits: 4, jokers: 0, ...deck.read() }) / seats) : undefined;
+    const size = fillUp.checked
+      ? Math.floor(deckSize({ ranks: 13, suits: 4, jokers: 0, ...deck.read() }) / seats)
+      : undefined;
     return [{ holding: holding.value, size }, ...Array(seats - 1).fill("rest")];
   }
 

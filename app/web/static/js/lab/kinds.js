@@ -22,7 +22,10 @@ function simulationDownloads({ completed }) {
       query: { format, limit },
       file: `games.${format}`,
     })),
-    ...Object.entries(charts).map(([chart, name]) => ({ label: `${name} chart (PNG)`, route: `charts/${chart}.png` })),
+    ...Object.entries(charts).map(([chart, name]) => ({
+      label: `${name} chart (PNG)`,
+      route: `charts/${chart}.png`,
+    })),
   ];
 }
 
@@ -41,7 +44,11 @@ export const KINDS = {
     title: ({ games, variants }) => `${counted(variants.length, "rule set")}, ${counted(games, "game")} each`,
     describe: ({ setup, variants }) => `${listed(variants.map(({ name }) => name))} · seed ${setup.seed}`,
     view: comparisonView,
-    downloads: () => ["png", "svg"].map((format) => ({ label: `Survival chart (${format.toUpperCase()})`, route: `charts/survival.${format}` })),
+    downloads: () =>
+      ["png", "svg"].map((format) => ({
+        label: `Survival chart (${format.toUpperCase()})`,
+        route: `charts/survival.${format}`,
+      })),
   },
   analyses: {
     verb: "Solve",

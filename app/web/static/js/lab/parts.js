@@ -9,14 +9,24 @@ const MOST_COLUMNS = 70;
 const NO_WINNER = { draw: "A draw", cycle: "Never ends", turn_limit: "Cut off" };
 
 export const panel = ({ title, note, whole }, ...children) =>
-  h("section", { class: whole ? "panel whole" : "panel" }, h("h3", {}, title), note && h("p", { class: "hint" }, note), children);
+  h(
+    "section",
+    { class: whole ? "panel whole" : "panel" },
+    h("h3", {}, title),
+    note && h("p", { class: "hint" }, note),
+    children,
+  );
 
 /** Each is [name, value, note], or falsy to be left out. */
 export const figures = (...list) =>
   h(
     "dl",
     { class: "figures whole" },
-    list.filter(Boolean).map(([name, value, note]) => h("div", {}, h("dt", {}, name), h("dd", {}, h("b", {}, value), h("small", {}, note)))),
+    list
+      .filter(Boolean)
+      .map(([name, value, note]) =>
+        h("div", {}, h("dt", {}, name), h("dd", {}, h("b", {}, value), h("small", {}, note))),
+      ),
   );
 
 /** Half the width of an interval, to two figures. */
@@ -46,7 +56,10 @@ export function lengthsPanel(lengths, mean) {
     const column = Math.ceil(turns / width) - 1;
     if (column in shares) shares[column] += weight / total;
   }
-  const [across, up] = [[0, Math.max(shares.length * width + 1, mean)], [0, Math.max(...shares) * 1.12]];
+  const [across, up] = [
+    [0, Math.max(shares.length * width + 1, mean)],
+    [0, Math.max(...shares) * 1.12],
+  ];
   const columns = shares.map((share, at) => [(at + 0.08) * width + 0.5, (at + 0.92) * width + 0.5, share]);
   const each = width === 1 ? "their length in turns" : `their length, in steps of ${number(width)} turns`;
   return panel(
@@ -55,7 +68,10 @@ export function lengthsPanel(lengths, mean) {
       label: `The lengths of games. The mean is ${number(mean, 1)} turns, and 99.5% are over by turn ${number(longest)}.`,
       x: { range: across, ticks: ticks(across, 6, 1), format: (turns) => number(turns) },
       y: { range: up, ticks: ticks(up, 5, 0.01), format: (share) => percent(share, 0) },
-      layers: [{ columns, colour: seatColour(1) }, { mark: mean, label: "mean" }],
+      layers: [
+        { columns, colour: seatColour(1) },
+        { mark: mean, label: "mean" },
+      ],
     }),
   );
 }
@@ -69,7 +85,8 @@ export function picture(path, { alt, signal }) {
       const src = URL.createObjectURL(blob);
       signal.addEventListener("abort", () => URL.revokeObjectURL(src));
       const sheet = h("div", { class: "picture", tabindex: 0 }, h("img", { src, alt }));
-      const zoom = ({ target }) => (target.textContent = sheet.classList.toggle("enlarged") ? "Shrink" : "Enlarge");
+      const zoom = ({ target }) =>
+        (target.textContent = sheet.classList.toggle("enlarged") ? "Shrink" : "Enlarge");
       fill(frame, sheet, h("div", { class: "buttons" }, smallButton("Enlarge", zoom)));
     },
     (problem) => fill(frame, h("p", { class: "hint" }, problem.message)),

@@ -13,14 +13,24 @@ let asked = 0;
 
 function item({ kind, job }) {
   const href = `#/${kind}/${job.id}`;
-  const when = new Date(job.created_at).toLocaleString(undefined, { dateStyle: "medium", timeStyle: "short" });
+  const when = new Date(job.created_at).toLocaleString(undefined, {
+    dateStyle: "medium",
+    timeStyle: "short",
+  });
   return h(
     "li",
     {},
-    h("a", { href, "aria-current": href === location.hash && "true" }, KINDS[kind].title(job), job.status !== "done" && ` (${job.status})`),
+    h(
+      "a",
+      { href, "aria-current": href === location.hash && "true" },
+      KINDS[kind].title(job),
+      job.status !== "done" && ` (${job.status})`,
+    ),
     h("time", { datetime: job.created_at }, when),
     h("p", { class: "hint" }, KINDS[kind].describe(job)),
-    hasEnded(job) && job.result && h("details", {}, h("summary", {}, "Downloads"), downloadButtons(kind, job)),
+    hasEnded(job) &&
+      job.result &&
+      h("details", {}, h("summary", {}, "Downloads"), downloadButtons(kind, job)),
   );
 }
 
@@ -42,7 +52,9 @@ export async function showPastRuns(signal) {
   const thereAreMore = listed < MOST_LISTED && (runs.length > listed || pages.some(({ next }) => next));
   fill(
     byId("past"),
-    runs.length ? h("ul", {}, runs.slice(0, listed).map(item)) : h("p", { class: "hint" }, "Nothing has been run yet."),
+    runs.length
+      ? h("ul", {}, runs.slice(0, listed).map(item))
+      : h("p", { class: "hint" }, "Nothing has been run yet."),
     thereAreMore && smallButton("Show more", () => showMore().catch(report)),
   );
 }

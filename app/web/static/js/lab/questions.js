@@ -2,8 +2,20 @@
 
 export const QUESTIONS = [
   { text: "How long does a game last?", card: "KS", kind: "simulations" },
-  { text: "I have only the four aces. Can I win?", card: "AH", kind: "simulations", holding: "A A A A", fillUp: false },
+  {
+    text: "I have only the four aces. Can I win?",
+    card: "AH",
+    kind: "simulations",
+    holding: "A A A A",
+    fillUp: false,
+  },
   { text: "Which rules get us to bed soonest?", card: "QD", kind: "comparisons", games: 500_000 },
-  { text: "Can a game go on for ever?", card: "JOKER", kind: "simulations", rules: { preset: "codingame" }, games: 200_000 },
+  {
+    text: "Can a game go on for ever?",
+    card: "JOKER",
+    kind: "simulations",
+    rules: { preset: "codingame" },
+    games: 200_000,
+  },
   { text: "What if there were just four cards?", card: "4C", kind: "analyses", deck: { ranks: 4, suits: 1 } },
 ];

@@ -24,7 +24,16 @@ export async function enter({ kind, id }, signal) {
 }
 
 const questionButton = ({ text, card, ...experiment }) =>
-  h("li", {}, h("button", { type: "button", onclick: () => form.run(experiment) }, h("img", { src: cardPicture(card), alt: "" }), text));
+  h(
+    "li",
+    {},
+    h(
+      "button",
+      { type: "button", onclick: () => form.run(experiment) },
+      h("img", { src: cardPicture(card), alt: "" }),
+      text,
+    ),
+  );
 
 function invitation() {
   const fan = ["AS", "KH", "QC", "JD", "JOKER"].map((card, at) =>
@@ -35,6 +44,10 @@ function invitation() {
     { class: "panel invitation" },
     h("div", {}, fan),
     h("h2", {}, "A million games before the kettle boils"),
-    h("p", {}, "Pick a question, or set up your own. Watch the answer settle, then take the strangest games to the table."),
+    h(
+      "p",
+      {},
+      "Pick a question, or set up your own. Watch the answer settle, then take the strangest games to the table.",
+    ),
   );
 }

@@ -46,7 +46,11 @@ export async function showRun(kind, id, signal) {
   const path = `${kind}/${id}`;
   const { title, describe, view } = KINDS[kind];
   const render = view(path, signal);
-  const cancel = h("button", { type: "button", onclick: () => post(`${path}/cancel`).catch(report) }, "Cancel");
+  const cancel = h(
+    "button",
+    { type: "button", onclick: () => post(`${path}/cancel`).catch(report) },
+    "Cancel",
+  );
   const progress = h("progress", { "aria-label": "Progress" });
   // It is announced only at the end, not several times a second.
   const status = h("p", { class: "status", role: "status", "aria-live": "off" });
@@ -58,13 +62,21 @@ export async function showRun(kind, id, signal) {
     }
     const first = !results.isConnected;
     if (first) {
-      const head = [h("h2", {}, title(job)), h("div", { class: "buttons" }, cancel), h("p", { class: "hint" }, describe(job))];
+      const head = [
+        h("h2", {}, title(job)),
+        h("div", { class: "buttons" }, cancel),
+        h("p", { class: "hint" }, describe(job)),
+      ];
       fill(byId("run"), h("header", { class: "panel run-head" }, head, progress, status), results);
     }
     const ended = hasEnded(job);
     const panels = job.result && (await render(job, ended));
     signal.throwIfAborted();
-    fill(results, panels, ended && job.result && panel({ title: "Downloads", whole: true }, downloadButtons(kind, job)));
+    fill(
+      results,
+      panels,
+      ended && job.result && panel({ title: "Downloads", whole: true }, downloadButtons(kind, job)),
+    );
     if (ended && document.activeElement === cancel) byId("run").focus({ preventScroll: true });
     progress.value = shareDone(job);
     progress.hidden = cancel.hidden = ended;

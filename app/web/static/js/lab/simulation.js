@@ -34,11 +34,18 @@ export function simulationView(path, signal) {
     if (ended) await loadLengths();
     else if (performance.now() - askedAt > HISTOGRAM_MS_APART) await loadLengths().catch(() => {});
     const exact = job.exhaustive && result.final;
-    const valueOf = ({ share, ci95 }) => [percent(share, 2), !exact && h("small", {}, ` ${margin(ci95, 100)}`)];
+    const valueOf = ({ share, ci95 }) => [
+      percent(share, 2),
+      !exact && h("small", {}, ` ${margin(ci95, 100)}`),
+    ];
     const halves = [
       result.turns && lengths.length > 0 && lengthsPanel(lengths, result.turns.mean),
       trace.length > 1 && !job.exhaustive && settlingPanel(trace),
-      winsPanel(job, { shareOf: ({ share }) => share, valueOf, note: exact ? "Counted over every deal." : "Shares of all games, with 95% margins." }),
+      winsPanel(job, {
+        shareOf: ({ share }) => share,
+        valueOf,
+        note: exact ? "Counted over every deal." : "Shares of all games, with 95% margins.",
+      }),
       result.by_top_cards.length > 1 && acesPanel(job),
     ].filter(Boolean);
     if (halves.length % 2) halves[0].classList.add("whole");
@@ -53,16 +60,26 @@ function headline({ setup, result: { turns, wars, wins, minutes, outcomes } }, e
     turns && ["Mean length", number(turns.mean, 1), exact ? "turns" : `turns ${margin(turns.ci95)}`],
     turns && ["Half are over by", number(turns.median), `turns, or ${duration(minutes.median * 60)} of play`],
     wars && ["Wars in a game", number(wars.mean, 1), "on average"],
-    ["Never end", percent(cycle.share, 2), cycle.count ? `${counted(cycle.count, "game")}, proven` : "no cycle was found"],
+    [
+      "Never end",
+      percent(cycle.share, 2),
+      cycle.count ? `${counted(cycle.count, "game")}, proven` : "no cycle was found",
+    ],
     cut.count && ["Cut off", percent(cut.share, 2), "at the limit on turns"],
   );
 }
 
 function settlingPanel(trace) {
-  const [low, high] = [Math.min(...trace.map(({ ci95 }) => ci95[0])), Math.max(...trace.map(({ ci95 }) => ci95[1]))];
+  const [low, high] = [
+    Math.min(...trace.map(({ ci95 }) => ci95[0])),
+    Math.max(...trace.map(({ ci95 }) => ci95[1])),
+  ];
   const room = (high - low) * 0.05 || 1;
   const last = trace.at(-1);
-  const [across, up] = [[0, last.completed], [low - room, high + room]];
+  const [across, up] = [
+    [0, last.completed],
+    [low - room, high + room],
+  ];
   const colour = seatColour(2);
   return panel(
     { title: "The mean settles", note: "Mean turns and their 95% interval, by games played." },
@@ -84,8 +101,22 @@ function acesPanel({ setup, result }) {
   const top = deck.ranks > 13 || hands?.every(Array.isArray) ? "top card" : deck.jokers ? "joker" : "ace";
   const rows = result.by_top_cards
     .filter(({ games }) => games)
-    .map(({ held, wins: [{ share }] }) => ({ label: counted(held, top), share, colour: seatColour(1), value: percent(share) }));
-  return rows.length > 1 && panel({ title: `What ${top}s are worth`, note: `How often ${playerNames(setup)[0]} wins, by the ${top}s dealt to them.` }, bars(rows));
+    .map(({ held, wins: [{ share }] }) => ({
+      label: counted(held, top),
+      share,
+      colour: seatColour(1),
+      value: percent(share),
+    }));
+  return (
+    rows.length > 1 &&
+    panel(
+      {
+        title: `What ${top}s are worth`,
+        note: `How often ${playerNames(setup)[0]} wins, by the ${top}s dealt to them.`,
+      },
+      bars(rows),
+    )
+  );
 }
 
 function recordsPanel(path, records) {
@@ -101,5 +132,11 @@ function recordsPanel(path, records) {
         h("small", {}, "Replay it"),
       ),
     );
-  return buttons.length > 0 && panel({ title: "Records", note: "Any of them can be dealt again on the table.", whole: true }, h("div", { class: "records" }, buttons));
+  return (
+    buttons.length > 0 &&
+    panel(
+      { title: "Records", note: "Any of them can be dealt again on the table.", whole: true },
+      h("div", { class: "records" }, buttons),
+    )
+  );
 }

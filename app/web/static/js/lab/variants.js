@@ -40,7 +40,10 @@ export function variantFields(presets) {
 
   function write(variants) {
     rows = variants.map(row);
-    fill(list, rows.map(({ element }) => element));
+    fill(
+      list,
+      rows.map(({ element }) => element),
+    );
   }
 
   /** One with no name goes by its preset, and by its number too if that is taken. */

@@ -68,7 +68,8 @@ export class Director {
           await this.#jump(at - 1);
           return this.#step();
         }
-        if ((at - start) % 500 === 0) say({ headline: "Looking for a war…", detail: `None up to turn ${number(at)}.` });
+        if ((at - start) % 500 === 0)
+          say({ headline: "Looking for a war…", detail: `None up to turn ${number(at)}.` });
       }
     });
   }
@@ -82,7 +83,11 @@ export class Director {
       try {
         while (current() && !this.scene.ending) {
           await this.#step(batch());
-          if (!this.scene.ending) await this.#unlessOrdered(linger(this.scene.settled && this.scene.turn.wars ? 1500 : 600), current);
+          if (!this.scene.ending)
+            await this.#unlessOrdered(
+              linger(this.scene.settled && this.scene.turn.wars ? 1500 : 600),
+              current,
+            );
         }
       } finally {
         this.autoplaying = false;

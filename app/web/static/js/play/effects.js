@@ -15,7 +15,9 @@ async function flash(element, keyframes, timing) {
 export function cryWar(depth) {
   const crest = () => h("img", { src: "static/images/crest.svg", alt: "" });
   const words = `${warName(depth)}!`;
-  const shake = [0, -1, 1, -0.7, 0.5, -0.2, 0].map((way) => ({ translate: `${way * 4 * Math.min(depth, 4)}px` }));
+  const shake = [0, -1, 1, -0.7, 0.5, -0.2, 0].map((way) => ({
+    translate: `${way * 4 * Math.min(depth, 4)}px`,
+  }));
   move(byId("felt"), shake, { ms: 450, delay: 600, easing: "linear" });
   return flash(
     h("div", { class: "cry", "--letters": words.length }, crest(), words, crest()),
@@ -36,6 +38,10 @@ export function celebrate(colour) {
     const spark = h("i", { class: "spark", "--colour": [colour, "#fbf4e2", "#e9c46f", "#d8283c"][made % 4] });
     spark.style.left = `${Math.random() * 100}%`;
     const landed = `translate(${around(240)}px, ${fall}px) rotate3d(1, 1, .5, ${around(2400)}deg)`;
-    flash(spark, { transform: ["none", landed] }, { ms: 2400 + around(1200), delay: Math.random() * 1300, easing: "ease-in", pace: 1 });
+    flash(
+      spark,
+      { transform: ["none", landed] },
+      { ms: 2400 + around(1200), delay: Math.random() * 1300, easing: "ease-in", pace: 1 },
+    );
   }
 }

@@ -8,9 +8,21 @@ const LARGEST_CARD_PX = 460;
 
 // The pile is beside the lane (wide), below it (tall), or small and next to the name (flat).
 const SHAPES = {
-  wide: { pile: 0.62, favour: 1.18, fit: (width, height) => Math.min(width / 2.05, (width - 110) / 1.2, height / LANE.height) },
-  tall: { pile: 0.56, favour: 1.15, fit: (width, height) => Math.min(width / LANE.width, (height - PLAQUE_PX) / 2.5) },
-  flat: { pile: 0.22, favour: 1, fit: (width, height) => Math.min(width / LANE.width, height / 1.92, (height - PLAQUE_PX) / LANE.height) },
+  wide: {
+    pile: 0.62,
+    favour: 1.18,
+    fit: (width, height) => Math.min(width / 2.05, (width - 110) / 1.2, height / LANE.height),
+  },
+  tall: {
+    pile: 0.56,
+    favour: 1.15,
+    fit: (width, height) => Math.min(width / LANE.width, (height - PLAQUE_PX) / 2.5),
+  },
+  flat: {
+    pile: 0.22,
+    favour: 1,
+    fit: (width, height) => Math.min(width / LANE.width, height / 1.92, (height - PLAQUE_PX) / LANE.height),
+  },
 };
 
 function bestGrid(seats, width, height) {
@@ -31,7 +43,8 @@ function bestGrid(seats, width, height) {
 /** In pixels. A crowd that would make the cards too small gets a taller table, and `height` says how tall. */
 export function arrange(seats, width, height) {
   let grid = bestGrid(seats, width, height);
-  for (let tries = 0; grid.card < SMALLEST_CARD_PX && tries < 100; tries++) grid = bestGrid(seats, width, (height += 40));
+  for (let tries = 0; grid.card < SMALLEST_CARD_PX && tries < 100; tries++)
+    grid = bestGrid(seats, width, (height += 40));
   const { shape, card, seatWidth, seatHeight } = grid;
   const home = shape === "wide" ? Math.max(104, card * 0.8) : 0;
   const lane = Math.min(seatWidth - home, card * (shape === "wide" ? 1.4 : LANE.widest));

@@ -22,9 +22,18 @@ export function relax() {
 }
 
 /** Times are in milliseconds at the steady speed. The element's own style must be the last keyframe's. */
-export async function move(element, keyframes, { ms, delay = 0, easing = "cubic-bezier(.3, .1, .2, 1)", pace = speed }) {
+export async function move(
+  element,
+  keyframes,
+  { ms, delay = 0, easing = "cubic-bezier(.3, .1, .2, 1)", pace = speed },
+) {
   if (isStill()) return;
-  const animation = element.animate(keyframes, { duration: ms / pace, delay: delay / pace, easing, fill: "backwards" });
+  const animation = element.animate(keyframes, {
+    duration: ms / pace,
+    delay: delay / pace,
+    easing,
+    fill: "backwards",
+  });
   running.add(animation);
   await animation.finished.catch(() => {});
   running.delete(animation);
@@ -33,4 +42,5 @@ export async function move(element, keyframes, { ms, delay = 0, easing = "cubic-
 export const beat = (ms) => move(document.body, [], { ms });
 
 /** Time to look at the cards, which reduced motion does not take away. */
-export const linger = (ms) => new Promise((resolve) => setTimeout(resolve, (stillness.matches ? ms + 800 : ms) / speed));
+export const linger = (ms) =>
+  new Promise((resolve) => setTimeout(resolve, (stillness.matches ? ms + 800 : ms) / speed));

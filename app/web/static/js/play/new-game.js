@@ -57,7 +57,14 @@ function dealFields() {
   const chosen = h("span", { class: "hint" });
   const forget = smallButton("Remove", () => write(null), { hidden: true });
   const layout = select(LAYOUTS);
-  const buttons = h("div", { class: "buttons" }, smallButton("Choose a file", () => picker.click()), picker, chosen, forget);
+  const buttons = h(
+    "div",
+    { class: "buttons" },
+    smallButton("Choose a file", () => picker.click()),
+    picker,
+    chosen,
+    forget,
+  );
   const element = more(
     "Bring your own deal",
     field("Paste the hands, top card first, or drop a file", text, "deal", buttons),
@@ -75,7 +82,10 @@ function dealFields() {
   }
 
   text.addEventListener("input", () => write(null));
-  const read = () => ({ file: file ?? (text.value.trim() && new Blob([text.value])), layout: layout.value || undefined });
+  const read = () => ({
+    file: file ?? (text.value.trim() && new Blob([text.value])),
+    layout: layout.value || undefined,
+  });
   return { element, read, write };
 }
 
@@ -83,9 +93,20 @@ function dealFields() {
 export async function openNewGame(setup) {
   const presets = await loadPresets();
   if (!parts) {
-    parts = { players: playerFields(), rules: rulesFields(presets), deck: deckFields(), seed: seedField(), deal: dealFields() };
+    parts = {
+      players: playerFields(),
+      rules: rulesFields(presets),
+      deck: deckFields(),
+      seed: seedField(),
+      deal: dealFields(),
+    };
     const { players, rules, deck, seed, deal } = parts;
-    const elements = [players.element, rules.element, more("Deck and seed", deck.element, seed.element), deal.element];
+    const elements = [
+      players.element,
+      rules.element,
+      more("Deck and seed", deck.element, seed.element),
+      deal.element,
+    ];
     fill(form.querySelector(".fields"), group("", elements));
     if (setup) {
       players.write(Array.isArray(setup.players) ? setup.players : playerNames(setup).fill(""));
@@ -112,14 +133,17 @@ async function dealFromFile({ file, layout }, { players, rules, seed }) {
 /** With a deal file, a refusal that names no option is about the file. */
 function blameTheFile(problem) {
   if (!(problem instanceof Problem) || ![413, 422].includes(problem.status)) throw problem;
-  const isOption = ([where, name]) => name === "rules" || (where === "query" && !["players", "layout"].includes(name));
+  const isOption = ([where, name]) =>
+    name === "rules" || (where === "query" && !["players", "layout"].includes(name));
   const faults = problem.errors.length ? problem.errors : [{ loc: [], msg: problem.message }];
   problem.errors = faults.map(({ loc, msg }) => ({ msg, loc: isOption(loc) ? loc : ["body", "deal"] }));
   throw problem;
 }
 
 onSubmit(form, async () => {
-  const { deal, ...setup } = Object.fromEntries(Object.entries(parts).map(([name, part]) => [name, part.read()]));
+  const { deal, ...setup } = Object.fromEntries(
+    Object.entries(parts).map(([name, part]) => [name, part.read()]),
+  );
   const game = await (deal.file ? dealFromFile(deal, setup) : post("games", setup));
   dialog.close();
   goTo(`games/${game.id}`);

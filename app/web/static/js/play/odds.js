@@ -46,7 +46,11 @@ function seriesOf(points) {
     of: ({ wins }) => wins[seat - 1],
   }));
   const others = Object.entries(NO_WINNER)
-    .map(([outcome, name]) => ({ name, colour: NEUTRAL, of: ({ outcomes }) => outcomes[outcome] ?? { probability: 0 } }))
+    .map(([outcome, name]) => ({
+      name,
+      colour: NEUTRAL,
+      of: ({ outcomes }) => outcomes[outcome] ?? { probability: 0 },
+    }))
     .filter(({ of }) => points.some((point) => of(point).probability >= 0.005));
   return [...seats, ...others];
 }
@@ -76,13 +80,16 @@ function draw() {
     byId("odds-now"),
     series
       .filter((each) => best.includes(each))
-      .map(({ name, colour, of }) => h("li", { "--colour": colour }, h("span", {}, name), h("b", {}, chance(of(now), now)))),
+      .map(({ name, colour, of }) =>
+        h("li", { "--colour": colour }, h("span", {}, name), h("b", {}, chance(of(now), now))),
+      ),
   );
   byId("odds-note").textContent = error?.message ?? (now ? basis(now) : "Working out the odds…");
 }
 
 /** A sample in which somebody never won does not show that they cannot. */
-const chance = ({ probability }, { exact }) => percent(exact ? probability : Math.min(Math.max(probability, 1e-9), 1 - 1e-9), 0);
+const chance = ({ probability }, { exact }) =>
+  percent(exact ? probability : Math.min(Math.max(probability, 1e-9), 1 - 1e-9), 0);
 
 function basis({ turn, exact, samples }) {
   const when = turn ? `after turn ${number(turn)}` : "at the deal";

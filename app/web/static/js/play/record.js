@@ -30,7 +30,8 @@ export class GameRecord {
     if (number > this.game.turn) return null;
     // Start a little earlier, for somebody who is stepping back. A page of huge turns may stop short.
     for (const cursor of [Math.max(0, number - PAGE / 4), number - 1]) {
-      if (!this.#turns.has(number)) this.#keep((await get(`${this.path}/turns`, { cursor, limit: PAGE })).items);
+      if (!this.#turns.has(number))
+        this.#keep((await get(`${this.path}/turns`, { cursor, limit: PAGE })).items);
     }
     return this.#turns.get(number);
   }

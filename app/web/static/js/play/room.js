@@ -27,7 +27,8 @@ export async function enter({ kind, id, query }, signal) {
   });
   if (signal.aborted) return;
   const { setup, index, turn } = record.game;
-  byId("about-game").textContent = `${describeSetup(setup)} · seed ${setup.seed}${index ? ` · game ${number(index)}` : ""}`;
+  byId("about-game").textContent =
+    `${describeSetup(setup)} · seed ${setup.seed}${index ? ` · game ${number(index)}` : ""}`;
   director = new Director(record, { signal, onChange: showControls });
   signal.addEventListener("abort", () => (director = null));
   const whole = (name) => (/^\d+$/.test(query.get(name)) ? Number(query.get(name)) : null);
@@ -55,7 +56,8 @@ function showControls({ record, scene, reached, autoplaying, path }) {
   byId("story").ariaLive = autoplaying ? "off" : "polite";
   byId("to-play").href = `#/${path}`;
   const where = scene.number ? `Turn ${number(scene.number)}` : "The deal";
-  byId("turn-count").textContent = scene.number && scene.number < reached ? `${where} of ${number(reached)}` : where;
+  byId("turn-count").textContent =
+    scene.number && scene.number < reached ? `${where} of ${number(reached)}` : where;
   Object.assign(byId("scrub"), { max: reached, ariaValueText: where }, !scrubbing && { value: scene.number });
   showOdds({ record, scene, reached });
 }
@@ -84,7 +86,15 @@ const ACTIONS = {
   "to-end": () => director?.toEnd(),
   "new-game": () => openNewGame(director?.record.game.setup).catch(report),
 };
-const KEYS = { " ": "flip", arrowright: "flip", arrowleft: "back", a: "autoplay", w: "next-war", e: "to-end", n: "new-game" };
+const KEYS = {
+  " ": "flip",
+  arrowright: "flip",
+  arrowleft: "back",
+  a: "autoplay",
+  w: "next-war",
+  e: "to-end",
+  n: "new-game",
+};
 
 for (const [id, act] of Object.entries({ ...ACTIONS, flip: pressBigButton })) {
   byId(id).addEventListener("click", (event) => {

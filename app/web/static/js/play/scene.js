@@ -23,7 +23,10 @@ export function sceneOf(record, turn = null, battles = Infinity) {
       name,
       count,
       // Face-down cards are null: the table does not give them away.
-      cards: own(laid).flatMap((each) => [...each.down.map(() => null), ...(laysCard(each) ? [each.up] : [])]),
+      cards: own(laid).flatMap((each) => [
+        ...each.down.map(() => null),
+        ...(laysCard(each) ? [each.up] : []),
+      ]),
       shows: latest?.up ?? null,
       stands: Boolean(latest?.stands),
       droppedOut: latest?.up === null,
@@ -41,6 +44,7 @@ function markFighters(seats, nextBattle, rules) {
   const fighters = nextBattle.map(({ seat }) => seats[seat - 1]);
   const tie = rules.war_players === "tied" && nextBattle.every(({ up }) => up === null) && fighters[0].shows;
   for (const each of seats) {
-    each.leads = fighters.includes(each) || Boolean(tie && each.shows && rankName(each.shows) === rankName(tie));
+    each.leads =
+      fighters.includes(each) || Boolean(tie && each.shows && rankName(each.shows) === rankName(tie));
   }
 }

@@ -18,7 +18,15 @@ function cardElement(card) {
 
 const turnOver = (card, from, to, timing) =>
   card.matches(".down") ||
-  move(card.firstChild, { transform: [from, (from + to) / 2, to].map((angle, at) => `scale(${at === 1 ? 1.1 : 1}) rotateY(${angle}deg)`) }, timing);
+  move(
+    card.firstChild,
+    {
+      transform: [from, (from + to) / 2, to].map(
+        (angle, at) => `scale(${at === 1 ? 1.1 : 1}) rotateY(${angle}deg)`,
+      ),
+    },
+    timing,
+  );
 
 export class Seat {
   #laid = new Map();
@@ -31,7 +39,11 @@ export class Seat {
     this.count = h("span", { class: "count", "aria-hidden": "true" });
     this.spoken = h("span", { class: "unseen" });
     // Cut short on a crowded table, "Player 12" and "Player 13" would look alike.
-    const label = h("bdi", { class: "name", title: name, "data-short": name === `Player ${seat}` && `P${seat}` }, name);
+    const label = h(
+      "bdi",
+      { class: "name", title: name, "data-short": name === `Player ${seat}` && `P${seat}` },
+      name,
+    );
     const plaque = h("div", { class: "plaque" }, label, this.count, this.spoken);
     const home = h("div", { class: "home" }, this.pile, plaque);
     this.element = h("li", { class: "seat", "--colour": seatColour(seat) }, home, this.lane);
@@ -46,7 +58,8 @@ export class Seat {
   }
 
   mark({ leads = false, beaten = false, champion = false } = {}) {
-    for (const [name, on] of Object.entries({ leads, beaten, champion })) this.element.classList.toggle(name, on);
+    for (const [name, on] of Object.entries({ leads, beaten, champion }))
+      this.element.classList.toggle(name, on);
   }
 
   /** Put the cards in their places at once. Gives each with the transform that it had, if it was there. */

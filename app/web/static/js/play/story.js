@@ -6,18 +6,25 @@ const LONGEST_NAME = 22;
 
 function nameOf({ name }) {
   const letters = [...name];
-  return letters.length > LONGEST_NAME ? `${letters.slice(0, LONGEST_NAME - 1).join("").trim()}…` : name;
+  return letters.length > LONGEST_NAME
+    ? `${letters
+        .slice(0, LONGEST_NAME - 1)
+        .join("")
+        .trim()}…`
+    : name;
 }
 
 const namesOf = (seats) => (seats.length > 4 ? counted(seats.length, "player") : listed(seats.map(nameOf)));
-const whoIs = (seats, one, several) => seats.length && `${namesOf(seats)} ${seats.length > 1 ? several : one}.`;
+const whoIs = (seats, one, several) =>
+  seats.length && `${namesOf(seats)} ${seats.length > 1 ? several : one}.`;
 const sentences = (...parts) => parts.filter(Boolean).join(" ");
 
 export const warName = (depth) => ["War", "Double war", "Triple war"][depth - 1] ?? `${depth} wars in a row`;
 
 export function tell(scene) {
   if (scene.ending) return tellEnding(scene);
-  if (!scene.turn) return { headline: "Ready for War?", detail: "Flip the cards. The highest takes them all." };
+  if (!scene.turn)
+    return { headline: "Ready for War?", detail: "Flip the cards. The highest takes them all." };
   return scene.settled ? tellVerdict(scene) : tellTie(scene);
 }
 
@@ -26,8 +33,14 @@ function tellTie({ seats, battles }) {
   const ranks = new Set(fighters.map(({ shows }) => shows && rankName(shows)));
   const [rank] = ranks;
   const pot = seats.flatMap(({ cards }) => cards).length;
-  const tie = ranks.size === 1 && rank ? `${namesOf(fighters)} tie with ${rank}s.` : "A tie at the top, and everyone fights.";
-  return { headline: `${warName(battles)}!`, detail: sentences(tie, battles > 1 && `${counted(pot, "card")} are at stake.`) };
+  const tie =
+    ranks.size === 1 && rank
+      ? `${namesOf(fighters)} tie with ${rank}s.`
+      : "A tie at the top, and everyone fights.";
+  return {
+    headline: `${warName(battles)}!`,
+    detail: sentences(tie, battles > 1 && `${counted(pot, "card")} are at stake.`),
+  };
 }
 
 function tellVerdict({ seats, turn }) {
@@ -37,10 +50,18 @@ function tellVerdict({ seats, turn }) {
   const beaten = rivals.length === 1 ? `the ${cardName(rivals[0].up)}` : "them all";
   const out = turn.eliminated.map((seat) => seats[seat - 1]);
   return {
-    headline: turn.wars ? `${nameOf(winner)} wins the ${turn.wars > 3 ? "war" : warName(turn.wars).toLowerCase()}!` : `${nameOf(winner)} takes ${pot}`,
+    headline: turn.wars
+      ? `${nameOf(winner)} wins the ${turn.wars > 3 ? "war" : warName(turn.wars).toLowerCase()}!`
+      : `${nameOf(winner)} takes ${pot}`,
     detail: sentences(
-      rivals.length && winner.shows && `The ${cardName(winner.shows)} ${winner.stands ? "stands, and " : ""}beats ${beaten}.`,
-      whoIs(seats.filter(({ droppedOut }) => droppedOut), "has too few cards to fight", "have too few cards to fight"),
+      rivals.length &&
+        winner.shows &&
+        `The ${cardName(winner.shows)} ${winner.stands ? "stands, and " : ""}beats ${beaten}.`,
+      whoIs(
+        seats.filter(({ droppedOut }) => droppedOut),
+        "has too few cards to fight",
+        "have too few cards to fight",
+      ),
       turn.wars && `The pot is ${pot}.`,
       whoIs(out, "is out", "are out"),
     ),
@@ -52,7 +73,10 @@ function tellEnding({ ending, seats }) {
   const length = `${counted(turn, "turn")} and ${wars ? counted(wars, "war") : "no war"}`;
   if (status === "won") {
     const champion = seats[winner - 1];
-    return { headline: `${nameOf(champion)} wins the game!`, detail: `All ${number(champion.count)} cards, after ${length}.` };
+    return {
+      headline: `${nameOf(champion)} wins the game!`,
+      detail: `All ${number(champion.count)} cards, after ${length}.`,
+    };
   }
   if (status === "cycle") {
     return {

@@ -14,7 +14,10 @@ let seats = [];
 export function seatPlayers({ names, dealt }) {
   const cards = dealt.reduce((sum, count) => sum + count);
   seats = names.map((name, at) => new Seat(at + 1, name, cards));
-  fill(list, seats.map(({ element }) => element));
+  fill(
+    list,
+    seats.map(({ element }) => element),
+  );
   fit();
 }
 
@@ -86,7 +89,9 @@ export async function playOut(before, scene, signal) {
   await faces;
   signal.throwIfAborted();
   const burnt = Math.max(...scene.turn.battles[scene.battles - 1].map(({ down }) => down.length));
-  const timing = opening ? { burnMs: 0, suspenseMs: 110 } : { burnMs: Math.min(burnt, 4) * 270, suspenseMs: 450 + 150 * Math.min(scene.battles, 5) };
+  const timing = opening
+    ? { burnMs: 0, suspenseMs: 110 }
+    : { burnMs: Math.min(burnt, 4) * 270, suspenseMs: 450 + 150 * Math.min(scene.battles, 5) };
   await Promise.all(
     scene.seats.map((state, at) => {
       const laidBefore = opening ? 0 : before.seats[at].cards.length;
