@@ -70,10 +70,9 @@ function describeCards({ deck, hands }) {
   if (hands?.every(Array.isArray)) return `${counted(hands.flat().length, "card")} as given`;
   const cards = counted(deckSize(deck), "card");
   if (!hands) return cards;
-  const held = hands[0].holding;
-  return held?.length && held.length <= 8
-    ? `${cards}, seat 1 holding ${held.join(" ")}`
-    : `${cards}, some given`;
+  const { holding = [], size } = hands[0];
+  if (!holding.length || holding.length > 8) return `${cards}, some given`;
+  return `${cards}, seat 1 dealt ${holding.join(" ")} and ${size - holding.length || "no"} more`;
 }
 
 export const describeSetup = (setup) =>

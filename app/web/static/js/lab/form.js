@@ -9,7 +9,7 @@ import { deckSize, number } from "../words.js";
 import { KINDS } from "./kinds.js";
 import { USUAL_VARIANTS, variantFields } from "./variants.js";
 
-const USUAL_GAMES = 5_000_000;
+const USUAL_GAMES = 2_000_000;
 const TINY_DECK = { ranks: 4, suits: 1 };
 
 /** Gives `run`, which fills the form with an experiment and submits it. */

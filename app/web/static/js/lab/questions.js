@@ -9,7 +9,7 @@ export const QUESTIONS = [
     holding: "A A A A",
     fillUp: false,
   },
-  { text: "Which rules get us to bed soonest?", card: "QD", kind: "comparisons", games: 500_000 },
+  { text: "Which rules get us to bed soonest?", card: "QD", kind: "comparisons", games: 300_000 },
   {
     text: "Can a game go on for ever?",
     card: "JOKER",

@@ -6,7 +6,7 @@ const PLAQUE_PX = 34;
 const SMALLEST_CARD_PX = 58;
 const LARGEST_CARD_PX = 460;
 
-// The pile is beside the lane (wide), below it (tall), or small and next to the name (flat).
+// The pile is beside the lane (wide, for two who face each other), above it (tall), or small (flat).
 const SHAPES = {
   wide: {
     pile: 0.62,
@@ -32,9 +32,10 @@ function bestGrid(seats, width, height) {
     if (Math.ceil(seats / columns) < rows) continue;
     const [seatWidth, seatHeight] = [Math.floor(width / columns), Math.floor(height / rows)];
     for (const [shape, { fit, favour }] of Object.entries(SHAPES)) {
+      if (shape === "wide" && (seats > 2 || rows > 1)) continue;
       const card = Math.min(fit(seatWidth, seatHeight), LARGEST_CARD_PX);
       const score = card * (card < SMALLEST_CARD_PX ? 1 : favour) * (rows === 1 ? 1.15 : 1);
-      if (score > best.score) best = { score, shape, card, columns, seatWidth, seatHeight };
+      if (score > best.score) best = { score, shape, card, seatWidth, seatHeight };
     }
   }
   return best;
@@ -64,7 +65,7 @@ const FAN_SCALE = 0.52;
 export function poses({ count, inFront, laneWidth }) {
   if (count === 1) return [{ x: 0, y: 0, angle: 0, scale: 1 }];
   const fanned = inFront ? count - 1 : count;
-  const reach = Math.min(laneWidth / 2 - 0.36, 0.4, (fanned - 1) * 0.13);
+  const reach = Math.min(laneWidth * 0.4 - 0.25, 0.4, (fanned - 1) * 0.13);
   const tilt = Math.min(reach * 62, 30);
   const fan = Array.from({ length: fanned }, (_, at) => {
     const side = fanned > 1 ? (2 * at) / (fanned - 1) - 1 : 0;

@@ -114,6 +114,8 @@ export async function openNewGame(setup) {
       deck.write(setup.deck);
     }
   }
+  // A deal from last time takes the place of the shuffle, so it must not be out of sight.
+  parts.deal.element.open ||= Boolean(parts.deal.read().file);
   clearErrors(form);
   if (!dialog.open) dialog.showModal();
 }

@@ -81,15 +81,18 @@ function draw() {
     series
       .filter((each) => best.includes(each))
       .map(({ name, colour, of }) =>
-        h("li", { "--colour": colour }, h("span", {}, name), h("b", {}, chance(of(now), now))),
+        h("li", { "--colour": colour }, h("span", {}, name), h("b", {}, chance(of(now)))),
       ),
   );
   byId("odds-note").textContent = error?.message ?? (now ? basis(now) : "Working out the odds…");
 }
 
-/** A sample in which somebody never won does not show that they cannot. */
-const chance = ({ probability }, { exact }) =>
-  percent(exact ? probability : Math.min(Math.max(probability, 1e-9), 1 - 1e-9), 0);
+/** A sample in which something never happened, or always did, gives only a bound. */
+function chance({ probability, ci95 }) {
+  if (ci95 && probability === 0) return `<${Math.ceil(ci95[1] * 100)}%`;
+  if (ci95 && probability === 1) return `>${Math.floor(ci95[0] * 100)}%`;
+  return percent(probability, 0);
+}
 
 function basis({ turn, exact, samples }) {
   const when = turn ? `after turn ${number(turn)}` : "at the deal";

@@ -16,17 +16,17 @@ function cardElement(card) {
   return h("div", { class: card ? "card" : "card down" }, h("div", { class: "sides" }, face, back()));
 }
 
-const turnOver = (card, from, to, timing) =>
-  card.matches(".down") ||
-  move(
-    card.firstChild,
-    {
-      transform: [from, (from + to) / 2, to].map(
-        (angle, at) => `scale(${at === 1 ? 1.1 : 1}) rotateY(${angle}deg)`,
-      ),
-    },
-    timing,
-  );
+async function turnOver(card, from, to, timing) {
+  if (card.matches(".down")) return;
+  const transform = [
+    `scale(1) rotateY(${from}deg)`,
+    "scale(1.1) rotateY(90deg)",
+    `scale(1) rotateY(${to}deg)`,
+  ];
+  card.classList.add("turning");
+  await move(card.firstChild, { transform }, timing);
+  card.classList.remove("turning");
+}
 
 export class Seat {
   #laid = new Map();

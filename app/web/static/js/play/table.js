@@ -37,7 +37,6 @@ function fit() {
   };
   for (const [name, pixels] of Object.entries(sizes)) list.style.setProperty(`--${name}`, `${pixels}px`);
   list.dataset.shape = grid.shape;
-  list.classList.toggle("duel", seats.length === 2 && grid.columns === 2);
   list.classList.toggle("cramped", grid.seatWidth < (grid.shape === "flat" ? 150 : 115));
   for (const seat of seats) {
     seat.laneWidth = grid.lane / grid.card;
