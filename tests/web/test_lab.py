@@ -31,11 +31,13 @@ def panel(page, title):
 def test_a_simulation_and_its_longest_game_replayed(page, api):
     page.goto("/#/lab")
     page.get_by_label("Games", exact=True).fill("2,000")
+    page.get_by_text("Starting hand and seed").click()
+    page.get_by_role("textbox", name="Seed").fill("1")
     press(page, "Simulate")
     expect_status(page, "^Done")
     job = on_show(page, api, "simulations")
     result = job["result"]
-    assert job["games"] == 2000
+    assert (job["games"], job["setup"]["seed"]) == (2000, 1)
     expect(page.locator(".figures b").first).to_have_text(f"{result['turns']['mean']:.1f}")
     expect(panel(page, "Who wins")).to_contain_text(f"{result['wins'][0]['share']:.2%}")
     expect(panel(page, "What aces are worth").get_by_role("listitem")).to_have_count(5)
@@ -101,7 +103,7 @@ def test_a_tiny_deck_is_solved_and_a_large_one_refused(open_page, api):
     page.get_by_role("button", name="just four cards").click()
     expect_status(page, "^Done")
     result = on_show(page, api, "analyses")["result"]
-    expect(page.locator(".figures b")).to_contain_text(["4", "0%", str(result["states"])])
+    expect(page.locator(".figures b")).to_have_text(["4", "2.828427", "0%", str(result["states"])])
     expect_drawn(page.get_by_role("img", name="The state graph"))
 
     page.get_by_label("Ranks").fill("13")
