@@ -14,6 +14,8 @@ FROM python:3.11-slim
 RUN useradd --uid 10001 --home-dir /data --create-home warroom
 COPY --from=build /opt/warroom /opt/warroom
 ENV PATH=/opt/warroom/bin:$PATH WARROOM_DATABASE_URL=sqlite:////data/warroom.db NUMBA_CACHE_DIR=/data/compiled
+# Dask's watch over itself takes processor time from the games.
+ENV DASK_DISTRIBUTED__WORKER__PROFILE__ENABLED=False DASK_DISTRIBUTED__ADMIN__TICK__INTERVAL=500ms
 USER 10001
 WORKDIR /data
 VOLUME /data

@@ -8,6 +8,10 @@ from tests.support.servers import environment, free_port
 
 DASK = Path(sys.executable).with_name("dask")
 _ON_LOOPBACK = ["--host", "127.0.0.1", "--no-dashboard", "--dashboard-address", "127.0.0.1:0"]
+_AS_IN_THE_IMAGE = {
+    "DASK_DISTRIBUTED__WORKER__PROFILE__ENABLED": "False",
+    "DASK_DISTRIBUTED__ADMIN__TICK__INTERVAL": "500ms",
+}
 
 
 class Cluster:
@@ -35,6 +39,7 @@ class Cluster:
     def _start(self, *arguments, **variables):
         with (self._folder / "dask.log").open("a") as log:
             command = [DASK, *arguments, *_ON_LOOPBACK]
-            options = {"cwd": self._folder, "env": environment() | variables, "stdout": log, "stderr": log}
+            variables = environment() | _AS_IN_THE_IMAGE | variables
+            options = {"cwd": self._folder, "env": variables, "stdout": log, "stderr": log}
             self.processes.append(subprocess.Popen(command, **options))
         return self.processes[-1]
