@@ -57,8 +57,12 @@ function headline({ setup, result: { turns, wars, wins, minutes, outcomes } }, e
   const { cycle, turn_limit: cut } = outcomes;
   return figures(
     setup.hands && [`${playerNames(setup)[0]} wins`, percent(wins[0].share), "of all games"],
-    turns && ["Mean length", number(turns.mean, 1), exact ? "turns" : `turns ${margin(turns.ci95)}`],
-    turns && ["Half are over by", number(turns.median), `turns, or ${duration(minutes.median * 60)} of play`],
+    turns && [
+      cycle.count || cut.count ? "Mean, if it ends" : "Mean length",
+      number(turns.mean, 1),
+      exact ? "turns" : `turns ${margin(turns.ci95)}`,
+    ],
+    turns && ["Median length", number(turns.median), `turns, or ${duration(minutes.median * 60)} of play`],
     wars && ["Wars in a game", number(wars.mean, 1), "on average"],
     [
       "Never end",

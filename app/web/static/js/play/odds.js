@@ -1,13 +1,17 @@
 // Each player's chance to win, as a line over the turns seen so far.
 
 import { get } from "../api.js";
-import { byId, fill, h, NEUTRAL, seatColour } from "../dom.js";
+import { byId, fill, h, seatColour } from "../dom.js";
 import { plot } from "../plot.js";
 import { counted, number, percent } from "../words.js";
 
 const LEAST_MS_APART = 1000;
 const MOST_IN_LEGEND = 8;
-const NO_WINNER = { cycle: "Never ends", draw: "Draw", unfinished: "Undecided" };
+const NO_WINNER = {
+  cycle: ["Never ends", "#ffffff"],
+  draw: ["Draw", "#8f9bb8"],
+  unfinished: ["Undecided", "#5c7a6c"],
+};
 
 let view = null;
 let loaded = null;
@@ -46,9 +50,9 @@ function seriesOf(points) {
     of: ({ wins }) => wins[seat - 1],
   }));
   const others = Object.entries(NO_WINNER)
-    .map(([outcome, name]) => ({
+    .map(([outcome, [name, colour]]) => ({
       name,
-      colour: NEUTRAL,
+      colour,
       of: ({ outcomes }) => outcomes[outcome] ?? { probability: 0 },
     }))
     .filter(({ of }) => points.some((point) => of(point).probability >= 0.005));
