@@ -4,7 +4,7 @@ import asyncio
 import threading
 from collections import deque
 from collections.abc import AsyncGenerator, Callable
-from concurrent.futures import Future
+from concurrent.futures import Future, ThreadPoolExecutor
 from dataclasses import dataclass
 from functools import partial
 from typing import TYPE_CHECKING
@@ -13,9 +13,9 @@ from app.context import Context
 from app.engine.series import Series
 from app.errors import BadInputError, require_current_engine
 from app.exports.schemas import ExportOptions
-from app.jobs.chunks import MAX_GROWTH, Computed, compute_chunk
+from app.jobs.chunks import Computed, compute_chunk, next_size
 from app.jobs.service import find_job
-from app.jobs.workers import LocalWorkers
+from app.jobs.workers import LocalWorkers, compute_here
 from app.simulations.kind import SIMULATION, first_chunk, series_of
 
 if TYPE_CHECKING:
@@ -53,12 +53,16 @@ def prepare_export(context: Context, simulation_id: str, options: ExportOptions)
 async def stream_export(context: Context, export: Export) -> AsyncGenerator[bytes]:
     """Plays a few batches ahead of the reader, and then holds no core. Closing it stops the play."""
     workers, stopped = LocalWorkers(context.cores), threading.Event()
+    # Freed memory stays with the thread that had it, so one thread does all the writing.
+    writing = ThreadPoolExecutor(1, thread_name_prefix="export")
     play = partial(Series.play, cycle_starts=True)
     left, size = export.indexes, max(1, first_chunk(export.series))
     ahead: deque[Future[Computed]] = deque()
 
     async def written(write: Callable[[], bytes]) -> bytes:
-        return await asyncio.wrap_future(workers.submit(lambda pause: write(), stopped))
+        return await asyncio.wrap_future(
+            writing.submit(compute_here, context.cores, lambda _: write(), stopped)
+        )
 
     try:
         yield export.writer.begin()
@@ -69,9 +73,10 @@ async def stream_export(context: Context, export: Export) -> AsyncGenerator[byte
                 ahead.append(workers.submit(task, stopped))
                 left = left[len(batch) :]
             games, seconds = await asyncio.wrap_future(ahead.popleft())
-            size = max(1, int(len(games.rows) * min(MAX_GROWTH, workers.chunk_seconds / max(seconds, 1e-6))))
+            size = next_size(len(games.rows), seconds, workers)
             yield await written(partial(export.writer.write, games))
         yield await written(export.writer.end)
     finally:
         stopped.set()
         workers.close()
+        writing.shutdown(wait=False)

@@ -28,6 +28,9 @@ COLUMNS = (
 SCHEMA = pa.schema([(name, pa.string() if name == "status" else pa.int64()) for name in COLUMNS])
 ROWS_PER_GROUP = 1 << 17
 
+# pyarrow's own allocator keeps tens of megabytes more, for threads that are long gone.
+pa.set_memory_pool(pa.system_memory_pool())
+
 # The columns that apply to games of one status only.
 _ONLY_IF = {"winner": WON, "cycle_start": CYCLE, "cycle_length": CYCLE}
 

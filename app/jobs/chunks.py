@@ -32,6 +32,11 @@ def compute_chunk(compute: Compute[Plan, Part], plan: Plan, start: int, stop: in
     return Computed(part, time.thread_time() - began)
 
 
+def next_size(size: int, seconds: float, workers: Workers) -> int:
+    """After a chunk of this size took so long."""
+    return max(1, int(size * min(MAX_GROWTH, workers.chunk_seconds / max(seconds, 1e-6))))
+
+
 class Chunks(Generic[Plan, Part]):
     """Chunks finish in any order, but only the unbroken run from index 0 counts as `completed`."""
 
@@ -65,8 +70,7 @@ class Chunks(Generic[Plan, Part]):
             chunk = self._under_way.pop(future)
             part, seconds = future.result()
             CHUNKS.inc()
-            growth = min(MAX_GROWTH, self._workers.chunk_seconds / max(seconds, 1e-6))
-            self._measured_size = max(1, int(len(chunk) * growth))
+            self._measured_size = next_size(len(chunk), seconds, self._workers)
             self._ahead[chunk.start] = chunk.stop, part
         while self.completed in self._ahead:
             stop, part = self._ahead.pop(self.completed)

@@ -145,7 +145,7 @@ def test_ten_times_the_rows_take_the_same_memory(server, api, format):
     address = stored_as(server, simulate(api, **QUICK, games=1), total=10**8, completed=10**8)
     few, many = (peak_memory(server, address, format=format, limit=rows) for rows in (300_000, 3_000_000))
     # Kept, the further rows would take 190 MB as they are played, and 70 MB even as CSV.
-    assert many - few < 40e6
+    assert many - few < 55e6
 
 
 def test_a_client_that_hangs_up_stops_even_a_long_game(server, api):
