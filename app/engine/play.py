@@ -30,8 +30,9 @@ def play_turn(table: Table, pulse: Pulse) -> None:
         if table.held[winner] == table.dealt:
             table.status = WON
     # With many cards, sliding one in or comparing two positions costs more than laying it.
-    spend(pulse, (table.pot_size + table.battle * table.playing) * (1 + table.dealt // 128))
+    work = (table.pot_size + table.battle * table.playing) * (1 + table.dealt // 128)
     _put_out_empty_hands(table)
+    spend(pulse, work)  # last, so that a pause finds the turn whole
 
 
 @compiled

@@ -2,7 +2,7 @@
 
 import pytest
 
-from app.engine.cards import Deck
+from app.engine.cards import Card, Deck
 from app.engine.game import Game
 from app.engine.rules import Rules
 from app.engine.setup import Setup
@@ -41,12 +41,14 @@ def test_pauses_change_nothing():
 
 
 def test_a_game_that_was_interrupted_can_go_on():
-    setup = Setup(64, Deck(1024, 4), Rules(max_turns=3_000))
+    # So deep a war brings on a pause in the very turn that puts two players out.
+    five, two = Card.integer(5), Card.integer(2)
+    hands = ((five,) * 1_000, (five,) * 1_000, (five,) * 1_001, *[(two,) * 17] * 61)
+    setup = Setup(64, rules=Rules(face_down=0, short_hand="lose"), hands=hands)
     interrupted, plain = Game(setup), Game(setup)
-    while interrupted.status == "active":
-        try:
-            interrupted.advance(pause=give_up)
-        except KeyboardInterrupt:
-            continue
+    with pytest.raises(KeyboardInterrupt):
+        interrupted.advance(pause=give_up)
+    assert (interrupted.turn, interrupted.out_at[:3]) == (1, [1, 1, None])
+    interrupted.advance()
     plain.advance()
     assert interrupted.snapshot() == plain.snapshot()

@@ -1,7 +1,7 @@
 """Many duels side by side, so that the CPU always has independent work and seldom has to guess a branch.
 
-Every lane plays a run; then those that have stalled, mostly at a tie, are seen to. Whatever is rare (a tie
-after a tie, a short hand, a cycle, more than two players) is left to the general engine.
+Every lane plays a run; then those that have stalled, mostly at a tie, are seen to. The general engine plays
+a game until only two players are left, and finishes one that reaches the turn limit.
 """
 
 from collections.abc import Callable
@@ -21,7 +21,7 @@ from app.engine.duel.lanes import (
     take_from_table,
     toss_coins,
 )
-from app.engine.duel.runs import play_run, play_sliding_turn
+from app.engine.duel.runs import is_back_at_mark, play_run, play_sliding_turn
 from app.engine.duel.terms import Terms, terms_of
 from app.engine.duel.vectors import Bytes
 from app.engine.duel.wars import Pot, play_plain_war, play_war, turn_pile_over
@@ -30,7 +30,7 @@ from app.engine.jit import Record, blank, blanks, compiled, inlined
 from app.engine.outcomes import ACTIVE, CYCLE, WON, Row, Rows
 from app.engine.play import play_turn
 from app.engine.pulse import Pulse, spend
-from app.engine.table import RANDOM, RESHUFFLE, SHUFFLE_IN, Cards, Seating, Table, start_game
+from app.engine.table import RANDOM, RESHUFFLE, SHUFFLE_IN, WINNER_FIRST, Cards, Seating, Table, start_game
 
 LANES = 16
 
@@ -150,8 +150,11 @@ def _attend(lane: Lane, terms: Terms, pot: Pot, max_turns: int) -> bool:
         if terms.pickup == RESHUFFLE:
             for side in range(2):
                 turn_pile_over(lane, side, 1, lane.turn + 1)
-        if lane.hands[0, 0] == lane.hands[1, 0] and not play_plain_war(lane, terms):
-            play_war(lane, terms, pot)
+        if lane.hands[0, 0] == lane.hands[1, 0]:
+            if terms.pickup >= WINNER_FIRST and is_back_at_mark(lane):
+                return False
+            if not play_plain_war(lane, terms, pot):
+                play_war(lane, terms, pot)
     if lane.status == ACTIVE and not min(lane.held[0], lane.held[1]):
         lane.status = WON
     if lane.status != ACTIVE or lane.turn == max_turns:

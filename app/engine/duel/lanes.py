@@ -43,7 +43,7 @@ class Lane(Record):
     mark_held: int
     marked_at: int
     next_mark: int
-    depths: Annotated[NDArray[np.int32], BLOCK + 14]
+    depths: Annotated[NDArray[np.int32], BLOCK + 14]  # padded, for a lane to be whole cache lines
 
 
 @inlined

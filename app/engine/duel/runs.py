@@ -19,6 +19,7 @@ from app.engine.duel.vectors import (
     load,
     load_bits,
     load_block,
+    moved_up,
     permute,
     repeat,
     store,
@@ -38,12 +39,6 @@ def first_wins(terms: Terms, first: Bytes, second: Bytes) -> int:
 
 
 @inlined
-def _turns_in_hand(lane: Lane, pickup: int) -> int:
-    piled = (lane.piled[0], lane.piled[1]) if pickup == RESHUFFLE else (0, 0)
-    return int(min(lane.held[0] - piled[0], lane.held[1] - piled[1], lane.stop - lane.turn))
-
-
-@inlined
 def play_run(lane: Lane, terms: Terms, pickup: int) -> bool:
     """Play up to 16 turns at once, as far as the next tie. True if the lane can go no further so.
 
@@ -54,16 +49,18 @@ def play_run(lane: Lane, terms: Terms, pickup: int) -> bool:
     first, second = load(lane.hands[0], 0), load(lane.hands[1], 0)
     ties = cuts = equal(first, second)
     if pickup >= WINNER_FIRST:
-        if not ties & 1 and _is_back_at_mark(lane):
+        if not ties & 1 and is_back_at_mark(lane):
             return True
         # The marked position can come back only where its two top cards do. End the run there, to look.
         cuts |= equal(first, repeat(lane.mark[0, 0])) & equal(second, repeat(lane.mark[1, 0])) & ~1
-    in_hand = _turns_in_hand(lane, pickup)
+    held, turn = (lane.held[0], lane.held[1]), lane.turn
+    piled = (lane.piled[0], lane.piled[1]) if pickup == RESHUFFLE else (0, 0)
+    in_hand = min(held[0] - piled[0], held[1] - piled[1], lane.stop - turn)
     turns = first_one(cuts | 1 << min(in_hand, VECTOR))
     wins = first_wins(terms, first, second)
 
     if pickup == RANDOM:
-        coin = lane.turn % COIN_TURNS
+        coin = turn % COIN_TURNS
         swaps = load_bits(lane.coins.view(np.uint8), coin >> 3) >> (coin & 7)
     else:
         higher = greater(first, second)
@@ -72,27 +69,27 @@ def play_run(lane: Lane, terms: Terms, pickup: int) -> bool:
     front, back = interleave_front(upper, lower), interleave_back(upper, lower)
 
     played = (1 << turns) - 1
-    _take_pairs(lane, terms, pickup, 0, turns, played & wins, front, back)
-    _take_pairs(lane, terms, pickup, 1, turns, played & ~wins, front, back)
-    lane.turn += turns
-    return bool(ties >> turns & (turns < in_hand) | (_turns_in_hand(lane, pickup) == 0))
+    for side, won in ((0, played & wins), (1, played & ~wins)):
+        hand, left = lane.hands[side], held[side] - turns
+        store(hand, 0, load_block(hand, turns))
+        store(hand, left, _keep_pairs(terms, front, won & 255))
+        store(hand, left + 2 * count_ones(won & 255), _keep_pairs(terms, back, won >> 8))
+        lane.held[side] = left + 2 * count_ones(won)
+        if pickup == RESHUFFLE:
+            lane.piled[side] += 2 * count_ones(won)
+    lane.turn = turn + turns
+    # A hand that the run has used up is mostly filled again, unless the pot goes on a pile.
+    stuck = turns == in_hand if pickup == RESHUFFLE else in_hand == 0
+    return bool(ties >> turns & (turns < in_hand) | stuck)
 
 
 @inlined
-def _take_pairs(
-    lane: Lane, terms: Terms, pickup: int, side: int, turns: int, won: int, front: Bytes, back: Bytes
-) -> None:
-    hand, left = lane.hands[side], lane.held[side] - turns
-    store(hand, 0, load_block(hand, turns))
-    store(hand, left, permute(front, load(terms.keep_pairs, (won & 255) * VECTOR)))
-    store(hand, left + 2 * count_ones(won & 255), permute(back, load(terms.keep_pairs, (won >> 8) * VECTOR)))
-    lane.held[side] = left + 2 * count_ones(won)
-    if pickup == RESHUFFLE:
-        lane.piled[side] += 2 * count_ones(won)
+def _keep_pairs(terms: Terms, pairs: Bytes, mask: int) -> Bytes:
+    return permute(pairs, load(terms.keep_pairs, mask * VECTOR))
 
 
 @inlined
-def _is_back_at_mark(lane: Lane) -> bool:
+def is_back_at_mark(lane: Lane) -> bool:
     """Brent's method, as in `endings.seek_cycle`."""
     differs = lane.held[0] ^ lane.mark_held
     differs |= lane.hands[0, 0] ^ lane.mark[0, 0] | lane.hands[1, 0] ^ lane.mark[1, 0]
@@ -113,17 +110,20 @@ def _is_back_at_mark(lane: Lane) -> bool:
 @inlined
 def play_sliding_turn(lane: Lane, terms: Terms) -> bool:
     """`play_run` for `shuffle_in`, where a card just won may be the next one played: one turn at a time."""
-    first, second = load(lane.hands[0], 0), load(lane.hands[1], 0)
-    if equal(first, second) & 1:
+    first, second = lane.hands[0, 0], lane.hands[1, 0]
+    if first == second:
         return True
-    winner = Word(~first_wins(terms, first, second) & 1)
-    loser = winner ^ Word(1)
+    loser = Word(first > second)
+    if terms.upsets:
+        loser = Word(first_wins(terms, repeat(first), repeat(second)) & 1)
+    winner, hand = loser ^ Word(1), lane.hands[loser ^ Word(1)]
     lane.turn += 1
     place, word = pick(splitmix(lane.key, stream(lane.turn, TABLE)), lane.held[winner])
     next_place, _ = pick(word, lane.held[winner] + 1)
-    hand = insert(load_block(lane.hands[winner], 1), place, lane.hands[0, 0])
-    store(lane.hands[winner], 0, insert(hand, next_place, lane.hands[1, 0]))
+    # Taking the top card off and sliding one in leaves those below it where they were.
+    cards = insert(load_block(hand, 1), place, first, load_block(hand, 0))
+    store(hand, 0, insert(cards, next_place, second, moved_up(cards)))
     store(lane.hands[loser], 0, load_block(lane.hands[loser], 1))
     lane.held[winner] += 1
     lane.held[loser] -= 1
-    return lane.held[loser] == 0 or lane.turn == lane.stop
+    return bool((lane.held[loser] == 0) | (lane.turn == lane.stop))

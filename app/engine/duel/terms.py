@@ -11,15 +11,19 @@ from numpy.typing import NDArray
 from app.engine.chance import PICKS_PER_WORD
 from app.engine.duel.vectors import BLOCK, VECTOR, Bytes
 from app.engine.jit import Record, blank
+from app.engine.pickups import order_pot
 from app.engine.rules import Rules
-from app.engine.table import PICKUPS, SHORT_HANDS, Seating
+from app.engine.table import PICKUPS, SHORT_HANDS, Seating, lay_table
 
-_MOST_SWAPS = 1024
+_MOST_ORDERS = 1024
+
+# For each place in a vector, the place that its byte comes from.
+Order = list[int]
 
 
 class Terms(Record):
     keep_pairs: Annotated[Bytes, 256 * VECTOR]  # for each mask of eight pairs, moves those to the front
-    swaps: Annotated[Bytes, _MOST_SWAPS * VECTOR]
+    orders: Annotated[Bytes, _MOST_ORDERS * VECTOR]  # of a plain war's pot: by winner, or by step and outcome
     pickup: int
     upsets: int  # whether the lowest beats the highest
     highest: int
@@ -29,9 +33,10 @@ class Terms(Record):
     swap_if_first_higher: int
     face_down: int
     short_hand: int
-    # The shuffle of the commonest pot, that of one war with nobody short. No steps if it is not tabulated.
-    swap_steps: int
-    swap_choices: Annotated[NDArray[np.int64], VECTOR // 2]
+    # A plain war is one war in which nobody is short. Its pickup is tabulated if that is possible.
+    plain_wars: int
+    words: int  # that its shuffle takes
+    outcomes: Annotated[NDArray[np.int64], VECTOR // 2]  # of each step of the shuffle
 
 
 def can_duel(seating: Seating) -> bool:
@@ -50,39 +55,57 @@ def terms_of(rules: Rules, ranks: int) -> Terms:
     terms.swap_always = -(pickup in ("winner_first", "last_first", "high_first"))
     terms.swap_if_first_wins = -(pickup in ("winner_first", "last_first", "winner_last"))
     terms.swap_if_first_higher = -(pickup in ("high_first", "low_first"))
-    terms.keep_pairs[:] = _keep_pairs()
+    _put(terms.keep_pairs, _pairs_to_the_front())
 
     terms.face_down = rules.face_down
     terms.short_hand = SHORT_HANDS.index(rules.short_hand)
-    if pickup == "random" and (pot := 2 * (rules.face_down + 2)) <= VECTOR:
-        choices, swaps = _swap_tables(pot)
-        terms.swap_steps = len(choices)
-        terms.swap_choices[: len(choices)] = choices
-        terms.swaps[: len(swaps)] = swaps
+    pot = 2 * (rules.face_down + 2)
+    terms.plain_wars = pot <= VECTOR and pickup not in ("high_first", "low_first")
+    if terms.plain_wars and pickup == "random":
+        steps = _shuffle_steps(pot)
+        terms.words = len(steps) // 2
+        terms.outcomes[: len(steps)] = [len(orders) for orders in steps]
+        _put(terms.orders, [order for orders in steps for order in orders])
+    elif terms.plain_wars:
+        _put(terms.orders, [_fixed_order(rules, winner, pot) for winner in range(2)])
     return terms
 
 
-@functools.cache
-def _keep_pairs() -> list[int]:
-    places = []
-    for mask in range(256):
-        places += sorted(range(VECTOR), key=lambda place: not mask >> place // 2 & 1)
-    return places
+def _put(table: Bytes, orders: list[Order]) -> None:
+    table[: len(orders) * VECTOR] = np.ravel(orders)
 
 
 @functools.cache
-def _swap_tables(pot: int) -> tuple[list[int], list[int]]:
-    """`chance.shuffle`, two swaps to a step: each step's number of outcomes, and all their permutations.
+def _pairs_to_the_front() -> list[Order]:
+    return [sorted(range(VECTOR), key=lambda place: not mask >> place // 2 & 1) for mask in range(256)]
 
-    Picking below m and then below n is the same as picking below m * n, so one pick chooses a step's outcome.
+
+def _fixed_order(rules: Rules, winner: int, pot: int) -> Order:
+    """Ask the general engine, with cards that are numbered as played."""
+    nobody = (0,) * len(rules.pickups(2))
+    table = lay_table(Seating(rules, (0,), nobody, nobody))
+    table.pot_size = pot
+    table.pot[:pot] = range(pot)
+    table.pot_seat[1:pot:2] = 1
+    table.pot_battle[2:pot] = 1
+    order_pot(table, winner)
+    return list(table.taken[:VECTOR])
+
+
+@functools.cache
+def _shuffle_steps(pot: int) -> list[list[Order]]:
+    """`chance.shuffle`, two swaps to a step and so two steps to a word: the outcomes of each step.
+
+    Picking below m and then below n is the same as picking below m * n, so one pick chooses an outcome.
     """
-    choices, swaps = [], []
-    for first in range(1, pot, PICKS_PER_WORD // 2):
-        places = range(first, min(first + PICKS_PER_WORD // 2, pot))
-        choices.append(math.prod(place + 1 for place in places))
+    steps = []
+    for first in range(1, math.ceil((pot - 1) / PICKS_PER_WORD) * PICKS_PER_WORD, 2):
+        places = range(first, min(first + 2, pot))
+        orders = []
         for others in product(*(range(place + 1) for place in places)):
             order = list(range(VECTOR))
             for place, other in zip(places, others, strict=True):
                 order[place], order[other] = order[other], order[place]
-            swaps += order
-    return choices, swaps
+            orders.append(order)
+        steps.append(orders)
+    return steps

@@ -151,19 +151,27 @@ def permute(vector: Bytes, places: Bytes) -> Bytes:
     return vector[places]
 
 
-def _emit_insert(builder: Any, block: Any, place: Any, value: Any) -> Any:
-    places, here = block.type(list(range(BLOCK))), _emit_repeat(BLOCK)(builder, place)
-    moved = builder.shuffle_vector(block, block, ir.VectorType(_INDEX, BLOCK)([0, *range(BLOCK - 1)]))
-    parted = builder.select(builder.icmp_signed(">", places, here), moved, block)
+def _emit_moved_up(builder: Any, block: Any) -> Any:
+    return builder.shuffle_vector(block, block, ir.VectorType(_INDEX, BLOCK)([BLOCK - 1, *range(BLOCK - 1)]))
+
+
+@primitive(returns=_block, emit=_emit_moved_up)
+def moved_up(block: Bytes) -> Bytes:
+    return np.roll(block, 1)
+
+
+def _emit_insert(builder: Any, before: Any, place: Any, value: Any, behind: Any) -> Any:
+    places, here = before.type(list(range(BLOCK))), _emit_repeat(BLOCK)(builder, place)
+    parted = builder.select(builder.icmp_signed(">", places, here), behind, before)
     return builder.select(
         builder.icmp_signed("==", places, here), _emit_repeat(BLOCK)(builder, value), parted
     )
 
 
 @primitive(returns=_block, emit=_emit_insert)
-def insert(block: Bytes, place: int | np.uint64, value: int) -> Bytes:
-    """The last byte drops off."""
-    return np.insert(block, int(place), value)[:BLOCK]
+def insert(before: Bytes, place: int | np.uint64, value: int, behind: Bytes) -> Bytes:
+    """`value` at its place, with the bytes of one block before it and those of the other behind."""
+    return np.concatenate((before[:place], np.array([value], np.uint8), behind[int(place) + 1 :]))
 
 
 @primitive(returns=numba.int64, emit=lambda builder, mask: builder.ctpop(mask))

@@ -20,6 +20,7 @@ from app.engine.duel.vectors import (
     interleave_front,
     load,
     load_block,
+    moved_up,
     permute,
     repeat_block,
     store,
@@ -49,30 +50,49 @@ class Pot(Record):
 
 
 @inlined
-def play_plain_war(lane: Lane, terms: Terms) -> bool:
-    """Play the turn in registers, if one war with nobody short settles it and its shuffle is tabulated."""
+def play_plain_war(lane: Lane, terms: Terms, pot: Pot) -> bool:
+    """Play the turn in one vector, if one war with nobody short settles it."""
     laid = terms.face_down + 2
+    if not terms.plain_wars or min(lane.held[0], lane.held[1]) < laid:
+        return False
+    if terms.pickup == RESHUFFLE:
+        for side in range(2):
+            turn_pile_over(lane, side, laid, lane.turn + 1)
     first, second = load(lane.hands[0], 0), load(lane.hands[1], 0)
-    if not terms.swap_steps or min(lane.held[0], lane.held[1]) < laid or equal(first, second) >> laid - 1 & 1:
+    if equal(first, second) >> laid - 1 & 1:
         return False
     lane.turn += 1
     _count_wars(lane, 1)
 
-    pot, word, table = interleave_front(first, second), Word(0), 0
-    for step in range(terms.swap_steps):
-        if step % 2 == 0:
-            word = splitmix(lane.key, stream(lane.turn, TABLE) + step // 2)
-        outcome, word = pick(word, terms.swap_choices[step])
-        pot = permute(pot, load(terms.swaps, (table + int(np.int64(outcome))) * VECTOR))
-        table += terms.swap_choices[step]
-
     winner = ~first_wins(terms, first, second) >> laid - 1 & 1
+    cards = interleave_front(first, second)
+    if terms.pickup == RANDOM:
+        cards = _shuffled(cards, terms, lane.key, stream(lane.turn, TABLE))
+    else:
+        cards = permute(cards, load(terms.orders, winner * VECTOR))
     for side in range(2):
         left = lane.held[side] - laid
         store(lane.hands[side], 0, load_block(lane.hands[side], laid))
-        store(lane.hands[side], left, pot)
+        store(lane.hands[side], left, cards)
         lane.held[side] = left + (side == winner) * 2 * laid
+    if terms.pickup == RESHUFFLE:
+        lane.piled[winner] += 2 * laid
+    elif terms.pickup == SHUFFLE_IN:
+        store(pot.cards, 0, cards)
+        _slide_in(pot.cards, 2 * laid, lane, winner, lane.held[winner] - 2 * laid)
     return True
+
+
+@inlined
+def _shuffled(cards: Bytes, terms: Terms, key: Word, start: int) -> Bytes:
+    table = Word(0)
+    for n in range(terms.words):
+        word = splitmix(key, start + n)
+        for step in (2 * n, 2 * n + 1):
+            outcome, word = pick(word, terms.outcomes[Word(step)])
+            cards = permute(cards, load(terms.orders, int(table + outcome) * VECTOR))
+            table += Word(terms.outcomes[Word(step)])
+    return cards
 
 
 @inlined
@@ -180,7 +200,7 @@ def _take_pot(lane: Lane, terms: Terms, pot: Pot, winner: int, depth: int) -> No
     for side in range(2):
         store(lane.hands[side], 0, load_block(lane.hands[side], laid[side]))
     if terms.pickup == SHUFFLE_IN:
-        _slide_in(pot.cards, size, lane.hands[winner], lane.held[winner], lane.key, stream(lane.turn, TABLE))
+        _slide_in(pot.cards, size, lane, winner, lane.held[winner])
     else:
         store(lane.hands[winner], lane.held[winner], load_block(pot.cards, 0))
 
@@ -200,16 +220,16 @@ def _sort(pot: Bytes, size: int, high_first: bool) -> None:
     cards = repeat_block(127)  # above every rank
     for n in range(size):
         lower = count_ones(greater(repeat_block(pot[n]), cards))
-        cards = insert(cards, n - lower if high_first else lower, pot[n])
+        cards = insert(cards, n - lower if high_first else lower, pot[n], moved_up(cards))
     store(pot, 0, cards)
 
 
 @inlined
-def _slide_in(pot: Bytes, size: int, hand: Bytes, held: int, key: Word, start: int) -> None:
-    cards, word = load_block(hand, 0), Word(0)
+def _slide_in(pot: Bytes, size: int, lane: Lane, winner: int, held: int) -> None:
+    cards, word = load_block(lane.hands[winner], 0), Word(0)
     for n in range(size):
         if n % PICKS_PER_WORD == 0:
-            word = splitmix(key, start + n // PICKS_PER_WORD)
+            word = splitmix(lane.key, stream(lane.turn, TABLE) + n // PICKS_PER_WORD)
         place, word = pick(word, held + n + 1)
-        cards = insert(cards, place, pot[n])
-    store(hand, 0, cards)
+        cards = insert(cards, place, pot[n], moved_up(cards))
+    store(lane.hands[winner], 0, cards)
