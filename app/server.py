@@ -13,7 +13,7 @@ from fastapi import FastAPI
 from sqlalchemy.exc import SQLAlchemyError
 
 from app.context import Context
-from app.engine.simulate import is_cached, warm_up
+from app.engine.warming import is_cached, warm_up
 from app.errors import UnavailableError
 from app.main import create_app, wind_down
 from app.operations.logs import start_logging
@@ -46,9 +46,10 @@ def serve(*, host: str, port: int) -> None:
     if settings.dask_scheduler and not find_spec("distributed"):
         raise StartError("WARROOM_DASK_SCHEDULER is set, but Dask is missing. Install warroom[dask].")
     context = _open(settings)
-    if not is_cached():
+    # Compiling cannot be paused or cancelled, so none of it is left for a request to run into.
+    if is_first_start := not is_cached(everything=True):
         log.info("Compiling the engine. This takes a while, but only on the first start.")
-    warm_up()
+    warm_up(everything=is_first_start)
     app = create_app(context)
     # A thread that comes back from the engine or the database should not wait long for the interpreter,
     # and the collector need not walk all that was loaded.

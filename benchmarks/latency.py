@@ -6,7 +6,8 @@ import time
 from collections.abc import Callable
 
 from app.engine.setup import Setup
-from app.engine.simulate import tally_games, warm_up
+from app.engine.simulate import tally_games
+from app.engine.warming import warm_up
 from benchmarks.harness import heading, medians, run_job, serving, show
 from tests.support.servers import Server
 

@@ -12,7 +12,7 @@ from pydantic import ValidationError
 from app.charts.wording import setup_facts
 from app.engine import ENGINE_VERSION
 from app.engine.errors import SetupError
-from app.engine.simulate import is_cached, warm_up
+from app.engine.warming import is_cached, warm_up
 from app.errors import Loc
 from app.schemas import Json, complain
 from app.settings import Settings, StartError

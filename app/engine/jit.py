@@ -4,6 +4,7 @@ import functools
 import hashlib
 import inspect
 import os
+import sys
 import tempfile
 from collections.abc import Callable
 from pathlib import Path
@@ -12,6 +13,7 @@ from typing import Annotated, Any, ParamSpec, TypeVar, cast, get_args, get_origi
 import numba
 import numpy as np
 import platformdirs
+from llvmlite.binding import get_host_cpu_name
 from numpy.typing import NDArray
 
 P = ParamSpec("P")
@@ -57,12 +59,13 @@ def _compile(function: Callable[P, T], **options: bool | str) -> Callable[P, T]:
 
 
 @functools.cache
-def cache_folder(package: Path = ENGINE_FOLDER) -> Path | None:
+def cache_folder(package: Path) -> Path | None:
     """Where a package's compiled code is kept, or None if nowhere is writable.
 
     Numba misses edits to a callee in another file, so the folder is named after all the source in reach.
     """
-    digest = hashlib.sha256(f"{ENGINE_FOLDER} {numba.__version__} {numba.config.CPU_NAME}".encode())
+    processor = numba.config.CPU_NAME or get_host_cpu_name()
+    digest = hashlib.sha256(f"{ENGINE_FOLDER} {sys.version} {numba.__version__} {processor}".encode())
     for source in sorted({*ENGINE_FOLDER.glob("*.py"), *package.glob("*.py")}):
         digest.update(source.read_bytes())
     root = Path(os.environ.get("NUMBA_CACHE_DIR") or platformdirs.user_cache_path("warroom"))

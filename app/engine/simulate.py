@@ -1,20 +1,16 @@
 """Playing games by the million."""
 
 from collections.abc import Callable, Iterator
-from dataclasses import replace
 
 import numpy as np
 
 from app.engine.batch import play_batch, weigh_first_hands
-from app.engine.cards import Deck
 from app.engine.dealing import Dealer
 from app.engine.duel.kernel import duel_player
 from app.engine.duel.terms import can_duel
-from app.engine.game import Game
-from app.engine.jit import ENGINE_FOLDER, cache_folder, dtype_of
+from app.engine.jit import dtype_of
 from app.engine.outcomes import Games, Row
 from app.engine.pulse import Pause, carry_on, pulsing
-from app.engine.rules import PRESETS
 from app.engine.setup import Setup
 from app.engine.table import MAX_BATTLES, Cards, Seating, lay_table
 from app.engine.tally import Tally
@@ -22,8 +18,6 @@ from app.engine.tally import Tally
 # Enough to hide the cost of a call, and few enough for the deals to stay in the CPU's cache.
 CARDS_PER_BATCH = 1 << 19
 GAMES_PER_TALLY = 1 << 16
-
-_DUEL_FOLDER = ENGINE_FOLDER / "duel"
 
 # Gives the deals with the indexes from start to stop.
 DealSource = Callable[[int, int], Cards]
@@ -82,19 +76,3 @@ def play_games(
 
 def tally_games(setup: Setup, start: int, stop: int, *, pause: Pause = carry_on) -> Tally:
     return Room(Seating.of(setup), setup.seed).tally(shuffled_deals(setup), start, stop, pause=pause)
-
-
-def is_cached() -> bool:
-    """Whether an earlier `warm_up` has left its compiled code behind."""
-    folder = cache_folder(_DUEL_FOLDER)
-    return folder is not None and (folder / "warm").exists()
-
-
-def warm_up() -> None:
-    """Compile, or load, all that games and simulations need."""
-    setup = Setup(rules=PRESETS["bataille"].rules)
-    Game(setup).play_turn()
-    tally_games(setup, 0, 1)
-    tally_games(replace(setup, deck=Deck(suits=8)), 0, 1)  # too many cards for a duel
-    if folder := cache_folder(_DUEL_FOLDER):
-        (folder / "warm").touch()

@@ -11,7 +11,7 @@ from distributed import get_worker
 
 from app.engine import ENGINE_VERSION
 from app.engine.pulse import Pause
-from app.engine.simulate import warm_up
+from app.engine.warming import warm_up
 from app.jobs.workers import StoppedError
 
 
