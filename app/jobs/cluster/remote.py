@@ -42,6 +42,8 @@ def compute(key: str, wanted: str, task: bytes) -> bytes:
 
     try:
         return pickle.dumps(run(pause))
+    except StoppedError:
+        raise
     except Exception as error:
         error.add_note(f"On the worker:\n{traceback.format_exc()}")
         return pickle.dumps(error)

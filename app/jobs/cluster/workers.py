@@ -37,7 +37,7 @@ class DaskWorkers:
 
     def __init__(self, address: str) -> None:
         self._address = address
-        self._is_connected = False
+        self._is_connected = self._has_warned = False
         # Replaced, never changed, since other threads read it.
         self._members: dict[str, Member] = {}
         self._heard: dict[tuple[str, float], float] = {}
@@ -100,14 +100,13 @@ class DaskWorkers:
         return outcome
 
     async def _keep_following(self) -> None:
-        has_warned = False
         while True:
             try:
                 await self._follow()
             except Exception as error:
-                if self._is_connected or not has_warned:
+                if not self._has_warned:
                     log.warning("The Dask scheduler at %s does not answer: %r", self._address, error)
-                self._is_connected, has_warned = False, True
+                self._has_warned = True
             await asyncio.sleep(POLL_SECONDS)
 
     async def _follow(self) -> None:
@@ -121,10 +120,11 @@ class DaskWorkers:
                 async with asyncio.timeout(PATIENCE_SECONDS):
                     cluster = await client.scheduler.identity(n_workers=-1)
                 self._take_roll(client, self._living(cluster["workers"]))
-                self._is_connected = True
+                self._is_connected, self._has_warned = True, False
                 await asyncio.sleep(POLL_SECONDS)
             raise ConnectionError("The connection was closed.")
         finally:
+            self._is_connected = False
             self._take_roll(client, {})
             with suppress(Exception):
                 await asyncio.wait_for(client.close(), CLOSE_SECONDS)
