@@ -84,7 +84,8 @@ def complain(error: Mapping[str, Any], *, about: str) -> str:
     kind, context, given = error["type"], error.get("ctx", {}), error.get("input")
     if kind == "literal_error" and isinstance(given, str):
         choices = re.findall("'(.*?)'", context["expected"])
-        return f"{about} cannot be {quoted(given)}. {suggest(given, choices)}"
+        advice = "Give a number, or 'all'." if choices == ["all"] else suggest(given, choices)
+        return f"{about} cannot be {quoted(given)}. {advice}"
     if kind in _WORDING:
         return f"{about} {_WORDING[kind].format_map(context)}."
     return f"{about} {error['msg'].removeprefix('Input ').removeprefix('Value error, ')}."

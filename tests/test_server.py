@@ -34,7 +34,9 @@ def test_sigterm_checkpoints_and_ends_whatever_is_open(start_server):
     turns = f"/v1/games/{new_game(api, **CROWDED)['id']}/turns"
     with ThreadPoolExecutor(3) as clients, api.stream("GET", f"{job}/events") as stream:
         waiting = clients.submit(api.get, job, params={"wait": 300})
-        long_requests = as_completed([clients.submit(api.post, turns, json={"count": "all"}) for _ in range(2)])
+        long_requests = as_completed(
+            [clients.submit(api.post, turns, json={"count": "all"}) for _ in range(2)]
+        )
         refused(next(long_requests).result(), 429, "too_busy")
         server.stop()
         refused(next(long_requests).result(), 503, "stopping")
@@ -60,6 +62,8 @@ def test_a_bad_setting_is_told_plainly(settings, words):
 
 
 def test_starting_loads_no_heavy_library():
-    script = "import sys, app.cli; assert 'fastapi' not in sys.modules; import app.server; print(*sys.modules)"
+    script = (
+        "import sys, app.cli; assert 'fastapi' not in sys.modules; import app.server; print(*sys.modules)"
+    )
     loaded = subprocess.run([sys.executable, "-c", script], capture_output=True, text=True, check=True)
     assert not {"matplotlib", "pyarrow", "distributed", "scipy.sparse", "pandas"} & set(loaded.stdout.split())

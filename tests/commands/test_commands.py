@@ -118,7 +118,7 @@ def test_a_report_with_no_finished_game():
         ("play --suits 0", None, "--suits should be at least 1."),
         ("play --pickup randum", None, "Did you mean 'random'?"),
         ("play --pickup random,random,random", None, "3 entries for 2 players"),
-        ("simulate --games lots", None, "--games cannot be 'lots'"),
+        ("simulate --games lots", None, "--games cannot be 'lots'. Give a number"),
         ("simulate --games 1e11", None, "the limit is 10,000,000,000"),
         ("simulate --games all", None, "no pickup uses chance"),
         ("simulate --seconds-per-turn nan", None, "--seconds-per-turn"),

@@ -1,14 +1,10 @@
 from xml.etree import ElementTree
 
 import pytest
-from fastapi import FastAPI
-from fastapi.testclient import TestClient
 
-from app.api.problems import answer_with_problems
 from app.engine.cards import MAX_VALUE, Card, Deck
 from app.web.cards import back_svg, card_svg
 from app.web.cards.drawings import ART, REFERENCE
-from app.web.cards.routes import router
 
 SUITLESS = [Card.standard(value) for value in range(11, 15)]
 INTEGERS = [Card.integer(value) for value in (0, 1, 7, 11, 15, 4096, 123_456_789, MAX_VALUE)]
@@ -21,15 +17,6 @@ SAFE_TAGS |= {"pattern", "linearGradient", "radialGradient", "stop"}
 def pictures():
     cards = Deck(jokers=1).cards() + SUITLESS + INTEGERS
     return {str(card): card_svg(card) for card in cards} | {"back": back_svg()}
-
-
-@pytest.fixture(scope="module")
-def client():
-    app = FastAPI()
-    app.include_router(router)
-    answer_with_problems(app)
-    with TestClient(app) as client:
-        yield client
 
 
 def ids(root):
@@ -106,27 +93,27 @@ def test_a_court_shows_its_own_figure_both_ways_up(pictures):
     [("qh", "QH"), ("0H", "10H"), ("♠A", "AS"), ("🂡", "AS"), ("Six of Diamonds", "6D"), ("x1", "JOKER"),
      ("K", "K"), ("11", "11"), ("1000000000", "1000000000"), ("back", "back")],
 )  # fmt: skip
-def test_any_notation_is_served(client, pictures, written, card):
-    reply = client.get(f"/v1/cards/{written}.svg")
+def test_any_notation_is_served(api, pictures, written, card):
+    reply = api.get(f"/v1/cards/{written}.svg")
     assert reply.headers["content-type"] == "image/svg+xml"
     assert reply.text == pictures[card]
 
 
-def test_a_current_copy_is_not_sent_again(client):
-    first = client.get("/v1/cards/KS.svg")
+def test_a_current_copy_is_not_sent_again(api):
+    first = api.get("/v1/cards/KS.svg")
     etag = first.headers["etag"]
     assert "max-age" in first.headers["cache-control"]
     for held in (etag, f"W/{etag}", f'"old", {etag}', "*"):
-        again = client.get("/v1/cards/KS.svg", headers={"If-None-Match": held})
+        again = api.get("/v1/cards/KS.svg", headers={"If-None-Match": held})
         assert (again.status_code, again.content, again.headers["etag"]) == (304, b"", etag)
-    assert client.get("/v1/cards/KH.svg", headers={"If-None-Match": etag}).status_code == 200
+    assert api.get("/v1/cards/KH.svg", headers={"If-None-Match": etag}).status_code == 200
 
 
 @pytest.mark.parametrize(
     "written", ["ZZ", "1H", "11H", "-1", "1000000001", "9" * 5000, "<b>", "%00"], ids=lambda w: w[:12]
 )
-def test_an_unknown_card_is_not_found(client, written):
-    reply = client.get(f"/v1/cards/{written}.svg")
+def test_an_unknown_card_is_not_found(api, written):
+    reply = api.get(f"/v1/cards/{written}.svg")
     assert (reply.status_code, reply.headers["content-type"]) == (404, "application/problem+json")
     assert reply.json()["code"] == "bad_card"
     assert reply.json()["errors"][0]["loc"] == ["path", "card"]

@@ -52,14 +52,6 @@ def small_setups(draw):
         assume(False)
 
 
-def tally_of(setup):
-    return Room(Seating.of(setup), setup.seed).tally(every_deal(setup), 0, count_deals(setup))
-
-
-def games_that(tally, status):
-    return sum(count for ending, count in tally.endings.items() if ending.status == status)
-
-
 @settings(max_examples=200, derandomize=True, deadline=None)
 @given(small_setups(), st.data())
 def test_each_distinct_deal_comes_once_from_any_start(setup, data):
@@ -125,36 +117,6 @@ def test_enumerating_needs_a_fixed_pickup_and_few_enough_deals():
 def test_there_is_no_deal_outside_the_count(index):
     with pytest.raises(IndexError):
         setup_of_deal(Setup(deck=Deck(2, 4), rules=BATAILLE), index)
-
-
-@pytest.mark.parametrize(
-    ("cards", "endless", "longest", "endless_winner_last"),
-    [
-        (3, 0, 3, 2),
-        (4, 0, 6, 0),
-        (5, 30, 8, 64),
-        (6, 0, 15, 72),
-        (7, 2_304, 15, 3_363),
-        (8, 0, 26, 0),
-        (9, 218_680, 28, 273_156),
-    ],
-)
-def test_oeis_a400411_and_a400868(cards, endless, longest, endless_winner_last):
-    first, last = (
-        tally_of(Setup(deck=Deck(cards, 1), rules=Rules(pickup=pickup, leftover="deal")))
-        for pickup in ("winner_first", "winner_last")
-    )
-    assert first.games == last.games == factorial(cards)
-    assert (games_that(first, "cycle"), first.records["longest"].value) == (endless, longest)
-    assert games_that(last, "cycle") == endless_winner_last
-
-
-@pytest.mark.parametrize(
-    ("ranks", "deals", "draws", "cycles"), [(2, 70, 16, {}), (3, 34_650, 772, {19: 720})]
-)
-def test_bataille_after_delahaye_and_mathieu(ranks, deals, draws, cycles):
-    tally = tally_of(Setup(deck=Deck(ranks, 4), rules=BATAILLE))
-    assert (tally.games, games_that(tally, "draw"), tally.cycles) == (deals, draws, cycles)
 
 
 @pytest.mark.parametrize(

@@ -1,0 +1,48 @@
+"""What a release stored opens, whole, in every later one.
+
+cases/stored/ has a dump of each release's SQLite file, and what that release answered for it. Add a pair
+with each release that changes a stored format, and never edit one.
+"""
+
+import json
+import sqlite3
+from contextlib import closing
+from pathlib import Path
+
+import pytest
+
+from tests.support.calls import finish_job, new_game, ok, play, read_all
+
+DUMPS = sorted((Path(__file__).parent / "cases/stored").glob("*.sql"))
+assert DUMPS
+
+
+def kept(now, then):
+    """What is left of a reply without the fields that have been added since."""
+    if isinstance(then, dict) and isinstance(now, dict):
+        return {name: kept(now[name], then[name]) for name in then}
+    if isinstance(then, list) and isinstance(now, list):
+        return [kept(*pair) for pair in zip(now, then, strict=True)]
+    return now
+
+
+@pytest.mark.parametrize("dump", DUMPS, ids=lambda dump: dump.stem)
+def test_it_reads_the_same_and_goes_on(dump, tmp_path, start_server):
+    with closing(sqlite3.connect(tmp_path / "warroom.db")) as database:
+        database.executescript(dump.read_text(encoding="utf-8"))
+    api = start_server().api
+
+    for address, then in json.loads(dump.with_suffix(".json").read_text(encoding="utf-8")).items():
+        assert kept(ok(api.get(address)), then) == then, address
+
+    games = read_all(api, "/v1/games", status="active")
+    assert games
+    for game in games:
+        stored, fresh = (play(api, each, "all")["game"] for each in (game, new_game(api, **game["setup"])))
+        for name in ("status", "turn", "wars", "cycle", "players"):
+            assert stored[name] == fresh[name]
+
+    for plural in ("simulations", "comparisons"):
+        # The newer of two like jobs was stored half done.
+        resumed, whole = (f"/v1/{plural}/{job['id']}" for job in read_all(api, f"/v1/{plural}"))
+        assert finish_job(api, resumed)["result"] == finish_job(api, whole)["result"]
