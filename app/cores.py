@@ -2,17 +2,23 @@
 
 import threading
 import time
-from collections.abc import Hashable, Iterator
+from collections.abc import Callable, Hashable, Iterator
 from contextlib import ExitStack, contextmanager
+from contextvars import ContextVar
 from typing import NamedTuple
 
 from app.engine.pulse import Pause
-from app.errors import BusyError, UnavailableError
+from app.errors import BusyError, HungUpError, UnavailableError
 
 TURN_SECONDS = 0.01
 # By the processor time that a request has used: until it must take turns, and until it counts as long.
 QUICK_SECONDS = 0.02
 LONG_SECONDS = 0.25
+# The processor time between two looks at a request's connection.
+LOOK_SECONDS = 0.1
+
+# Set for each request, and asked from the thread that computes for it.
+has_hung_up: ContextVar[Callable[[], bool]] = ContextVar("has_hung_up", default=lambda: False)
 
 
 class _Waiter(NamedTuple):
@@ -53,19 +59,24 @@ class Cores:
         """The pause for whatever a request computes, to be used on one thread.
 
         Quick work never waits. Slower work takes turns with the jobs. Long work is refused when there is
-        too much of it already, which keeps threads free for everybody else.
+        too much of it already, which keeps threads free for everybody else. It ends when its client hangs up.
         """
         began = time.thread_time()
         take_turns: Pause | None = None
         is_long = False
+        next_look = LOOK_SECONDS
 
         def pause() -> None:
-            nonlocal take_turns, is_long
+            nonlocal take_turns, is_long, next_look
             used = time.thread_time() - began
             if used < QUICK_SECONDS:
                 return
             if self._closed:
                 raise UnavailableError("The service is stopping. Try again shortly.", "stopping")
+            if used >= next_look:
+                next_look = used + LOOK_SECONDS
+                if has_hung_up.get()():
+                    raise HungUpError("The client hung up before the reply was ready.", "hung_up")
             if used >= LONG_SECONDS and not is_long:
                 held.enter_context(self._long_request())
                 is_long = True

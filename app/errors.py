@@ -65,6 +65,12 @@ class BusyError(ServiceError):
     headers: ClassVar = {"Retry-After": "2"}
 
 
+class HungUpError(ServiceError):
+    """Nobody waits for the reply any more. Only the log and the metrics see this."""
+
+    status = 408
+
+
 class UnavailableError(ServiceError):
     """The database is away or full, or the service is stopping. Try again after `Retry-After` seconds."""
 

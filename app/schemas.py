@@ -2,9 +2,9 @@
 
 import re
 from collections.abc import Iterable, Mapping
-from typing import Any
+from typing import Annotated, Any, TypeVar
 
-from pydantic import BaseModel, ConfigDict, Discriminator, Tag, model_validator
+from pydantic import BaseModel, ConfigDict, Discriminator, Tag, WrapSerializer, WrapValidator, model_validator
 from pydantic_core import PydanticCustomError
 
 from app.errors import quoted, suggest
@@ -61,6 +61,10 @@ class Output(BaseModel):
 
     model_config = ConfigDict(json_schema_serialization_defaults_required=True)
 
+
+_Shape = TypeVar("_Shape")
+# Described as its shape, but sent as it was stored. Models of a large result would hold up every request.
+AsStored = Annotated[_Shape, WrapValidator(lambda value, _: value), WrapSerializer(lambda value, _: value)]
 
 NUMBER, TEXT, LIST, OBJECT = SHAPES = Tag("<number>"), Tag("<text>"), Tag("<list>"), Tag("<object>")
 

@@ -81,9 +81,9 @@ def draw_graph(context: ContextDep, analysis_id: PathId) -> Response:
     )
 
 
-@state_space_router.post("")
+@state_space_router.post("", responses=problems(BusyError))
 def measure_state_space(
     context: ContextDep, body: Annotated[SetupRequest, Body(openapi_examples=CLASSIC | EXAMPLES)]
 ) -> StateSpace:
     """How many positions and deals a setup has, and whether an exact answer is within reach."""
-    return service.measure_state_space(body, context.settings)
+    return service.measure_state_space(context, body)

@@ -10,13 +10,12 @@ from app.engine.chain.graph import Graph, state_graph
 from app.engine.chain.positions import count_positions
 from app.engine.errors import SetupError
 from app.engine.setup import Setup
-from app.engine.structure.every_deal import can_enumerate, count_deals
+from app.engine.structure.every_deal import count_deals
 from app.errors import BadInputError, ConflictError, require_current_engine
 from app.idempotency import Key
 from app.jobs.runner import Runner
 from app.jobs.service import create_job, find_job
 from app.jobs.tables import JobRow
-from app.settings import Settings
 from app.setups.schemas import FullSetup, SetupRequest
 from app.setups.service import resolve, to_engine
 
@@ -63,17 +62,20 @@ def show_graph(graph: Graph) -> StateGraph:
     return StateGraph(nodes=nodes, edges=[GraphEdge(**edge._asdict()) for edge in graph.edges])
 
 
-def measure_state_space(asked: SetupRequest, settings: Settings) -> StateSpace:
+def measure_state_space(context: Context, asked: SetupRequest) -> StateSpace:
+    settings = context.settings
     setup = to_engine(resolve(asked, settings))
-    try:
-        deals = count_deals(setup)
-    except SetupError:
-        deals = None
+    with context.cores.for_request() as pause:
+        positions = count_positions(setup, pause=pause)
+        try:
+            deals = count_deals(setup, pause=pause)
+        except SetupError:
+            deals = None
     return StateSpace(
-        positions=_written(count_positions(setup)),
+        positions=_written(positions),
         deals=_written(deals),
         can_solve=chain.can_solve(setup, chain.Budget(settings.max_analysis_bytes)),
-        can_enumerate=deals is not None and can_enumerate(setup, settings.max_games),
+        can_enumerate=not setup.rules.uses_chance and deals is not None and deals <= settings.max_games,
     )
 
 

@@ -3,12 +3,14 @@
 from collections.abc import Callable, Coroutine
 from typing import Any
 
+from anyio import from_thread
 from fastapi import APIRouter, Request, Response, params
 from fastapi.dependencies.utils import get_flat_params
 from fastapi.routing import APIRoute
 from starlette.datastructures import Headers
 
 from app.api.bodies import read_body
+from app.cores import has_hung_up
 from app.errors import BadInputError, quoted, suggest
 
 # The query parameters that may be given several times.
@@ -27,6 +29,7 @@ class StrictRoute(APIRoute):
 
         async def handle_strictly(request: Request) -> Response:
             _check_query(request, parameters)
+            has_hung_up.set(lambda: from_thread.run(request.is_disconnected))
             if request.method != "POST":
                 return await handle(request)
             body = await read_body(request, max_bytes=request.app.state.context.settings.max_body_bytes)

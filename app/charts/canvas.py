@@ -4,10 +4,12 @@ import io
 import re
 import textwrap
 import threading
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterator, Sequence
+from contextlib import contextmanager
 from typing import TYPE_CHECKING, Any, Literal
 
 from app.charts.lettering import font_families
+from app.errors import BusyError
 
 if TYPE_CHECKING:
     from matplotlib.axes import Axes
@@ -27,7 +29,21 @@ _LETTERS_PER_LINE = 122
 _PNG_DPI = 160
 
 # matplotlib is not safe for threads.
-_drawing = threading.Lock()
+_matplotlib = threading.Lock()
+# Each chart that waits holds one of the threads that all requests share.
+MAX_IN_LINE = 16
+_places = threading.Semaphore(MAX_IN_LINE)
+
+
+@contextmanager
+def _drawing() -> Iterator[None]:
+    if not _places.acquire(blocking=False):
+        raise BusyError("Too many charts are being drawn. Try again shortly.", "too_busy")
+    try:
+        with _matplotlib:
+            yield
+    finally:
+        _places.release()
 
 
 def render(
@@ -49,7 +65,7 @@ def render(
     below = _MARGIN / 2 + _LINE * len(footer)
     height += above + below
     left = _MARGIN / WIDTH
-    with _drawing:
+    with _drawing():
         figure = Figure((WIDTH, height), facecolor="white")
         rect = (left / 2, below / height, 1 - 1.5 * left, 1 - (above + below) / height)
         figure.set_layout_engine("constrained", rect=rect, h_pad=0.08, w_pad=0.08)

@@ -4,7 +4,9 @@ from typing import Any
 
 from fastapi import Response
 
+from app.api.openapi import problems
 from app.charts.canvas import Format
+from app.errors import BusyError
 
 _MEDIA_TYPES = {"svg": "image/svg+xml", "png": "image/png"}
 
@@ -15,7 +17,8 @@ CHART_RESPONSES: dict[int | str, dict[str, Any]] = {
         "content": {
             kind: {"schema": {"type": "string", "format": "binary"}} for kind in _MEDIA_TYPES.values()
         },
-    }
+    },
+    **problems(BusyError),
 }
 
 

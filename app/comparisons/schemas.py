@@ -2,7 +2,7 @@ from collections.abc import Iterable
 
 from pydantic import Field
 
-from app.schemas import Input, Output
+from app.schemas import AsStored, Input, Output
 from app.setups.schemas import (
     Deck,
     FullHand,
@@ -90,4 +90,6 @@ class Comparison(SimulationJob):
     """Variants of one setup, and how they differ. `games` and `completed` are those of each variant."""
 
     variants: list[Variant] = Field(description="Posted back with `setup`, they give the same again.")
-    result: ComparisonResult | None = Field(description="The result so far, or null before any game is in.")
+    result: AsStored[ComparisonResult | None] = Field(
+        description="The result so far, or null before any game is in."
+    )

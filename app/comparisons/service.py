@@ -34,7 +34,7 @@ def create_comparison(runner: Runner, asked: ComparisonRequest, *, key: Key | No
             pause()
             with _blaming(variant, place):
                 setup = resolve(_lay_over(variant, asked, base), settings)
-                total = _same_count(count_games(asked.games, setup, settings), total)
+                total = _same_count(count_games(asked.games, setup, settings, pause=pause), total)
             variants.append({"name": variant.name, **setup.model_dump(exclude={"seed"})})
     request = stored_request(asked, base) | {"variants": variants}
     return create_job(runner, COMPARISON, request, total=total, key=key)

@@ -5,7 +5,7 @@ from pydantic import Field
 from app.engine.setup import MAX_SEED
 from app.jobs.schemas import Job
 from app.jobs.tables import JobRow
-from app.schemas import NUMBER, TEXT, Output, by_shape
+from app.schemas import NUMBER, TEXT, AsStored, Output, by_shape
 from app.setups.schemas import FullSetup, SetupRequest
 from app.simulations.results import SimulationResult
 
@@ -67,7 +67,9 @@ class SimulationJob(Job):
 class Simulation(SimulationJob):
     """Many games of one setup, and what came of them."""
 
-    result: SimulationResult | None = Field(description="The result so far, or null before any game is in.")
+    result: AsStored[SimulationResult | None] = Field(
+        description="The result so far, or null before any game is in."
+    )
 
 
 class Histogram(Output):

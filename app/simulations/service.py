@@ -7,6 +7,7 @@ from app.charts.canvas import Format
 from app.charts.simulations import Run, SimulationChart, simulation_chart
 from app.context import Context
 from app.engine.errors import SetupError
+from app.engine.pulse import Pause, carry_on
 from app.engine.structure.every_deal import count_deals, refuse_chance, setup_of_deal
 from app.engine.summary import histogram
 from app.engine.tally import Tally
@@ -28,7 +29,8 @@ from app.simulations.schemas import Histogram, SimulationRequest
 def create_simulation(runner: Runner, asked: SimulationRequest, *, key: Key | None) -> JobRow:
     settings = runner.context.settings
     setup = resolve(asked, settings)
-    total = count_games(asked.games, setup, settings)
+    with runner.context.cores.for_request() as pause:
+        total = count_games(asked.games, setup, settings, pause=pause)
     return create_job(runner, SIMULATION, stored_request(asked, setup), total=total, key=key)
 
 
@@ -40,7 +42,9 @@ def stored_request(asked: SimulationRequest, setup: FullSetup) -> Json:
     }
 
 
-def count_games(games: int | Literal["all"], setup: FullSetup, settings: Settings) -> int:
+def count_games(
+    games: int | Literal["all"], setup: FullSetup, settings: Settings, *, pause: Pause = carry_on
+) -> int:
     """Raises SetupError if they cannot all be played."""
     limit = settings.max_games
     if games != "all":
@@ -50,7 +54,7 @@ def count_games(games: int | Literal["all"], setup: FullSetup, settings: Setting
         return games
     dealt = to_engine(setup)
     refuse_chance(dealt)
-    if (deals := count_deals(dealt)) > limit:
+    if (deals := count_deals(dealt, pause=pause)) > limit:
         # The count may have thousands of digits.
         count = f"{deals:,}" if deals < 10**18 else f"about {Decimal(deals):.2e}".replace("e+", " × 10^")
         raise SetupError(
@@ -88,13 +92,14 @@ def replay_game(context: Context, simulation_id: str, index: int, *, key: Key | 
     require_current_engine(row.engine_version)
     setup = FullSetup(**row.request["setup"])
     if row.request["exhaustive"]:
-        setup = with_deal(setup, index)
+        with context.cores.for_request() as pause:
+            setup = with_deal(setup, index, pause=pause)
     return create_game(context, setup, index=index, key=key, replay=True)
 
 
-def with_deal(setup: FullSetup, index: int) -> FullSetup:
+def with_deal(setup: FullSetup, index: int, *, pause: Pause = carry_on) -> FullSetup:
     """With one of its distinct deals as the hands, so that the setup alone gives that game."""
-    dealt = setup_of_deal(to_engine(setup), index)
+    dealt = setup_of_deal(to_engine(setup), index, pause=pause)
     hands = [[str(card) for card in share.named] for share in dealt.shares]
     rules = setup.rules.model_copy(update={"lowest_beats_highest": dealt.rules.lowest_beats_highest})
     return setup.model_copy(update={"hands": hands, "rules": rules})

@@ -3,12 +3,13 @@
 from collections import Counter
 from math import comb, factorial, perm, prod
 
+from app.engine.pulse import Pause, carry_on
 from app.engine.setup import Setup
 
 _MOST_PRODUCTS = 600_000  # any deck that is dealt out needs fewer
 
 
-def count_positions(setup: Setup) -> int | None:
+def count_positions(setup: Setup, *, pause: Pause = carry_on) -> int | None:
     """The orders, by values, of the cards that may be in play, times the ways to cut them into hands.
 
     None where holdings take so much of a large deck, and leave so much, that counting would take long.
@@ -28,6 +29,7 @@ def count_positions(setup: Setup) -> int | None:
         to_come -= copies
         before, weights, factors = weights, Counter(), dict[int, int]()
         for out, weight in before.items():
+            pause()
             for more in range(max(0, left_out - to_come - out), min(copies, left_out - out) + 1):
                 if more not in factors:
                     factors[more] = perm(deck[value], more)

@@ -21,10 +21,11 @@ class Series:
     def play(self, start: int, stop: int, *, cycle_starts: bool = False, pause: Pause = carry_on) -> Games:
         """Memory grows with the number of games."""
         room = Room(Seating.of(self.setup), self.setup.seed, cycle_starts=cycle_starts)
-        return room.play(self._deals(), start, stop, pause=pause)
+        return room.play(self._deals(pause), start, stop, pause=pause)
 
     def tally(self, start: int, stop: int, *, pause: Pause = carry_on) -> Tally:
-        return Room(Seating.of(self.setup), self.setup.seed).tally(self._deals(), start, stop, pause=pause)
+        room = Room(Seating.of(self.setup), self.setup.seed)
+        return room.tally(self._deals(pause), start, stop, pause=pause)
 
-    def _deals(self) -> DealSource:
-        return every_deal(self.setup) if self.exhaustive else shuffled_deals(self.setup)
+    def _deals(self, pause: Pause) -> DealSource:
+        return every_deal(self.setup, pause=pause) if self.exhaustive else shuffled_deals(self.setup)

@@ -6,10 +6,12 @@ from dataclasses import dataclass
 from math import comb, factorial, perm, prod
 
 from app.engine.errors import SetupError
+from app.engine.pulse import Pause, carry_on
 
 # In products of small numbers: about a second. Holdings that compete for the same values make the count
 # a matrix's permanent, for which no quick way is known.
 _MOST_WORK = 2_000_000
+_WORK_BETWEEN_PAUSES = 10_000
 
 
 @dataclass
@@ -21,8 +23,9 @@ class OpenHand:
 
 
 class _Meter:
-    def __init__(self) -> None:
+    def __init__(self, pause: Pause) -> None:
         self._work = 0
+        self._pause, self._next_pause = pause, _WORK_BETWEEN_PAUSES
 
     def times(self, first: int, second: int, *, extra_work: int = 0) -> int:
         bits = second.bit_length()
@@ -34,16 +37,19 @@ class _Meter:
                 "too_many_deals",
                 ("hands",),
             )
+        if self._work >= self._next_pause:
+            self._next_pause = self._work + _WORK_BETWEEN_PAUSES
+            self._pause()
         return first * second
 
 
-def count_rows(hands: Sequence[OpenHand], stock: Counter[int]) -> int:
+def count_rows(hands: Sequence[OpenHand], stock: Counter[int], *, pause: Pause = carry_on) -> int:
     """What no hand draws is left out.
 
     Some places are first marked for the named ranks. The free ones can then be filled from the stock in
     free! / Π (copies − those marked or left out)! ways, and the sums below are of that times Π copies!.
     """
-    meter = _Meter()
+    meter = _Meter(pause)
     orders = prod(_orders(hand.named) for hand in hands if not hand.drawn)
     drawing = [hand for hand in hands if hand.drawn]
     named = dict.fromkeys(rank for hand in drawing for rank in +hand.named)

@@ -14,6 +14,7 @@ from numpy.typing import NDArray
 from app.engine.cards import Card
 from app.engine.errors import SetupError
 from app.engine.jit import compiled, inlined
+from app.engine.pulse import Pause, carry_on
 from app.engine.setup import Setup
 from app.engine.simulate import DealSource
 from app.engine.structure.counting import OpenHand, count_rows
@@ -22,28 +23,21 @@ from app.engine.table import Cards, copy_cards
 Counts = NDArray[np.int64]
 
 
-def count_deals(setup: Setup) -> int:
+def count_deals(setup: Setup, *, pause: Pause = carry_on) -> int:
     """Raises SetupError where many holdings draw on a deck in so many ways that counting would take long."""
     hands, stock = _open_hands(setup)
-    return count_rows(list(hands.values()), stock)
+    return count_rows(list(hands.values()), stock, pause=pause)
 
 
-def can_enumerate(setup: Setup, limit: int) -> bool:
-    try:
-        return not setup.rules.uses_chance and count_deals(setup) <= limit
-    except SetupError:
-        return False
-
-
-def every_deal(setup: Setup) -> DealSource:
+def every_deal(setup: Setup, *, pause: Pause = carry_on) -> DealSource:
     refuse_chance(setup)
-    return _Deals(setup).deal
+    return _Deals(setup, pause).deal
 
 
-def setup_of_deal(setup: Setup, index: int) -> Setup:
+def setup_of_deal(setup: Setup, index: int, *, pause: Pause = carry_on) -> Setup:
     """A setup with every hand given, which plays the game of that deal."""
     values = setup.values
-    row = [values[rank] for rank in every_deal(setup)(index, index + 1)[0].tolist()]
+    row = [values[rank] for rank in every_deal(setup, pause=pause)(index, index + 1)[0].tolist()]
     stock, dealt = _by_value(setup.stock), iter(row)
     hands = []
     for share in setup.shares:
@@ -88,9 +82,9 @@ class _Deals:
     So each row is made in one way only, and any beginning can be completed.
     """
 
-    def __init__(self, setup: Setup) -> None:
-        self._setup = setup
-        self._count = count_deals(setup)
+    def __init__(self, setup: Setup, pause: Pause) -> None:
+        self._setup, self._pause = setup, pause
+        self._count = count_deals(setup, pause=pause)
         rank = {value: rank for rank, value in enumerate(setup.values)}
         hands, stock = _open_hands(setup)
         row: list[int] = []
@@ -122,18 +116,26 @@ class _Deals:
     def _find(self, index: int) -> Cards:
         hands, stock = _open_hands(self._setup)
         row = self._row.copy()
+        deals = self._count  # that begin as the row does so far
         for place, seat in self._places.tolist():
-            hand = hands[seat]
+            self._pause()
+            hand, left = hands[seat], stock.total()
+            # Where all that is left is drawn, each card of the stock comes next in as many deals.
+            is_plain = left == sum(other.drawn for other in hands.values()) and not any(
+                other.named.total() for other in hands.values()
+            )
             counted: dict[tuple[int, ...], int] = {}  # ranks that are in like supply leave as many deals
             for rank in sorted(+hand.named + stock if hand.drawn else +hand.named):
                 supply = (stock[rank], *(other.named[rank] for other in hands.values()))
                 source, draws = (hand.named, 0) if hand.named[rank] else (stock, 1)
                 source[rank] -= 1
                 hand.drawn -= draws
-                if supply not in counted:
-                    counted[supply] = count_rows(list(hands.values()), stock)
+                if is_plain:
+                    counted[supply] = deals * (stock[rank] + 1) // left
+                elif supply not in counted:
+                    counted[supply] = count_rows(list(hands.values()), stock, pause=self._pause)
                 if index < counted[supply]:
-                    row[place] = rank
+                    row[place], deals = rank, counted[supply]
                     break
                 index -= counted[supply]
                 source[rank] += 1

@@ -14,7 +14,7 @@ from app.engine.outcomes import STATUSES
 from app.engine.rules import PRESETS, Rules
 from app.engine.setup import Holding, Setup
 from app.engine.simulate import Room
-from app.engine.structure.every_deal import can_enumerate, count_deals, every_deal, setup_of_deal
+from app.engine.structure.every_deal import count_deals, every_deal, setup_of_deal
 from app.engine.table import Seating
 
 FIXED = Rules(pickup="winner_first")
@@ -103,12 +103,9 @@ def test_holdings_too_tangled_to_count_are_refused():
         count_deals(Setup(64, Deck(64, 64), FIXED, hands))
 
 
-def test_enumerating_needs_a_fixed_pickup_and_few_enough_deals():
+def test_enumerating_needs_a_fixed_pickup():
     setup = Setup(deck=Deck(2, 4), rules=BATAILLE)
-    assert can_enumerate(setup, 70)
-    assert not can_enumerate(setup, 69)
     by_chance = replace(setup, rules=Rules(pickup=("last_first", "reshuffle")))
-    assert not can_enumerate(by_chance, 70)
     with pytest.raises(SetupError, match="analyses"):
         every_deal(by_chance)
 
@@ -135,3 +132,11 @@ def test_the_setup_of_a_deal_plays_the_same_game(setup):
         game = Game(replay)
         game.advance()
         assert (game.status, game.winner or 0, game.turn) == (STATUSES[row.status], row.winner, row.turns)
+
+
+def test_counting_and_seeking_give_way():
+    hands = (Holding((), 300), Holding((), 300))
+    pauses = []
+    count_deals(Setup(2, Deck(26, 26), FIXED, hands), pause=lambda: pauses.append("count"))
+    every_deal(Setup(deck=Deck(1, 4094, 2), rules=BATAILLE), pause=lambda: pauses.append("seek"))(5, 6)
+    assert min(pauses.count("count"), pauses.count("seek")) > 1
