@@ -8,7 +8,7 @@ from app.api.openapi import created, problems
 from app.api.routing import make_router
 from app.engine.outcomes import Status
 from app.engine.rules import MAX_TURNS
-from app.errors import BusyError, ConflictError
+from app.errors import BusyError, ConflictError, NotFoundError
 from app.games import service, turns
 from app.games.schemas import (
     ABOUT_INDEX,
@@ -68,7 +68,7 @@ def located(game: Game, response: Response) -> Game:
 @router.post(
     "/games",
     status_code=201,
-    responses={201: created("The game, at the deal.")} | problems(ConflictError, BusyError),
+    responses={201: created("The game, at the deal.")} | problems(ConflictError, BusyError, NotFoundError),
     openapi_extra=TAKES_DEAL_FILE,
 )
 def create_game(

@@ -8,7 +8,7 @@ from fastapi.sse import EventSourceResponse, ServerSentEvent
 
 from app.api.dependencies import ContextDep, IdempotencyKey, PagingQuery, PathId
 from app.api.openapi import created, problems
-from app.errors import BusyError
+from app.errors import BusyError, NotFoundError
 from app.jobs import service
 from app.jobs.kind import Kind
 from app.jobs.runner import Runner
@@ -38,7 +38,8 @@ def creates(kind: Kind) -> dict[str, Any]:
     """The arguments of the decorator of a kind's POST."""
     ended = created(f"The {kind.name} ended within `wait`.") | {"model": kind.schema}
     under_way = created(f"The {kind.name} is under way.")
-    responses = {200: ended, 202: under_way} | problems(BusyError)
+    # The job may be deleted during the wait, or before a retry.
+    responses = {200: ended, 202: under_way} | problems(BusyError, NotFoundError)
     return {"status_code": 202, "response_model": kind.schema, "responses": responses}
 
 

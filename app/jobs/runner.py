@@ -78,7 +78,9 @@ class Runner:
 
     def halt(self, job_id: str) -> None:
         """If the job runs here, stop it and wait for its checkpoint."""
-        if entry := self._runs.get(job_id):
+        with self._lock:  # A run is listed a moment before its thread starts.
+            entry = self._runs.get(job_id)
+        if entry:
             run, thread = entry
             run.stop()
             thread.join(STOP_SECONDS)
