@@ -6,13 +6,12 @@ a game until only two players are left, and finishes one that reaches the turn l
 
 from collections.abc import Callable
 from functools import partial
-from typing import Annotated
 
 import numpy as np
 from numpy.typing import NDArray
 
 from app.engine.batch import write_row
-from app.engine.chance import Word, game_key
+from app.engine.chance import game_key
 from app.engine.duel.lanes import (
     Lane,
     give_to_table,
@@ -23,10 +22,10 @@ from app.engine.duel.lanes import (
 )
 from app.engine.duel.runs import is_back_at_mark, play_run, play_sliding_turn
 from app.engine.duel.terms import Terms, terms_of
-from app.engine.duel.vectors import Bytes
+from app.engine.duel.vectors import first_one
 from app.engine.duel.wars import Pot, play_plain_war, play_war, turn_pile_over
 from app.engine.endings import play_out, seek_cycle
-from app.engine.jit import Record, blank, blanks, compiled, inlined
+from app.engine.jit import blank, blanks, compiled, inlined
 from app.engine.outcomes import ACTIVE, CYCLE, WON, Row, Rows
 from app.engine.play import play_turn
 from app.engine.pulse import Pulse, spend
@@ -37,27 +36,16 @@ LANES = 16
 Lanes = NDArray[np.void]
 
 
-class _Lists(Record):
-    busy: Annotated[NDArray[np.uint8], LANES]
-    stalled: Annotated[NDArray[np.uint8], LANES]
-
-
 def duel_player(seating: Seating) -> Callable[..., None]:
     """A faster `play_batch` for this seating."""
-    return partial(
-        _play_duels,
-        terms_of(seating.rules, len(seating.values)),
-        blanks(Lane, LANES),
-        blank(_Lists),
-        blank(Pot),
-    )
+    terms = terms_of(seating.rules, len(seating.values))
+    return partial(_play_duels, terms, blanks(Lane, LANES), blank(Pot))
 
 
 @compiled
 def _play_duels(
     terms: Terms,
     lanes: Lanes,
-    lists: _Lists,
     pot: Pot,
     table: Table,
     mark: Table,
@@ -69,22 +57,23 @@ def _play_duels(
     depths: NDArray[np.int64],
     pulse: Pulse,
 ) -> None:
-    busy, stalled = lists.busy, lists.stalled
+    # Sets of lanes are masks. Lists would need stores, which the loads of the next lane would wait for.
+    busy = stalled = (1 << LANES) - 1
     for n in range(LANES):
-        busy[n] = stalled[n] = n
         lanes[n].game = -1
-    busy_lanes = stalled_lanes = LANES
     next_game = 0
 
-    while busy_lanes:
-        for n in range(stalled_lanes):
-            lane: Lane = lanes[stalled[n]]
+    while busy:
+        while stalled:
+            n = first_one(stalled)
+            stalled &= stalled - 1
+            lane: Lane = lanes[n]
             while lane.game < 0 or not _attend(lane, terms, pot, table.max_turns):
                 if lane.game >= 0:
                     _finish(lane, table, mark, deals[lane.game], want_starts, rows[lane.game], depths, pulse)
                     lane.game = -1
                 if next_game == len(deals):
-                    busy_lanes = _retire(busy, busy_lanes, stalled[n])
+                    busy ^= 1 << n
                     break
                 open_lane(lane, next_game, game_key(seed, start + next_game))
                 if not _seat(lane, terms, table, mark, deals[next_game], pulse):
@@ -93,35 +82,25 @@ def _play_duels(
                     lane.game = -1
                 next_game += 1
 
-        stalled_lanes = _play_runs(lanes, terms, busy, busy_lanes, stalled)
-        spend(pulse, busy_lanes)
+        # The two dearest pickups get a loop each, in which the pickup is a constant.
+        if terms.pickup == RANDOM:
+            stalled = _play_runs(lanes, busy, terms, RANDOM)
+        elif terms.pickup == SHUFFLE_IN:
+            stalled = _play_runs(lanes, busy, terms, SHUFFLE_IN)
+        else:
+            stalled = _play_runs(lanes, busy, terms, terms.pickup)
+        spend(pulse, LANES)
 
 
 @inlined
-def _play_runs(lanes: Lanes, terms: Terms, busy: Bytes, busy_lanes: int, stalled: Bytes) -> int:
-    """Returns how many lanes it has listed as stalled."""
-    count = Word(0)
-    if terms.pickup == RANDOM:  # a loop of its own, in which the pickup is a constant
-        for n in range(busy_lanes):
-            stalled[count] = busy[n]
-            count += Word(play_run(lanes[busy[n]], terms, RANDOM))
-    elif terms.pickup == SHUFFLE_IN:
-        for n in range(busy_lanes):
-            stalled[count] = busy[n]
-            count += Word(play_sliding_turn(lanes[busy[n]], terms))
-    else:
-        for n in range(busy_lanes):
-            stalled[count] = busy[n]
-            count += Word(play_run(lanes[busy[n]], terms, terms.pickup))
-    return int(np.int64(count))
-
-
-@inlined
-def _retire(busy: NDArray[np.uint8], count: int, lane: int) -> int:
-    for n in range(count):
-        if busy[n] == lane:
-            busy[n] = busy[count - 1]
-    return count - 1
+def _play_runs(lanes: Lanes, busy: int, terms: Terms, pickup: int) -> int:
+    """Returns the lanes that have stalled."""
+    stalled = 0
+    for n in range(LANES):
+        if busy >> n & 1:
+            stalls = play_sliding_turn(lanes[n], terms) if pickup == SHUFFLE_IN else play_run(lanes[n], terms, pickup)
+            stalled |= stalls << n
+    return stalled
 
 
 @inlined

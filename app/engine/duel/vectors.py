@@ -162,10 +162,8 @@ def moved_up(block: Bytes) -> Bytes:
 
 def _emit_insert(builder: Any, before: Any, place: Any, value: Any, behind: Any) -> Any:
     places, here = before.type(list(range(BLOCK))), _emit_repeat(BLOCK)(builder, place)
-    parted = builder.select(builder.icmp_signed(">", places, here), behind, before)
-    return builder.select(
-        builder.icmp_signed("==", places, here), _emit_repeat(BLOCK)(builder, value), parted
-    )
+    front = builder.select(builder.icmp_signed("==", places, here), _emit_repeat(BLOCK)(builder, value), before)
+    return builder.select(builder.icmp_signed(">", places, here), behind, front)
 
 
 @primitive(returns=_block, emit=_emit_insert)
