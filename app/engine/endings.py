@@ -15,14 +15,14 @@ def play_until(table: Table, last_turn: int, pulse: Pulse) -> None:
 
 @compiled
 def play_out(table: Table, mark: Table, deal: Cards, want_start: bool, pulse: Pulse) -> None:
-    """Finish the game that began with `deal`. `mark` is a spare table like it.
+    """Finish the game that began with `deal`. It must not be past its limit. `mark` is a spare table.
 
     A cycle's start takes a second pass, so without `want_start` the game may stop past its first repeat.
     """
     if table.uses_chance:
         play_until(table, table.max_turns, pulse)
     else:
-        length = seek_cycle(table, mark, 0, pulse)
+        length = seek_cycle(table, mark, 0, 2 * table.max_turns, pulse)
         if table.turn > table.max_turns or (length and want_start):
             _play_to_first_repeat(table, mark, deal, length, pulse)
         elif length:
@@ -32,15 +32,15 @@ def play_out(table: Table, mark: Table, deal: Cards, want_start: bool, pulse: Pu
 
 
 @compiled
-def seek_cycle(table: Table, mark: Table, fewest_players: int, pulse: Pulse) -> int:
+def seek_cycle(table: Table, mark: Table, fewest_players: int, last_turn: int, pulse: Pulse) -> int:
     """Play on until a position comes back, and return the cycle's length; or else 0.
 
     Brent's method: compare with one marked position, and move the mark at ever longer intervals. If the
     first repeat is within the turn limit then the position at the limit is on the cycle, so the last
-    mark is put there and given as many turns again to come back.
+    mark is put there, and a `last_turn` of twice the limit gives it time to come back.
     """
     marked_at = next_mark = table.turn
-    while table.status == ACTIVE and table.playing > fewest_players and table.turn < 2 * table.max_turns:
+    while table.status == ACTIVE and table.playing > fewest_players and table.turn < last_turn:
         if table.turn == next_mark:
             copy_position(table, mark)
             marked_at = table.turn

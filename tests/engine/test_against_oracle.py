@@ -61,6 +61,16 @@ def test_a_war_that_goes_through_every_card():
     assert_same_turns(Setup(3, rules=Rules(face_down=0), hands=((five,), (five,), (five,) * 4094)))
 
 
+@pytest.mark.parametrize("players", [2, 3])
+def test_a_cycle_at_every_distance_from_the_turn_limit(players):
+    for max_turns in range(1, 70):
+        setup = Setup(
+            players, Deck(4, 3), Rules(0, pickup="winner_last", max_turns=max_turns), seed=max_turns
+        )
+        statuses = [STATUSES[status] for status in play_games(setup, 0, 15).rows["status"]]
+        assert statuses == [Oracle(setup, index).finish().status for index in range(15)]
+
+
 @settings(seeded, max_examples=200)
 @given(setups(), indexes, st.integers(0, 30))
 def test_a_restored_game_goes_on_as_it_would_have(setup, index, turns):

@@ -59,6 +59,14 @@ def test_cycles_and_the_turn_limit(preset, max_turns, cycle_starts):
         assert_paths_agree(Setup(2, deck, rules), 100, cycle_starts=cycle_starts)
 
 
+@pytest.mark.parametrize("players", [2, 3, 4])
+def test_a_cycle_at_every_distance_from_the_turn_limit(players):
+    for max_turns in range(1, 140):
+        rules = Rules(0, pickup="winner_last", leftover="deal", max_turns=max_turns)
+        for deck in (Deck(11, 1), Deck(5, 3)):
+            assert_paths_agree(Setup(players, deck, rules, seed=max_turns), 150)
+
+
 @pytest.mark.parametrize("pickup", PICKUPS)
 def test_the_fullest_hand_and_the_deepest_war(pickup):
     one, two = Card.integer(1), Card.integer(2)

@@ -82,7 +82,7 @@ def _play_duels(
                     lane.game = -1
                 next_game += 1
 
-        # The two dearest pickups get a loop each, in which the pickup is a constant.
+        # These two get a loop each, in which the pickup is a constant.
         if terms.pickup == RANDOM:
             stalled = _play_runs(lanes, busy, terms, RANDOM)
         elif terms.pickup == SHUFFLE_IN:
@@ -98,8 +98,10 @@ def _play_runs(lanes: Lanes, busy: int, terms: Terms, pickup: int) -> int:
     stalled = 0
     for n in range(LANES):
         if busy >> n & 1:
-            stalls = play_sliding_turn(lanes[n], terms) if pickup == SHUFFLE_IN else play_run(lanes[n], terms, pickup)
-            stalled |= stalls << n
+            if pickup == SHUFFLE_IN:
+                stalled |= play_sliding_turn(lanes[n], terms) << n
+            else:
+                stalled |= play_run(lanes[n], terms, pickup) << n
     return stalled
 
 
@@ -114,7 +116,7 @@ def _seat(lane: Lane, terms: Terms, table: Table, mark: Table, deal: Cards, puls
             while table.status == ACTIVE and table.playing > 2 and table.turn < table.max_turns:
                 play_turn(table, pulse)
         else:
-            seek_cycle(table, mark, 2, pulse)
+            seek_cycle(table, mark, 2, table.max_turns, pulse)
         if table.status != ACTIVE or table.playing != 2 or table.turn >= table.max_turns:
             return False
         take_from_table(lane, table)

@@ -162,7 +162,9 @@ def moved_up(block: Bytes) -> Bytes:
 
 def _emit_insert(builder: Any, before: Any, place: Any, value: Any, behind: Any) -> Any:
     places, here = before.type(list(range(BLOCK))), _emit_repeat(BLOCK)(builder, place)
-    front = builder.select(builder.icmp_signed("==", places, here), _emit_repeat(BLOCK)(builder, value), before)
+    front = builder.select(
+        builder.icmp_signed("==", places, here), _emit_repeat(BLOCK)(builder, value), before
+    )
     return builder.select(builder.icmp_signed(">", places, here), behind, front)
 
 
