@@ -13,8 +13,6 @@ from app.schemas import Output
 Item = TypeVar("Item", bound=BaseModel)
 
 MAX_PAGE_BYTES = 4 * 2**20
-# Rows are decoded as they are fetched, and one job's result may fill a page by itself.
-ROWS_AT_ONCE = 2
 Limit = Annotated[
     int, Field(ge=1, le=1000, description="The most items to give. Huge items come fewer to a page.")
 ]
@@ -37,11 +35,12 @@ def read_page(
     by: InstrumentedAttribute[str],
     paging: Paging,
     show: Callable[[Any], Item],
+    rows_at_once: int = 25,
 ) -> Page[Item]:
     """`query` selects rows that have an `id`, and `by` is the indexed column that holds it."""
     if paging.cursor:
         query = query.where(by < paging.cursor)
-    query = query.order_by(by.desc()).limit(paging.limit + 1).execution_options(yield_per=ROWS_AT_ONCE)
+    query = query.order_by(by.desc()).limit(paging.limit + 1).execution_options(yield_per=rows_at_once)
     items: list[Item] = []
     size, last_id = 0, None
     with db.read() as session, session.scalars(query) as rows:

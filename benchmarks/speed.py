@@ -3,6 +3,7 @@
 import os
 import time
 from collections.abc import Callable
+from concurrent.futures import ThreadPoolExecutor
 from contextlib import ExitStack
 from unittest.mock import patch
 
@@ -54,8 +55,10 @@ def main() -> None:
     with ExitStack() as stack:
         one, two = (stack.enter_context(serving(threads=threads)) for threads in (1, 2))
         has_avx512 = get_host_cpu_features().get("avx512f")
+        in_c, pair = stack.enter_context(baseline()), stack.enter_context(ThreadPoolExecutor(2))
         measures = {
-            "baseline": stack.enter_context(baseline()),
+            "baseline": in_c,
+            "two baselines": lambda: 1 / sum(pair.map(lambda _: 1 / in_c(), range(2))),
             "classic": seconds_per_turn(one, CLASSIC),
             "two threads": seconds_per_turn(two, {"games": 2 * CLASSIC["games"]}),
         }
@@ -80,6 +83,7 @@ def main() -> None:
     if has_avx512:
         show("classic, compiled for AVX2", games("AVX2", "baseline"))
     show("classic, two threads", games("two threads", "classic"))
+    show("what the second core gives the baseline", games("two baselines", "baseline"))
     show("classic", turns("classic", "baseline"))
     for name in RANDOM_PICKUP:
         show(name, turns(name, "classic"))

@@ -70,11 +70,15 @@ def pick(word: Word, bound: int) -> tuple[Word, Word]:
 @inlined
 def shuffle(cards: NDArray[Any], count: int, key: Word, start: int) -> None:
     """Fisher-Yates from the front, on the first `count` cards, with the words of the stream at `start`."""
-    for n in range((count + PICKS_PER_WORD - 2) // PICKS_PER_WORD):
-        word = splitmix(key, start + n)
-        for step in range(1, PICKS_PER_WORD + 1):
-            place = n * PICKS_PER_WORD + step
-            if place >= count:
-                break
-            other, word = pick(word, place + 1)
-            cards[Word(place)], cards[other] = cards[other], cards[Word(place)]
+    whole_words, rest = divmod(max(count - 1, 0), PICKS_PER_WORD)
+    for n in range(whole_words):
+        _swap(cards, n * PICKS_PER_WORD + 1, PICKS_PER_WORD, splitmix(key, start + n))
+    _swap(cards, count - rest, rest, splitmix(key, start + whole_words))
+
+
+@inlined
+def _swap(cards: NDArray[Any], first: int, count: int, word: Word) -> None:
+    for step in range(count):
+        place = Word(first + step)
+        other, word = pick(word, first + step + 1)
+        cards[place], cards[other] = cards[other], cards[place]

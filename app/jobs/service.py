@@ -69,7 +69,8 @@ def list_jobs(context: Context, kind: Kind, *, status: JobStatus | None, paging:
     query = select(JobRow).where(JobRow.kind == kind.name).options(defer(JobRow.checkpoint))
     if status:
         query = query.where(JobRow.status == status)
-    return read_page(context.db, query, by=JobRow.id, paging=paging, show=kind.show)
+    # Rows are decoded as they are fetched, and one job's result may fill a page by itself.
+    return read_page(context.db, query, by=JobRow.id, paging=paging, show=kind.show, rows_at_once=2)
 
 
 def cancel_job(runner: Runner, kind: Kind, job_id: str, *, key: Key | None) -> JobRow:

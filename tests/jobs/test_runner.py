@@ -2,6 +2,7 @@
 
 import threading
 import time
+from concurrent.futures import ThreadPoolExecutor, wait
 from dataclasses import replace
 
 import pytest
@@ -165,3 +166,20 @@ def test_a_job_says_what_it_waits_for_and_then_goes_on(context, make_runner):
     workers.count = 1
     job = ended(context, job)
     assert (job.status, job.waiting_for) == ("done", None)
+
+
+def test_a_job_can_be_halted_while_its_thread_is_starting(make_runner, monkeypatch):
+    kind = kind_of(LISTING)
+    runner, start, halts = make_runner(kind), threading.Thread.start, []
+
+    def start_late(thread):
+        if thread.name.startswith("job-"):
+            halts.append(other.submit(runner.halt, thread.name.removeprefix("job-")))
+            wait(halts, timeout=0.2)
+        start(thread)
+
+    monkeypatch.setattr(threading.Thread, "start", start_late)
+    with ThreadPoolExecutor(1) as other:
+        job = create(runner, kind, total=10**9)
+    halts[0].result()
+    assert not runner.runs(job.id)

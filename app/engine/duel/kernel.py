@@ -82,11 +82,13 @@ def _play_duels(
                     lane.game = -1
                 next_game += 1
 
-        # These two get a loop each, in which the pickup is a constant.
+        # The pickups that use chance get a loop each, in which the pickup is a constant.
         if terms.pickup == RANDOM:
             stalled = _play_runs(lanes, busy, terms, RANDOM)
         elif terms.pickup == SHUFFLE_IN:
             stalled = _play_runs(lanes, busy, terms, SHUFFLE_IN)
+        elif terms.pickup == RESHUFFLE:
+            stalled = _play_runs(lanes, busy, terms, RESHUFFLE)
         else:
             stalled = _play_runs(lanes, busy, terms, terms.pickup)
         spend(pulse, LANES)
