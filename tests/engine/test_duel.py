@@ -11,6 +11,7 @@ from typing import get_args
 
 import numpy as np
 import pytest
+from llvmlite.binding import get_host_cpu_features
 
 from app.engine.cards import Card, Deck
 from app.engine.duel.terms import can_duel
@@ -79,6 +80,7 @@ def test_a_start_with_side_piles():
     assert_paths_agree(setup, 300, replace(Seating.of(setup), piled=(26, 23)))
 
 
+HAS_AVX512 = get_host_cpu_features().get("avx512f", False)
 SCRIPT = """
 import json, sys
 from app.engine.cards import Deck
@@ -100,6 +102,13 @@ print(json.dumps([tally_games(setup, 0, games).to_json() for setup in setups]))
             2_000,
             id=f"compiled for the plainest {platform.machine()}",
         ),
+        # Without AVX-512, this is how every other test is compiled.
+        *[
+            pytest.param(
+                {"NUMBA_CPU_NAME": "haswell", "NUMBA_CPU_FEATURES": ""}, 2_000, id="compiled for AVX2"
+            )
+        ]
+        * HAS_AVX512,
     ],
 )
 def test_the_same_games_however_it_is_compiled(environment, games):
