@@ -38,7 +38,7 @@ def read_graph(context: Context, analysis_id: str, *, limits: dict[str, int]) ->
         raise ConflictError(f"This analysis is {row.status}. Only one that is done has a graph.", "not_done")
     require_current_engine(row.engine_version)
     setup = to_engine(FullSetup(**row.request["setup"]))
-    size = row.result | {"cards": sum(share.size for share in setup.shares)}
+    size = row.result | {"cards": setup.dealt}
     for name, limit in limits.items():
         if size[name] > limit:
             message = (

@@ -32,7 +32,7 @@ def setup_facts(setup: Setup) -> list[str]:
 
 
 def _card_facts(setup: Setup) -> list[str]:
-    deck, dealt = setup.deck, sum(share.size for share in setup.shares)
+    deck, dealt = setup.deck, setup.dealt
     if not setup.stock:
         return [f"{dealt:,} given cards"]
     facts = [f"{deck.size:,} cards"]

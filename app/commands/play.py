@@ -1,10 +1,10 @@
 """One game, told turn by turn."""
 
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterator
 
 from app.charts.wording import counted
 from app.commands.console import describe, load_engine, print_json, print_lines, read_request, refusing
-from app.engine.cards import Card
+from app.engine.cards import written
 from app.engine.game import Game
 from app.engine.turn import Laid, Turn
 from app.games.schemas import GameRequest
@@ -36,7 +36,7 @@ def _tell_game(game: Game, setup: FullSetup, *, quiet: bool) -> Iterator[str]:
     yield describe(setup) + (f", index {game.index}" if game.index else "")
     yield ""
     for name, hand in zip(names, game.hands, strict=True):
-        yield f"{name}: {_written(hand)}"
+        yield f"{name}: {written(hand)}"
     yield ""
     if quiet:
         game.advance()
@@ -61,7 +61,7 @@ def _tell_turn(turn: Turn, names: list[str]) -> str:
 
 def _tell_laid(laid: Laid) -> str:
     shown = "drops out" if laid.up is None else f"{laid.up} stands" if laid.stands else str(laid.up)
-    return f"[{_written(laid.down)}] {shown}" if laid.down else shown
+    return f"[{written(laid.down)}] {shown}" if laid.down else shown
 
 
 def _tell_ending(game: Game, names: list[str]) -> str:
@@ -76,7 +76,3 @@ def _tell_ending(game: Game, names: list[str]) -> str:
     if game.status == "draw":
         return f"A draw after {played}."
     return f"Cut off after {played}, with nothing proven. Raise --max-turns to play on."
-
-
-def _written(cards: Iterable[Card]) -> str:
-    return " ".join(map(str, cards))

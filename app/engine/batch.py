@@ -23,14 +23,11 @@ def play_batch(
     depths: NDArray[np.int64],
     pulse: Pulse,
 ) -> None:
-    """Plays the deals whose rows have no status yet."""
     for game in range(len(deals)):
-        row: Row = rows[game]
-        if not row.status:
-            start_game(table, deals[game], game_key(seed, start + game))
-            play_out(table, mark, deals[game], want_starts, pulse)
-            write_row(table, want_starts, row, depths)
-            spend(pulse, table.dealt)
+        start_game(table, deals[game], game_key(seed, start + game))
+        play_out(table, mark, deals[game], want_starts, pulse)
+        write_row(table, want_starts, rows[game], depths)
+        spend(pulse, table.dealt)
 
 
 @inlined

@@ -1,5 +1,6 @@
 """Cards and decks."""
 
+from collections.abc import Iterable
 from dataclasses import dataclass
 from typing import NamedTuple
 
@@ -34,6 +35,11 @@ class Card(NamedTuple):
 
 
 JOKER = Card.standard(15)
+
+
+def written(cards: Iterable[Card]) -> str:
+    """With spaces between them. A game's stored snapshot has its cards in this form."""
+    return " ".join(map(str, cards))
 
 
 @dataclass(frozen=True)

@@ -4,7 +4,7 @@ from typing import Any, Self
 
 import numpy as np
 
-from app.engine.cards import Card
+from app.engine.cards import Card, written
 from app.engine.chance import Word, game_key
 from app.engine.dealing import Dealer
 from app.engine.endings import play_out, play_until
@@ -126,9 +126,9 @@ class Game:
             "turn": self.turn,
             "wars": self.wars,
             "winner": self.winner,
-            "hands": [_written(hand) for hand in self.hands],
-            "piles": [_written(pile) for pile in self.piles],
-            "table": _written(self.table),
+            "hands": [written(hand) for hand in self.hands],
+            "piles": [written(pile) for pile in self.piles],
+            "table": written(self.table),
             "out_at": self.out_at,
             "ending": self._ending and list(self._ending),
         }
@@ -155,7 +155,3 @@ class Game:
         pot = [number[card] for card in snapshot["table"].split()]
         table.pot_size, table.pot[: len(pot)] = len(pot), pot
         return game
-
-
-def _written(cards: list[Card]) -> str:
-    return " ".join(map(str, cards))

@@ -59,6 +59,11 @@ class Setup:
         self._check_shares()
 
     @property
+    def dealt(self) -> int:
+        """How many cards are in play."""
+        return sum(share.size for share in self.shares)
+
+    @property
     def values(self) -> list[int]:
         """The deck's distinct values, lowest first. Where no card is drawn, the deck is the cards given."""
         named = (card for share in self.shares for card in share.named)
@@ -79,8 +84,8 @@ class Setup:
         if self.hands is None and self.players > self.deck.size:
             message = f"There are more players ({self.players}) than cards in the deck ({self.deck.size})."
             raise SetupError(message, "bad_players", ("players",))
-        if (cards := sum(share.size for share in self.shares)) > MAX_CARDS:
-            message = f"These hands hold {cards:,} cards, and the limit is {MAX_CARDS:,}."
+        if self.dealt > MAX_CARDS:
+            message = f"These hands hold {self.dealt:,} cards, and the limit is {MAX_CARDS:,}."
             raise SetupError(message, "too_many_cards", ("hands",))
         if sum(share.size > 0 for share in self.shares) < 2:
             raise SetupError("At least two players must hold cards.", "bad_hands", ("hands",))

@@ -69,5 +69,5 @@ def _snapshot_spacing(setup: Setup) -> int:
     """Snapshots are spaced by work, so they lie closer where a turn moves more cards."""
     cards_per_turn = setup.players * (1 + (setup.rules.face_down + 1) // len(setup.values))
     if "shuffle_in" in setup.rules.pickups(setup.players):
-        cards_per_turn *= 1 + sum(share.size for share in setup.shares) // 64
+        cards_per_turn *= 1 + setup.dealt // 64
     return max(MIN_TURNS_BETWEEN_SNAPSHOTS, CARDS_BETWEEN_SNAPSHOTS // cards_per_turn)

@@ -119,6 +119,6 @@ def _check_limits(setup: Setup, settings: Settings) -> None:
     if setup.players > settings.max_players:
         message = f"There are {setup.players} players, and the limit here is {settings.max_players}."
         raise SetupError(message, "bad_players", ("players",))
-    if (dealt := sum(share.size for share in setup.shares)) > settings.max_cards:
-        message = f"This game has {dealt:,} cards, and the limit here is {settings.max_cards:,}."
+    if setup.dealt > settings.max_cards:
+        message = f"This game has {setup.dealt:,} cards, and the limit here is {settings.max_cards:,}."
         raise SetupError(message, "too_many_cards", ("hands" if setup.hands else "deck",))

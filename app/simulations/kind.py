@@ -17,7 +17,7 @@ TURNS_IN_FIRST_CHUNK = 30_000_000
 def first_chunk(series: Series) -> int:
     """By a high guess at a game's length: where chance mixes the cards, it seldom reaches their square."""
     setup = series.setup
-    cards = sum(share.size for share in setup.shares)
+    cards = setup.dealt
     turns = min(setup.rules.max_turns, cards**2) if setup.rules.uses_chance else setup.rules.max_turns
     return TURNS_IN_FIRST_CHUNK // (turns + cards)
 

@@ -16,7 +16,7 @@ def count_positions(setup: Setup, *, pause: Pause = carry_on) -> int | None:
     """
     stock = Counter(card.value for card in setup.stock)
     deck = stock + Counter(card.value for share in setup.shares for card in share.named)
-    cards, hands = sum(share.size for share in setup.shares), sum(share.size > 0 for share in setup.shares)
+    cards, hands = setup.dealt, sum(share.size > 0 for share in setup.shares)
     left_out = deck.total() - cards
     spread = min(left_out, stock.total() - left_out) + 1
     products = spread * sum(min(spread, copies + 1) for copies in stock.values())
