@@ -7,6 +7,7 @@ COPY pyproject.toml uv.lock ./
 RUN uv sync --frozen --no-dev --all-extras --no-install-project
 COPY README.md ./
 COPY migrations migrations
+COPY warroom warroom
 COPY app app
 RUN uv sync --frozen --no-dev --all-extras --no-editable
 

@@ -5,7 +5,7 @@ from typing import Annotated, Any
 import typer
 
 from app.commands.options import takes_setup
-from app.engine.setup import MAX_SEED
+from warroom.setup import MAX_SEED
 
 cli = typer.Typer(
     no_args_is_help=True, add_completion=False, pretty_exceptions_enable=False, rich_markup_mode=None

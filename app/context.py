@@ -2,18 +2,18 @@
 
 from dataclasses import dataclass
 
-from app.cores import Cores
 from app.database import Database
 from app.settings import Settings
+from app.shared_cores import SharedCores
 
 
 @dataclass(frozen=True)
 class Context:
     settings: Settings
     db: Database
-    cores: Cores
+    cores: SharedCores
 
     @classmethod
     def of(cls, settings: Settings) -> "Context":
-        cores = Cores(settings.threads, max_long_requests=settings.max_long_requests)
+        cores = SharedCores(settings.threads, max_long_requests=settings.max_long_requests)
         return cls(settings, Database(settings.database_url), cores)

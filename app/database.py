@@ -46,7 +46,7 @@ class UtcDateTime(sa.TypeDecorator[datetime]):
         return value and (value.astimezone(UTC) if value.tzinfo else value.replace(tzinfo=UTC))
 
 
-class Table(DeclarativeBase):
+class Base(DeclarativeBase):
     metadata = sa.MetaData(
         naming_convention={
             "pk": "pk_%(table_name)s",

@@ -4,7 +4,7 @@ from collections.abc import Iterable
 from difflib import get_close_matches
 from typing import ClassVar
 
-from app.engine import ENGINE_VERSION
+from warroom import ENGINE_VERSION
 
 Loc = tuple[str | int, ...]
 

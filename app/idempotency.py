@@ -7,7 +7,7 @@ from typing import NamedTuple
 from sqlalchemy import delete, select
 from sqlalchemy.orm import Mapped, Session, mapped_column
 
-from app.database import Database, Table, now
+from app.database import Base, Database, now
 from app.errors import BadInputError
 from app.schemas import Json
 
@@ -21,7 +21,7 @@ class Key(NamedTuple):
     request: str
 
 
-class KeyRow(Table):
+class KeyRow(Base):
     __tablename__ = "idempotency_keys"
 
     name: Mapped[str] = mapped_column(primary_key=True)

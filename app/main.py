@@ -10,12 +10,12 @@ from fastapi import FastAPI
 from fastapi_offline import FastAPIOffline
 
 from app.analyses import routes as analyses
-from app.analyses.kind import ANALYSIS
+from app.analyses.job import ANALYSIS
 from app.api import health
 from app.api.openapi import DESCRIPTION, complete_openapi
 from app.api.problems import answer_with_problems
 from app.comparisons import routes as comparisons
-from app.comparisons.kind import COMPARISON
+from app.comparisons.job import COMPARISON
 from app.context import Context
 from app.exports import routes as exports
 from app.exports.downloads import Downloads
@@ -30,7 +30,7 @@ from app.operations.expiry import expiring
 from app.operations.requests import observed
 from app.setups import routes as setups
 from app.simulations import routes as simulations
-from app.simulations.kind import SIMULATION
+from app.simulations.job import SIMULATION
 from app.web import routes as page
 from app.web.cards import routes as cards
 

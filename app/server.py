@@ -13,11 +13,11 @@ from fastapi import FastAPI
 from sqlalchemy.exc import SQLAlchemyError
 
 from app.context import Context
-from app.engine.warming import is_cached, warm_up
 from app.errors import UnavailableError
 from app.main import create_app, wind_down
 from app.operations.logs import start_logging
 from app.settings import Settings, StartError, read_settings
+from warroom.warming import is_cached, warm_up
 
 log = logging.getLogger(__name__)
 

@@ -8,8 +8,8 @@ from platformdirs import user_data_path
 from pydantic import Field, SecretStr, ValidationError, field_validator
 from pydantic_settings import BaseSettings, NoDecode, SettingsConfigDict
 
-from app.engine.cards import MAX_CARDS
-from app.engine.setup import MAX_PLAYERS, MAX_SEED
+from warroom.cards import MAX_CARDS
+from warroom.setup import MAX_PLAYERS, MAX_SEED
 
 # In the environment, with commas between them.
 Names = Annotated[tuple[str, ...], NoDecode]

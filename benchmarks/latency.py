@@ -5,11 +5,11 @@ import sys
 import time
 from collections.abc import Callable
 
-from app.engine.setup import Setup
-from app.engine.simulate import tally_games
-from app.engine.warming import warm_up
 from benchmarks.harness import heading, medians, run_job, serving, show
 from tests.support.servers import Server
+from warroom.series.batches import tally_games
+from warroom.setup import Setup
+from warroom.warming import warm_up
 
 
 def timed(work: Callable[[], object]) -> Callable[[], float]:

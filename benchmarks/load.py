@@ -12,7 +12,6 @@ from http.client import HTTPConnection
 from sqlalchemy import insert, select, text
 
 from app.database import new_id
-from app.engine.simulate import spans
 from app.games.tables import GameRow, SeatRow, SnapshotRow
 from app.settings import usable_cores
 from benchmarks.harness import Json, heading, medians, serving, show
@@ -21,6 +20,7 @@ from tests.support.calls import ENDLESS, read_all
 from tests.support.metrics import metric
 from tests.support.postgres import Postgres
 from tests.support.servers import Server
+from warroom.series.batches import spans
 
 CLIENTS = 50
 TURNS_PER_GAME = 10

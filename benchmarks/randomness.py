@@ -4,9 +4,9 @@ import math
 
 import numpy as np
 
-from app.engine.setup import Setup
-from app.engine.simulate import play_games
 from benchmarks.harness import Json, heading, run_job, serving, show
+from warroom.series.batches import play_games
+from warroom.setup import Setup
 
 SEEDS = 200
 INDEXES = 50_000

@@ -3,7 +3,7 @@
 from collections import Counter
 from itertools import count
 
-from app.engine.turn import Laid, Turn
+from warroom.turn import Laid, Turn
 
 MASK = 2**64 - 1
 

@@ -5,9 +5,9 @@ from typing import get_args
 
 from hypothesis import strategies as st
 
-from app.engine.cards import Card, Deck
-from app.engine.rules import CHANCE_PICKUPS, Leftover, Pickup, Rules, ShortHand, WarPlayers
-from app.engine.setup import MAX_SEED, Holding, Setup
+from warroom.cards import Card, Deck
+from warroom.rules import CHANCE_PICKUPS, Leftover, Pickup, Rules, ShortHand, WarPlayers
+from warroom.setup import MAX_SEED, Holding, Setup
 
 PICKUPS = get_args(Pickup)
 FIXED_PICKUPS = tuple(pickup for pickup in PICKUPS if pickup not in CHANCE_PICKUPS)

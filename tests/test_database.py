@@ -9,7 +9,7 @@ from alembic.migration import MigrationContext
 from sqlalchemy import update
 
 import app.main  # noqa: F401 (every table)
-from app.database import Database, Table
+from app.database import Base, Database
 from app.games.tables import GameRow
 from app.jobs.tables import JobRow
 from tests.support.calls import ENDLESS, new_game, ok, play, progress, refused, simulate, start_job
@@ -22,7 +22,7 @@ def test_migrations_run_one_at_a_time_and_equal_the_tables(database_url):
     with ThreadPoolExecutor(4) as processes:
         list(processes.map(Database.migrate, databases))
     with databases[0].read() as session:
-        assert compare_metadata(MigrationContext.configure(session.connection()), Table.metadata) == []
+        assert compare_metadata(MigrationContext.configure(session.connection()), Base.metadata) == []
     for db in databases:
         db.close()
 

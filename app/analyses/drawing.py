@@ -11,9 +11,9 @@ from textwrap import wrap
 from typing import NamedTuple
 
 from app.analyses.layout import Spot, assign_layers, lay_out
-from app.charts.wording import counted, setup_facts
-from app.engine.chain.graph import Edge, Graph, Node
-from app.engine.setup import Setup
+from warroom.chain.graph import Edge, Graph, Node
+from warroom.charts.wording import counted, setup_facts
+from warroom.setup import Setup
 
 Point = tuple[float, float]
 

@@ -5,7 +5,7 @@ from fastapi.concurrency import run_in_threadpool
 
 from app.analyses import service
 from app.analyses.drawing import to_dot, to_svg
-from app.analyses.kind import ANALYSIS
+from app.analyses.job import ANALYSIS
 from app.analyses.schemas import StateGraph, StateSpace
 from app.api.dependencies import ContextDep, IdempotencyKey, PathId
 from app.api.openapi import problems

@@ -2,10 +2,10 @@ from typing import Annotated
 
 from pydantic import Field
 
-from app.engine.chain.graph import Kind
 from app.jobs.schemas import Job
 from app.schemas import Output
 from app.setups.schemas import FullSetup
+from warroom.chain.graph import Kind
 
 Count = Annotated[str, Field(pattern=r"^[0-9]+$")]
 

@@ -2,15 +2,9 @@
 
 from decimal import Decimal
 
-from app.analyses.kind import ANALYSIS, STEPS
+from app.analyses.job import ANALYSIS, STEPS
 from app.analyses.schemas import GraphEdge, GraphNode, SeatCards, StateGraph, StateSpace
 from app.context import Context
-from app.engine import chain
-from app.engine.chain.graph import Graph, state_graph
-from app.engine.chain.positions import count_positions
-from app.engine.errors import SetupError
-from app.engine.setup import Setup
-from app.engine.structure.every_deal import count_deals
 from app.errors import BadInputError, ConflictError, require_current_engine
 from app.idempotency import Key
 from app.jobs.runner import Runner
@@ -18,6 +12,12 @@ from app.jobs.service import create_job, find_job
 from app.jobs.tables import JobRow
 from app.setups.schemas import FullSetup, SetupRequest
 from app.setups.service import resolve, to_engine
+from warroom import chain
+from warroom.chain.graph import Graph, state_graph
+from warroom.chain.positions import count_positions
+from warroom.deals.every_deal import count_deals
+from warroom.errors import SetupError
+from warroom.setup import Setup
 
 GRAPH_LIMITS = {"states": 1_000, "transitions": 10_000, "cards": 200}
 PICTURE_LIMITS = {"states": 200, "transitions": 600, "cards": 60}

@@ -11,9 +11,9 @@ from pydantic import Field
 from starlette.exceptions import HTTPException
 from starlette.requests import ClientDisconnect
 
-from app.engine.errors import SetupError
 from app.errors import Loc, ServiceError, quoted
 from app.schemas import SHAPES, Output, complain
+from warroom.errors import SetupError
 
 MEDIA_TYPE = "application/problem+json"
 MAX_FAULTS = 10

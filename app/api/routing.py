@@ -10,8 +10,8 @@ from fastapi.routing import APIRoute
 from starlette.datastructures import Headers
 
 from app.api.bodies import read_body
-from app.cores import has_hung_up
 from app.errors import BadInputError, quoted, suggest
+from app.shared_cores import has_hung_up
 
 # The query parameters that may be given several times.
 REPEATABLE = {"pickup"}

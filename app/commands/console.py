@@ -9,15 +9,15 @@ from typing import TypeVar
 import typer
 from pydantic import ValidationError
 
-from app.charts.wording import setup_facts
-from app.engine import ENGINE_VERSION
-from app.engine.errors import SetupError
-from app.engine.warming import is_cached, warm_up
 from app.errors import Loc
 from app.schemas import Json, complain
 from app.settings import Settings, StartError
 from app.setups.schemas import Deck, FullSetup, SetupRequest
 from app.setups.service import as_fields, to_engine
+from warroom import ENGINE_VERSION
+from warroom.charts.wording import setup_facts
+from warroom.errors import SetupError
+from warroom.warming import is_cached, warm_up
 
 Asked = TypeVar("Asked", bound=SetupRequest)
 

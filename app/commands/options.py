@@ -7,9 +7,9 @@ from typing import Annotated, Any, get_args
 
 import typer
 
-from app.engine.dealfiles import Layout
-from app.engine.rules import Leftover, Pickup, PresetName, ShortHand, WarPlayers
 from app.setups.schemas import ABOUT, Deck
+from warroom.deals.files import Layout
+from warroom.rules import Leftover, Pickup, PresetName, ShortHand, WarPlayers
 
 
 def _rule(name: str) -> Any:

@@ -2,17 +2,17 @@
 
 from collections.abc import Iterator
 
-from app.charts.wording import counted
 from app.commands.console import describe, load_engine, print_json, print_lines, read_request, refusing
-from app.engine.cards import written
-from app.engine.game import Game
-from app.engine.turn import Laid, Turn
 from app.games.schemas import GameRequest
 from app.games.views import show_position
 from app.schemas import Json
 from app.settings import read_settings
 from app.setups.schemas import FullSetup
 from app.setups.service import resolve, to_engine
+from warroom.cards import written
+from warroom.charts.wording import counted
+from warroom.game import Game
+from warroom.turn import Laid, Turn
 
 
 def play_game(options: Json, *, quiet: bool, as_json: bool) -> None:

@@ -2,12 +2,12 @@
 
 from collections.abc import Iterator
 
-from app.charts.wording import counted, percent
 from app.commands.console import describe
 from app.schemas import Json
 from app.setups.schemas import FullSetup
 from app.simulations.results import Interval, Share, SimulationResult
 from app.simulations.service import with_deal
+from warroom.charts.wording import counted, percent
 
 _UNWON = {"draw": "Draw", "cycle": "Never ends", "turn_limit": "Cut off"}
 _RECORDS = {

@@ -10,7 +10,6 @@ from rich.progress import Progress, TextColumn
 
 from app.commands.console import INTERRUPTED, load_engine, print_json, print_lines, read_request, refusing
 from app.commands.report import report
-from app.cores import Cores
 from app.jobs.chunks import Chunks
 from app.jobs.run import TICK_SECONDS
 from app.jobs.tables import JobRow
@@ -18,7 +17,8 @@ from app.jobs.workers import LocalWorkers
 from app.schemas import Json
 from app.settings import read_settings
 from app.setups.service import resolve
-from app.simulations.kind import SIMULATING
+from app.shared_cores import SharedCores
+from app.simulations.job import SIMULATING
 from app.simulations.results import SimulationResult
 from app.simulations.schemas import SimulationRequest, read_game_count
 from app.simulations.service import count_games, stored_request
@@ -56,7 +56,7 @@ def _work(job: JobRow, *, threads: int) -> Json:
     console = Console(stderr=True)
     columns = *Progress.get_default_columns(), TextColumn("{task.completed:,} games")
     bar = Progress(*columns, console=console, transient=True, disable=not console.is_terminal)
-    with bar, closing(LocalWorkers(Cores(threads, max_long_requests=0))) as workers:
+    with bar, closing(LocalWorkers(SharedCores(threads, max_long_requests=0))) as workers:
         chunks = Chunks(SIMULATING, job, workers, stopped)
         task = bar.add_task("Playing", total=job.total)
         try:

@@ -3,15 +3,15 @@ from typing import Annotated, Any
 from fastapi import Body, Path, Response
 from fastapi.concurrency import run_in_threadpool
 
+from app.api.charts import CHART_RESPONSES, chart_response
 from app.api.dependencies import ContextDep, IdempotencyKey, PathId
 from app.api.routing import make_router
-from app.charts.canvas import Format
-from app.charts.response import CHART_RESPONSES, chart_response
 from app.comparisons import service
-from app.comparisons.kind import COMPARISON
+from app.comparisons.job import COMPARISON
 from app.comparisons.schemas import ComparisonRequest
 from app.jobs.routes import RunnerDep, Wait, add_job_routes, answer_created, creates
 from app.jobs.schemas import Job
+from warroom.charts.canvas import Format
 
 router = make_router("/v1/comparisons", tag="Comparisons")
 
@@ -61,4 +61,4 @@ def draw_comparison_chart(
     format: Annotated[Format, Path(description="The kind of picture.")],
 ) -> Response:
     """The share of games still going after each turn, with a curve for each variant."""
-    return chart_response(service.draw_chart(context, comparison_id, format=format), format)
+    return chart_response(lambda: service.draw_chart(context, comparison_id, format=format), format)

@@ -3,14 +3,9 @@
 from collections.abc import Iterator
 from contextlib import contextmanager
 
-from app.charts.canvas import Format
-from app.charts.simulations import comparison_chart
-from app.comparisons.kind import COMPARISON, as_simulations
+from app.comparisons.job import COMPARISON, as_simulations
 from app.comparisons.schemas import ComparisonRequest, VariantRequest
 from app.context import Context
-from app.engine.errors import SetupError
-from app.engine.series.contrast import load_sides
-from app.engine.tally import Tally
 from app.errors import quoted
 from app.idempotency import Key
 from app.jobs.runner import Runner
@@ -19,7 +14,12 @@ from app.jobs.tables import JobRow
 from app.settings import Settings
 from app.setups.schemas import FullSetup, RulesRequest, SetupRequest
 from app.setups.service import resolve, resolve_rules
-from app.simulations.service import count_games, run_of, stored_request
+from app.simulations.service import count_games, stored_request, tallied
+from warroom.charts.canvas import Format
+from warroom.charts.simulations import comparison_chart
+from warroom.errors import SetupError
+from warroom.series.paired import load_sides
+from warroom.stats.tally import Tally
 
 
 def create_comparison(runner: Runner, asked: ComparisonRequest, *, key: Key | None) -> JobRow:
@@ -46,7 +46,7 @@ def draw_chart(context: Context, comparison_id: str, *, format: Format) -> bytes
     sides = load_sides(row.checkpoint) if row.checkpoint else []
     tallies = [side.tally for side in sides] or [Tally()] * len(variants)
     runs = [
-        (name, run_of(row, FullSetup(**alone["setup"]), tally))
+        (name, tallied(row, FullSetup(**alone["setup"]), tally))
         for (name, alone), tally in zip(variants.items(), tallies, strict=True)
     ]
     return comparison_chart(runs, format=format)

@@ -2,7 +2,7 @@ from typing import Literal
 
 from pydantic import BaseModel, Field
 
-from app.engine.setup import MAX_SEED
+from warroom.setup import MAX_SEED
 
 Format = Literal["csv", "ndjson", "parquet"]
 

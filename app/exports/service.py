@@ -10,13 +10,13 @@ from functools import partial
 from typing import TYPE_CHECKING
 
 from app.context import Context
-from app.engine.series import Series
 from app.errors import BadInputError, require_current_engine
 from app.exports.schemas import ExportOptions
 from app.jobs.chunks import Computed, compute_chunk, next_size
 from app.jobs.service import find_job
 from app.jobs.workers import LocalWorkers, compute_here
-from app.simulations.kind import SIMULATION, first_chunk, series_of
+from app.simulations.job import SIMULATION, first_chunk, series_of
+from warroom.series.indexed import Series
 
 if TYPE_CHECKING:
     from app.exports.writers import Writer

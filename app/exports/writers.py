@@ -10,8 +10,8 @@ import numpy as np
 import pyarrow as pa
 from pyarrow import compute, csv, parquet
 
-from app.engine.outcomes import CYCLE, STATUSES, WON, Games
 from app.exports.schemas import Format
+from warroom.core.rows import CYCLE, STATUSES, WON, Games
 
 COLUMNS = (
     "index",

@@ -3,11 +3,11 @@
 from collections import deque
 from collections.abc import Iterable, Iterator
 
-from app.engine.game import Game
-from app.engine.pulse import Pause
-from app.engine.setup import Setup
-from app.engine.turn import Turn
 from app.schemas import Json
+from warroom.compiling.pausing import Pause
+from warroom.game import Game
+from warroom.setup import Setup
+from warroom.turn import Turn
 
 MAX_TURNS_SHOWN = 1000
 MAX_CARDS_SHOWN = 150_000

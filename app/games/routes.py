@@ -6,8 +6,6 @@ from pydantic import Field
 from app.api.dependencies import ContextDep, IdempotencyKey, PagingQuery, PathId
 from app.api.openapi import created, problems
 from app.api.routing import make_router
-from app.engine.outcomes import Status
-from app.engine.rules import MAX_TURNS
 from app.errors import BusyError, ConflictError, NotFoundError
 from app.games import service, turns
 from app.games.schemas import (
@@ -25,6 +23,8 @@ from app.paging import Page
 from app.setups.schemas import Name
 from app.setups.service import resolve
 from app.setups.uploads import TAKES_DEAL_FILE, DealOptions, with_deal_file
+from warroom.core.rows import Status
+from warroom.rules import MAX_TURNS
 
 router = make_router("/v1", tag="Games")
 

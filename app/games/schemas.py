@@ -3,11 +3,11 @@ from typing import Annotated, Literal
 
 from pydantic import BaseModel, Field
 
-from app.engine.outcomes import Status
-from app.engine.setup import MAX_SEED
 from app.paging import Limit
 from app.schemas import NUMBER, TEXT, Input, Output, by_shape
 from app.setups.schemas import FullSetup, SetupRequest
+from warroom.core.rows import Status
+from warroom.setup import MAX_SEED
 
 ABOUT_INDEX = "Which game of the setup this is: the one that a simulation plays at that index."
 Index = Annotated[int, Field(ge=0, le=MAX_SEED)]

@@ -5,10 +5,6 @@ from sqlalchemy.orm import Session, defer
 
 from app.context import Context
 from app.database import new_id, now
-from app.engine import ENGINE_VERSION
-from app.engine import game as engine
-from app.engine.outcomes import Status
-from app.engine.pulse import Pause
 from app.errors import BadInputError, NotFoundError, require_current_engine
 from app.games.history import skip_to
 from app.games.schemas import Game, PlayerRecord
@@ -19,6 +15,10 @@ from app.paging import Page, Paging, read_page
 from app.schemas import Json
 from app.setups.schemas import FullSetup
 from app.setups.service import to_engine
+from warroom import ENGINE_VERSION
+from warroom import game as engine
+from warroom.compiling.pausing import Pause
+from warroom.core.rows import Status
 
 
 def create_game(

@@ -5,11 +5,11 @@ from datetime import datetime
 from sqlalchemy import ForeignKey, Index
 from sqlalchemy.orm import Mapped, mapped_column
 
-from app.database import Table
+from app.database import Base
 from app.schemas import Json
 
 
-class GameRow(Table):
+class GameRow(Base):
     __tablename__ = "games"
     __table_args__ = (Index(None, "status", "id"),)
 
@@ -25,7 +25,7 @@ class GameRow(Table):
     snapshot: Mapped[Json]
 
 
-class SnapshotRow(Table):
+class SnapshotRow(Base):
     """A point to replay from: the deal, and a few more in a long game."""
 
     __tablename__ = "snapshots"
@@ -35,7 +35,7 @@ class SnapshotRow(Table):
     snapshot: Mapped[Json]
 
 
-class SeatRow(Table):
+class SeatRow(Base):
     """A player who was given a name. The game's status is repeated so that one index serves both filters."""
 
     __tablename__ = "seats"

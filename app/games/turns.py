@@ -9,9 +9,6 @@ from sqlalchemy import update
 from sqlalchemy.orm import Session
 
 from app.context import Context
-from app.engine import game as engine
-from app.engine.pulse import Pause
-from app.engine.turn import Turn as EngineTurn
 from app.errors import ConflictError
 from app.games import history
 from app.games.schemas import HistoryPaging, Position, Turn, TurnsPlayed, TurnsRequest
@@ -22,6 +19,9 @@ from app.idempotency import Key, recall, write_once
 from app.metrics import GAMES_PLAYED
 from app.paging import Page
 from app.schemas import Json
+from warroom import game as engine
+from warroom.compiling.pausing import Pause
+from warroom.turn import Turn as EngineTurn
 
 SECONDS_IN_LINE = 0.5
 _lines: WeakValueDictionary[str, threading.Lock] = WeakValueDictionary()

@@ -2,12 +2,12 @@
 
 from collections.abc import Iterable
 
-from app.engine import game as engine
-from app.engine.cards import Card
-from app.engine.turn import Turn as EngineTurn
 from app.games.schemas import Cycle, Game, Laid, Player, Position, Turn
 from app.games.tables import GameRow
 from app.setups.schemas import FullSetup
+from warroom import game as engine
+from warroom.cards import Card
+from warroom.turn import Turn as EngineTurn
 
 
 def show_position(game: engine.Game, setup: FullSetup) -> Position:

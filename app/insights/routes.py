@@ -2,16 +2,16 @@ from typing import Annotated
 
 from fastapi import Path, Query, Response
 
+from app.api.charts import CHART_RESPONSES, chart_response
 from app.api.dependencies import ContextDep, PathId
 from app.api.routing import make_router
-from app.charts.canvas import Format
-from app.charts.games import GameChart
-from app.charts.response import CHART_RESPONSES, chart_response
-from app.engine.rules import MAX_TURNS
-from app.engine.structure.odds import Know
 from app.games.routes import PLAYS, TurnQuery
 from app.insights import service
 from app.insights.schemas import ABOUT_KNOW, Odds, OddsHistory, Structure
+from warroom.charts.canvas import Format
+from warroom.charts.games import GameChart
+from warroom.odds.chances import Know
+from warroom.rules import MAX_TURNS
 
 router = make_router("/v1/games/{id}", tag="Games")
 
@@ -55,4 +55,6 @@ def draw_game_chart(
     know: Annotated[Know, Query(description="For `odds`. " + ABOUT_KNOW)] = "order",
 ) -> Response:
     """A chart of the game so far."""
-    return chart_response(service.draw_chart(context, game_id, name, know=know, format=format), format)
+    return chart_response(
+        lambda: service.draw_chart(context, game_id, name, know=know, format=format), format
+    )

@@ -3,9 +3,9 @@ from typing import Annotated, Generic, TypeVar
 from pydantic import ConfigDict, Field
 from pydantic.json_schema import SkipJsonSchema
 
-from app.engine.structure.odds import Know
 from app.schemas import Output
 from app.simulations.results import Interval
+from warroom.odds.chances import Know
 
 T = TypeVar("T")
 

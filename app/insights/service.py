@@ -3,17 +3,17 @@
 import functools
 from typing import Any
 
-from app.charts.canvas import Format
-from app.charts.games import GameChart, cards_chart, odds_chart
 from app.context import Context
-from app.engine.pulse import Pause
-from app.engine.structure.course import Course, Thinned, trace_course
-from app.engine.structure.odds import Know, odds, odds_history
 from app.games.service import find_game, restore
 from app.games.tables import GameRow
 from app.insights.schemas import Odds, OddsHistory, Structure
 from app.schemas import Json
 from app.setups.schemas import FullSetup
+from warroom.charts.canvas import Format
+from warroom.charts.games import GameChart, cards_chart, odds_chart
+from warroom.compiling.pausing import Pause
+from warroom.odds.chances import Know, odds, odds_history
+from warroom.odds.course import Course, Thinned, trace_course
 
 POINTS_IN_CHART = 100
 

@@ -7,12 +7,12 @@ from concurrent.futures import Future
 from functools import partial
 from typing import Any, Generic, NamedTuple
 
-from app.engine.pulse import Pause
-from app.jobs.kind import Chunked, Compute, Part, Plan
+from app.jobs.job_type import Chunked, Compute, Part, Plan
 from app.jobs.tables import JobRow
 from app.jobs.workers import Workers
 from app.metrics import CHUNKS, GAMES_PLAYED
 from app.schemas import Json
+from warroom.compiling.pausing import Pause
 
 # A few quick games prove little about the next, so a chunk is at most this many times the one measured.
 MAX_GROWTH = 8

@@ -7,9 +7,9 @@ from typing import Any
 from sqlalchemy import or_, select, update
 
 from app.context import Context
-from app.engine import ENGINE_VERSION
 from app.jobs.tables import UNFINISHED, JobRow
 from app.schemas import Json
+from warroom import ENGINE_VERSION
 
 RELEASED: Json = {"lease": None, "lease_until": None, "waiting_for": None}
 _AFRESH: Json = {

@@ -12,7 +12,7 @@ from app.database import now
 from app.errors import UnavailableError
 from app.jobs import leases
 from app.jobs.chunks import Chunks
-from app.jobs.kind import Chunked, JobError, Kind, Single
+from app.jobs.job_type import Chunked, JobError, JobType, Single
 from app.jobs.listeners import Listeners
 from app.jobs.tables import JobRow
 from app.jobs.workers import StoppedError, Workers, compute_here
@@ -39,8 +39,8 @@ class Host(Protocol):
 
 
 class Run:
-    def __init__(self, job: JobRow, kind: Kind, host: Host) -> None:
-        self.job, self.kind, self._host = job, kind, host
+    def __init__(self, job: JobRow, job_type: JobType, host: Host) -> None:
+        self.job, self.job_type, self._host = job, job_type, host
         self._stopped = threading.Event()
         self._stirred = threading.Event()
         self._requeue = False
@@ -55,13 +55,13 @@ class Run:
         self._stirred.set()
 
     def work(self) -> None:
-        work = self.kind.work
+        work = self.job_type.work
         try:
             self._let_go(self._in_one_step(work) if isinstance(work, Single) else self._in_chunks(work))
         except JobError as error:
             self._let_go(_ended("failed", error=str(error)))
         except Exception:
-            log.exception("The %s %s failed", self.kind.name, self.job.id)
+            log.exception("The %s %s failed", self.job_type.name, self.job.id)
             self._let_go(_ended("failed", error="The service failed. Its log has the cause."))
         finally:
             self._stopped.set()
@@ -73,7 +73,7 @@ class Run:
         while not self._save(changes):
             if self._stopped.wait(CHECKPOINT_SECONDS):
                 return
-        log.info("Leaving the %s %s: %s", self.kind.name, self.job.id, changes.get("status", "stopped"))
+        log.info("Leaving the %s %s: %s", self.job_type.name, self.job.id, changes.get("status", "stopped"))
 
     def _in_chunks(self, work: Chunked[Any, Any]) -> Json:
         chunks = Chunks(work, self.job, self._host.workers, self._stopped)

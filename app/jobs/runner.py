@@ -10,7 +10,7 @@ from contextlib import suppress
 from app.context import Context
 from app.errors import UnavailableError
 from app.jobs import leases
-from app.jobs.kind import Kind
+from app.jobs.job_type import JobType
 from app.jobs.listeners import Listeners
 from app.jobs.run import Run
 from app.jobs.tables import JobRow
@@ -22,12 +22,12 @@ STOP_SECONDS = 3.0
 
 
 class Runner:
-    """`max_running` caps, by a kind's name, how many of its jobs this process runs at once."""
+    """`max_running` caps, by the name of a job type, how many of its jobs this process runs at once."""
 
     def __init__(
         self,
         context: Context,
-        kinds: Sequence[Kind],
+        job_types: Sequence[JobType],
         workers: Workers,
         *,
         max_running: Mapping[str, int] | None = None,
@@ -36,7 +36,7 @@ class Runner:
         self.workers = workers
         self.listeners = Listeners()
         self.closed = False
-        self.kinds = {kind.name: kind for kind in kinds}
+        self.job_types = {job_type.name: job_type for job_type in job_types}
         self._max_running = max_running or {}
         self._runs: dict[str, tuple[Run, threading.Thread]] = {}
         self._lock = threading.Lock()
@@ -60,16 +60,16 @@ class Runner:
             thread.join(max(0, deadline - time.monotonic()))
         self.workers.close()
 
-    def starts_at_once(self, kind: Kind) -> bool:
+    def starts_at_once(self, job_type: JobType) -> bool:
         """Whether a new job may be stored with our lease on it, which spares a transaction."""
-        return not self.closed and kind.name not in self._max_running
+        return not self.closed and job_type.name not in self._max_running
 
     def take(self, job: JobRow) -> None:
         """Run a job whose lease is ours. One that has no lease yet is claimed when its turn comes."""
         if job.lease is None:
             self._nudged.set()
             return
-        run = Run(job, self.kinds[job.kind], self)
+        run = Run(job, self.job_types[job.kind], self)
         thread = threading.Thread(target=self._work, args=(run,), name=f"job-{job.id}", daemon=True)
         with self._lock:
             if not self.closed:
@@ -100,7 +100,7 @@ class Runner:
             with self._lock:
                 del self._runs[run.job.id]
             self.listeners.wake(run.job.id)
-            if run.kind.name in self._max_running:
+            if run.job_type.name in self._max_running:
                 self._nudged.set()
 
     def _keep_leases(self) -> None:
@@ -126,11 +126,19 @@ class Runner:
                     run.stop()
 
     def _claim(self) -> None:
-        for job_id, kind in leases.find_unclaimed(self.context):
-            if self._has_room(kind) and not self.runs(job_id) and (job := leases.claim(self.context, job_id)):
-                log.info("Taking up the %s %s at %d of %d", kind, job_id, job.completed, job.total)
+        for job_id, job_type in leases.find_unclaimed(self.context):
+            if (
+                self._has_room(job_type)
+                and not self.runs(job_id)
+                and (job := leases.claim(self.context, job_id))
+            ):
+                log.info("Taking up the %s %s at %d of %d", job_type, job_id, job.completed, job.total)
                 self.take(job)
 
-    def _has_room(self, kind: str) -> bool:
-        running = sum(run.kind.name == kind for run in self._current())
-        return not self.closed and kind in self.kinds and running < self._max_running.get(kind, math.inf)
+    def _has_room(self, job_type: str) -> bool:
+        running = sum(run.job_type.name == job_type for run in self._current())
+        return (
+            not self.closed
+            and job_type in self.job_types
+            and running < self._max_running.get(job_type, math.inf)
+        )

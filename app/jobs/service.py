@@ -10,34 +10,34 @@ from sqlalchemy.orm import Session, defer
 
 from app.context import Context
 from app.database import new_id, now
-from app.engine import ENGINE_VERSION
 from app.errors import BusyError, NotFoundError, UnavailableError
 from app.idempotency import Key, recall, write_once
 from app.jobs import leases
-from app.jobs.kind import Kind
+from app.jobs.job_type import JobType
 from app.jobs.runner import Runner
 from app.jobs.schemas import Job, JobStatus
 from app.jobs.tables import UNFINISHED, JobRow
 from app.paging import Page, Paging, read_page
 from app.schemas import Json
+from warroom import ENGINE_VERSION
 
 # Between progress events, and between looks at a job that another process runs.
 POLL_SECONDS = 0.25
 
 
-def create_job(runner: Runner, kind: Kind, request: Json, *, total: int, key: Key | None) -> JobRow:
+def create_job(runner: Runner, job_type: JobType, request: Json, *, total: int, key: Key | None) -> JobRow:
     """`request` is stored as it is, so it must be complete: the seed is drawn by now."""
     context = runner.context
     row = JobRow(
         id=new_id(),
-        kind=kind.name,
+        kind=job_type.name,
         engine_version=ENGINE_VERSION,
         created_at=now(),
         total=total,
         completed=0,
         seconds=0,
         request=request,
-        **(leases.new_lease(context) if runner.starts_at_once(kind) else {"status": "queued"}),
+        **(leases.new_lease(context) if runner.starts_at_once(job_type) else {"status": "queued"}),
     )
 
     def store(session: Session) -> Json:
@@ -51,33 +51,33 @@ def create_job(runner: Runner, kind: Kind, request: Json, *, total: int, key: Ke
 
     job_id = write_once(context.db, key, store)["id"]
     if job_id != row.id:
-        return find_job(context, kind, job_id)
+        return find_job(context, job_type, job_id)
     runner.take(row)
     return row
 
 
-def find_job(context: Context, kind: Kind, job_id: str, *, with_checkpoint: bool = False) -> JobRow:
-    query = select(JobRow).where(JobRow.id == job_id, JobRow.kind == kind.name)
+def find_job(context: Context, job_type: JobType, job_id: str, *, with_checkpoint: bool = False) -> JobRow:
+    query = select(JobRow).where(JobRow.id == job_id, JobRow.kind == job_type.name)
     with context.db.read() as session:
         row = session.scalar(query if with_checkpoint else query.options(defer(JobRow.checkpoint)))
     if row is None:
-        raise _no_such_job(kind, job_id)
+        raise _no_such_job(job_type, job_id)
     return row
 
 
-def list_jobs(context: Context, kind: Kind, *, status: JobStatus | None, paging: Paging) -> Page[Job]:
-    query = select(JobRow).where(JobRow.kind == kind.name).options(defer(JobRow.checkpoint))
+def list_jobs(context: Context, job_type: JobType, *, status: JobStatus | None, paging: Paging) -> Page[Job]:
+    query = select(JobRow).where(JobRow.kind == job_type.name).options(defer(JobRow.checkpoint))
     if status:
         query = query.where(JobRow.status == status)
     # Rows are decoded as they are fetched, and one job's result may fill a page by itself.
-    return read_page(context.db, query, by=JobRow.id, paging=paging, show=kind.show, rows_at_once=2)
+    return read_page(context.db, query, by=JobRow.id, paging=paging, show=job_type.show, rows_at_once=2)
 
 
-def cancel_job(runner: Runner, kind: Kind, job_id: str, *, key: Key | None) -> JobRow:
+def cancel_job(runner: Runner, job_type: JobType, job_id: str, *, key: Key | None) -> JobRow:
     """A job that has ended stays as it is. One that another process runs keeps its latest checkpoint."""
     context = runner.context
     # Whatever would refuse the request does so before the job is touched.
-    find_job(context, kind, job_id)
+    find_job(context, job_type, job_id)
     with context.db.read() as session:
         recall(session, key)
     runner.halt(job_id)
@@ -89,20 +89,20 @@ def cancel_job(runner: Runner, kind: Kind, job_id: str, *, key: Key | None) -> J
 
     write_once(context.db, key, store)
     runner.listeners.wake(job_id)
-    return find_job(context, kind, job_id)
+    return find_job(context, job_type, job_id)
 
 
-def delete_job(runner: Runner, kind: Kind, job_id: str) -> None:
+def delete_job(runner: Runner, job_type: JobType, job_id: str) -> None:
     with runner.context.db.write() as session:
         if not session.scalar(
-            delete(JobRow).where(JobRow.id == job_id, JobRow.kind == kind.name).returning(JobRow.id)
+            delete(JobRow).where(JobRow.id == job_id, JobRow.kind == job_type.name).returning(JobRow.id)
         ):
-            raise _no_such_job(kind, job_id)
+            raise _no_such_job(job_type, job_id)
     runner.halt(job_id)
     runner.listeners.wake(job_id)
 
 
-async def wait_for_job(runner: Runner, kind: Kind, job_id: str, seconds: float) -> JobRow:
+async def wait_for_job(runner: Runner, job_type: JobType, job_id: str, seconds: float) -> JobRow:
     """The job as soon as it has ended, or as it is when the time is up or the service stops."""
     deadline = time.monotonic() + seconds
     with runner.listeners.listen(job_id) as listener:
@@ -110,23 +110,23 @@ async def wait_for_job(runner: Runner, kind: Kind, job_id: str, seconds: float) 
             left = 0 if runner.closed else deadline - time.monotonic()
             # A job that runs here needs no looking at: its end wakes the listener.
             if left <= 0 or not runner.runs(job_id):
-                row = await to_thread.run_sync(find_job, runner.context, kind, job_id)
+                row = await to_thread.run_sync(find_job, runner.context, job_type, job_id)
                 if left <= 0 or row.has_ended:
                     return row
             await listener.sleep(min(left, POLL_SECONDS))
 
 
-async def follow_job(runner: Runner, kind: Kind, job_id: str) -> AsyncIterator[JobRow]:
+async def follow_job(runner: Runner, job_type: JobType, job_id: str) -> AsyncIterator[JobRow]:
     """The job a few times a second, until it has ended or is deleted, or the service stops."""
     with runner.listeners.listen(job_id, follows_progress=True) as listener, suppress(NotFoundError):
         while not runner.closed:
             with suppress(UnavailableError):
-                row = await to_thread.run_sync(find_job, runner.context, kind, job_id)
+                row = await to_thread.run_sync(find_job, runner.context, job_type, job_id)
                 yield row
                 if row.has_ended:
                     return
             await listener.sleep(POLL_SECONDS)
 
 
-def _no_such_job(kind: Kind, job_id: str) -> NotFoundError:
-    return NotFoundError(f"There is no {kind.name} {job_id}.", "not_found")
+def _no_such_job(job_type: JobType, job_id: str) -> NotFoundError:
+    return NotFoundError(f"There is no {job_type.name} {job_id}.", "not_found")

@@ -5,13 +5,13 @@ from datetime import datetime
 from sqlalchemy import Index
 from sqlalchemy.orm import Mapped, mapped_column
 
-from app.database import Table
+from app.database import Base
 from app.schemas import Json
 
 UNFINISHED = ("queued", "running")
 
 
-class JobRow(Table):
+class JobRow(Base):
     __tablename__ = "jobs"
     __table_args__ = (Index(None, "kind", "id"), Index(None, "status", "kind", "id"))
 

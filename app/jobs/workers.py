@@ -5,8 +5,8 @@ from collections.abc import Callable
 from concurrent.futures import Future, ThreadPoolExecutor
 from typing import Protocol, TypeVar
 
-from app.cores import Cores
-from app.engine.pulse import Pause
+from app.shared_cores import SharedCores
+from warroom.compiling.pausing import Pause
 
 Value = TypeVar("Value")
 
@@ -39,7 +39,7 @@ class LocalWorkers:
 
     chunk_seconds = 0.2
 
-    def __init__(self, cores: Cores) -> None:
+    def __init__(self, cores: SharedCores) -> None:
         self._cores = cores
         # Every chunk under way gets a thread, so that it is `cores` that decides whose turn it is.
         self._threads = ThreadPoolExecutor(max_workers=10_000, thread_name_prefix="chunk")
@@ -57,7 +57,7 @@ class LocalWorkers:
         self._threads.shutdown(wait=False, cancel_futures=True)
 
 
-def compute_here(cores: Cores, task: Callable[[Pause], Value], stopped: threading.Event) -> Value:
+def compute_here(cores: SharedCores, task: Callable[[Pause], Value], stopped: threading.Event) -> Value:
     """Run the task on this thread, taking turns with all other work. `stopped` stands for its job."""
     with cores.hold(owner=stopped) as take_turns:
 

@@ -48,6 +48,6 @@ class _Scrape:
         with self.runner.context.db.read() as session:
             counts = {(kind, status): count for status, kind, count in session.execute(query)}
         jobs = GaugeMetricFamily("warroom_jobs", "Jobs in the database.", labels=["kind", "status"])
-        for labels in product(self.runner.kinds, get_args(JobStatus)):
+        for labels in product(self.runner.job_types, get_args(JobStatus)):
             jobs.add_metric(labels, counts.get(labels, 0))
         return jobs

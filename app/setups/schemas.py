@@ -7,11 +7,11 @@ from typing import Annotated, Literal
 from pydantic import AfterValidator, BeforeValidator, Field
 from pydantic_core import PydanticCustomError
 
-from app.engine.cards import MAX_CARDS, STANDARD_RANKS
-from app.engine.rules import MAX_FACE_DOWN, MAX_TURNS, Leftover, Pickup, PresetName, ShortHand, WarPlayers
-from app.engine.setup import MAX_PLAYERS, MAX_SEED
 from app.errors import quoted
 from app.schemas import LIST, NUMBER, OBJECT, TEXT, Input, Output, by_shape
+from warroom.cards import MAX_CARDS, STANDARD_RANKS
+from warroom.rules import MAX_FACE_DOWN, MAX_TURNS, Leftover, Pickup, PresetName, ShortHand, WarPlayers
+from warroom.setup import MAX_PLAYERS, MAX_SEED
 
 MAX_NAME = 100
 

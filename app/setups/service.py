@@ -3,12 +3,6 @@
 import secrets
 from collections.abc import Sequence
 
-from app.engine import cards
-from app.engine.dealfiles import read_deal
-from app.engine.errors import SetupError
-from app.engine.notation import read_hands
-from app.engine.rules import PRESETS, Rules
-from app.engine.setup import MAX_SEED, Hand, Holding, Setup
 from app.schemas import Json
 from app.settings import Settings
 from app.setups.schemas import (
@@ -24,6 +18,12 @@ from app.setups.schemas import (
     RulesRequest,
     SetupRequest,
 )
+from warroom import cards
+from warroom.deals.files import read_deal
+from warroom.errors import SetupError
+from warroom.notation import read_hands
+from warroom.rules import PRESETS, Rules
+from warroom.setup import MAX_SEED, Hand, Holding, Setup
 
 
 def resolve(request: SetupRequest, settings: Settings) -> FullSetup:

@@ -8,13 +8,13 @@ from fastapi.exceptions import RequestValidationError
 from pydantic import BaseModel, BeforeValidator, Field, ValidationError
 
 from app.api.bodies import Body
-from app.engine.dealfiles import Layout
-from app.engine.rules import Leftover, Pickup, PresetName, ShortHand, WarPlayers
-from app.engine.setup import MAX_PLAYERS
 from app.errors import BadInputError
 from app.schemas import Json
 from app.setups.schemas import ABOUT, FaceDown, MaxTurns, PlayerCount, Seed, SetupRequest
 from app.setups.service import as_fields
+from warroom.deals.files import Layout
+from warroom.rules import Leftover, Pickup, PresetName, ShortHand, WarPlayers
+from warroom.setup import MAX_PLAYERS
 
 Asked = TypeVar("Asked", bound=SetupRequest)
 

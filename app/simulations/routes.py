@@ -4,19 +4,17 @@ from fastapi import Body, Path, Query, Request, Response
 from fastapi.concurrency import run_in_threadpool
 from pydantic import BeforeValidator, Field
 
+from app.api.charts import CHART_RESPONSES, chart_response
 from app.api.dependencies import ContextDep, IdempotencyKey, PathId
 from app.api.openapi import created
 from app.api.routing import make_router
-from app.charts.canvas import Format
-from app.charts.response import CHART_RESPONSES, chart_response
-from app.charts.simulations import SimulationChart
 from app.games.routes import PLAYS, located
 from app.games.schemas import Game, Index
 from app.jobs.routes import RunnerDep, Wait, add_job_routes, answer_created, creates
 from app.jobs.schemas import Job
 from app.setups.uploads import TAKES_DEAL_FILE, DealOptions, with_deal_file
 from app.simulations import service
-from app.simulations.kind import SIMULATION
+from app.simulations.job import SIMULATION
 from app.simulations.schemas import (
     ABOUT_GAMES,
     ABOUT_SECONDS,
@@ -26,6 +24,8 @@ from app.simulations.schemas import (
     SimulationRequest,
     read_game_count,
 )
+from warroom.charts.canvas import Format
+from warroom.charts.simulations import SimulationChart
 
 router = make_router("/v1/simulations", tag="Simulations")
 
@@ -100,7 +100,7 @@ def draw_simulation_chart(
     format: Annotated[Format, Path(description="The kind of picture.")],
 ) -> Response:
     """A chart of the result so far."""
-    return chart_response(service.draw_chart(context, simulation_id, name, format=format), format)
+    return chart_response(lambda: service.draw_chart(context, simulation_id, name, format=format), format)
 
 
 @router.post(

@@ -2,12 +2,12 @@ from typing import Annotated, Literal, Self
 
 from pydantic import Field
 
-from app.engine.setup import MAX_SEED
 from app.jobs.schemas import Job
 from app.jobs.tables import JobRow
 from app.schemas import NUMBER, TEXT, AsStored, Output, by_shape
 from app.setups.schemas import FullSetup, SetupRequest
 from app.simulations.results import SimulationResult
+from warroom.setup import MAX_SEED
 
 ABOUT_GAMES = (
     "How many games to play, or `all` for every distinct deal once, which needs a pickup that uses no "

@@ -3,14 +3,7 @@
 from decimal import Decimal
 from typing import Literal
 
-from app.charts.canvas import Format
-from app.charts.simulations import Run, SimulationChart, simulation_chart
 from app.context import Context
-from app.engine.errors import SetupError
-from app.engine.pulse import Pause, carry_on
-from app.engine.structure.every_deal import count_deals, refuse_chance, setup_of_deal
-from app.engine.summary import histogram
-from app.engine.tally import Tally
 from app.errors import NotFoundError, require_current_engine
 from app.games.schemas import Game
 from app.games.service import create_game
@@ -22,8 +15,15 @@ from app.schemas import Json
 from app.settings import Settings
 from app.setups.schemas import FullSetup
 from app.setups.service import resolve, to_engine
-from app.simulations.kind import SIMULATION
+from app.simulations.job import SIMULATION
 from app.simulations.schemas import Histogram, SimulationRequest
+from warroom.charts.canvas import Format
+from warroom.charts.simulations import SimulationChart, Tallied, simulation_chart
+from warroom.compiling.pausing import Pause, never_pause
+from warroom.deals.every_deal import count_deals, refuse_chance, setup_of_deal
+from warroom.errors import SetupError
+from warroom.stats.summary import histogram
+from warroom.stats.tally import Tally
 
 
 def create_simulation(runner: Runner, asked: SimulationRequest, *, key: Key | None) -> JobRow:
@@ -43,7 +43,7 @@ def stored_request(asked: SimulationRequest, setup: FullSetup) -> Json:
 
 
 def count_games(
-    games: int | Literal["all"], setup: FullSetup, settings: Settings, *, pause: Pause = carry_on
+    games: int | Literal["all"], setup: FullSetup, settings: Settings, *, pause: Pause = never_pause
 ) -> int:
     """Raises SetupError if they cannot all be played."""
     limit = settings.max_games
@@ -75,12 +75,12 @@ def read_histogram(context: Context, simulation_id: str) -> Histogram:
 def draw_chart(context: Context, simulation_id: str, name: SimulationChart, *, format: Format) -> bytes:
     row = find_job(context, SIMULATION, simulation_id, with_checkpoint=True)
     setup = FullSetup(**row.request["setup"])
-    run = run_of(row, setup, Tally.from_json(row.checkpoint) if row.checkpoint else Tally())
+    run = tallied(row, setup, Tally.from_json(row.checkpoint) if row.checkpoint else Tally())
     return simulation_chart(name, run, names=setup.given_names or None, format=format)
 
 
-def run_of(row: JobRow, setup: FullSetup, tally: Tally) -> Run:
-    return Run(to_engine(setup), tally, exact=row.request["exhaustive"] and row.completed == row.total)
+def tallied(row: JobRow, setup: FullSetup, tally: Tally) -> Tallied:
+    return Tallied(to_engine(setup), tally, exact=row.request["exhaustive"] and row.completed == row.total)
 
 
 def replay_game(context: Context, simulation_id: str, index: int, *, key: Key | None) -> Game:
@@ -97,7 +97,7 @@ def replay_game(context: Context, simulation_id: str, index: int, *, key: Key | 
     return create_game(context, setup, index=index, key=key, replay=True)
 
 
-def with_deal(setup: FullSetup, index: int, *, pause: Pause = carry_on) -> FullSetup:
+def with_deal(setup: FullSetup, index: int, *, pause: Pause = never_pause) -> FullSetup:
     """With one of its distinct deals as the hands, so that the setup alone gives that game."""
     dealt = setup_of_deal(to_engine(setup), index, pause=pause)
     hands = [[str(card) for card in share.named] for share in dealt.shares]

@@ -1,16 +1,20 @@
 import threading
 from concurrent.futures import ThreadPoolExecutor, as_completed
 
-from app.charts import canvas
+from app.api import charts as served
 from app.errors import BusyError
+from warroom.charts import canvas
 
 
 def test_only_so_many_charts_wait_to_be_drawn(monkeypatch):
-    monkeypatch.setattr(canvas, "_places", threading.Semaphore(2))
+    monkeypatch.setattr(served, "_places", threading.Semaphore(2))
     go_on = threading.Event()
 
     def chart():
-        return canvas.render(lambda axes: go_on.wait(60), title="", facts=[], format="svg")
+        def draw():
+            return canvas.render(lambda axes: go_on.wait(60), title="", facts=[], format="svg")
+
+        return served.chart_response(draw, "svg").body
 
     with ThreadPoolExecutor(3) as clients:
         charts = as_completed([clients.submit(chart) for _ in range(3)])

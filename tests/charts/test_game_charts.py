@@ -1,14 +1,14 @@
 import numpy as np
 import pytest
 
-from app.charts.games import cards_chart, odds_chart
-from app.engine.cards import Deck
-from app.engine.game import Game
-from app.engine.rules import PRESETS, Rules
-from app.engine.setup import Setup
-from app.engine.structure.course import trace_course
-from app.engine.structure.odds import odds_history
 from tests.charts.reading import AWKWARD_NAMES, texts, words
+from warroom.cards import Deck
+from warroom.charts.games import cards_chart, odds_chart
+from warroom.game import Game
+from warroom.odds.chances import odds_history
+from warroom.odds.course import trace_course
+from warroom.rules import PRESETS, Rules
+from warroom.setup import Setup
 
 pytestmark = pytest.mark.filterwarnings("error")
 

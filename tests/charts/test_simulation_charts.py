@@ -6,14 +6,14 @@ from typing import get_args
 
 import pytest
 
-from app.charts.canvas import line_style
-from app.charts.lettering import legible, variant_labels
-from app.charts.simulations import Run, SimulationChart, comparison_chart, simulation_chart
-from app.charts.wording import percent
-from app.engine.rules import PRESETS, Rules
-from app.engine.setup import Setup
-from app.engine.tally import Ending, Tally
 from tests.charts.reading import AWKWARD_NAMES, texts, words
+from warroom.charts.canvas import line_style
+from warroom.charts.lettering import legible, variant_labels
+from warroom.charts.simulations import SimulationChart, Tallied, comparison_chart, simulation_chart
+from warroom.charts.wording import percent
+from warroom.rules import PRESETS, Rules
+from warroom.setup import Setup
+from warroom.stats.tally import Ending, Tally
 
 # A missing glyph and a layout that does not fit are both warnings.
 pytestmark = pytest.mark.filterwarnings("error")
@@ -21,17 +21,17 @@ pytestmark = pytest.mark.filterwarnings("error")
 CHARTS = get_args(SimulationChart)
 
 
-def run_of(endings, lengths, setup=None):
+def tallied(endings, lengths, setup=None):
     counts = Counter({Ending(*ending): count for ending, count in endings.items()})
-    return Run(setup or Setup(), Tally(counts, Counter(lengths), Counter({0: sum(lengths.values())})))
+    return Tallied(setup or Setup(), Tally(counts, Counter(lengths), Counter({0: sum(lengths.values())})))
 
 
-TEN_GAMES = run_of(
+TEN_GAMES = tallied(
     {(1, "won", 1): 1, (1, "won", 2): 3, (3, "won", 1): 3, (3, "draw", 0): 1, (3, "cycle", 0): 2},
     {10: 2, 20: 4, 30: 2},
     Setup(rules=PRESETS["bataille"].rules),
 )
-CUT_OFF = run_of({(2, "turn_limit", 0): 5}, {}, Setup(rules=Rules(max_turns=7)))
+CUT_OFF = tallied({(2, "turn_limit", 0): 5}, {}, Setup(rules=Rules(max_turns=7)))
 
 
 def test_lengths_are_shares_of_the_games_that_ended(drawn):
@@ -72,19 +72,19 @@ def test_games_cut_off_are_not_called_endless(name):
 
 @pytest.mark.parametrize("name", CHARTS)
 def test_one_game_of_ten_million_turns_makes_a_small_chart(name):
-    svg = simulation_chart(name, run_of({(4, "won", 1): 1}, {10**7: 1}), format="svg")
+    svg = simulation_chart(name, tallied({(4, "won", 1): 1}, {10**7: 1}), format="svg")
     assert "1 game ·" in words(svg)
     assert len(svg) < 200_000
 
 
 def test_nothing_played_yet():
-    empty = Run(Setup(), Tally())
+    empty = Tallied(Setup(), Tally())
     assert "No game has been played yet" in texts(simulation_chart("wins", empty, format="svg"))
     assert "No game has been played yet" in texts(comparison_chart([("a", empty)], format="svg"))
 
 
 def test_names_stay_text():
-    run = run_of({(0, "won", 6): 1}, {5: 1}, Setup(6))
+    run = tallied({(0, "won", 6): 1}, {5: 1}, Setup(6))
     wins = texts(simulation_chart("wins", run, names=AWKWARD_NAMES, format="svg"))
     assert {"$\\nosuch$ (seat 1)", "_under (seat 2)", "ab c� (seat 4)"} <= set(wins)
     compared = texts(comparison_chart([(name, run) for name in AWKWARD_NAMES], format="svg"))
@@ -124,5 +124,5 @@ def test_the_same_bytes_come_again_on_any_thread(format, start):
 
 
 def test_matplotlib_is_not_loaded_before_a_chart_is_drawn():
-    script = "import sys, app.charts.simulations; sys.exit('matplotlib' in sys.modules)"
+    script = "import sys, warroom.charts.simulations; sys.exit('matplotlib' in sys.modules)"
     assert subprocess.run([sys.executable, "-c", script]).returncode == 0

@@ -11,15 +11,15 @@ from operator import truediv
 import psutil
 import pytest
 
-from app.engine.cards import Deck
-from app.engine.setup import Setup
-from app.engine.simulate import tally_games
 from app.jobs.chunks import compute_chunk
 from app.jobs.cluster import workers as dask
 from tests.support.calls import ENDLESS, finish_job, new_game, ok, play, progress, simulate, start_job
 from tests.support.cluster import Cluster
 from tests.support.metrics import metric
 from tests.support.servers import environment, eventually
+from warroom.cards import Deck
+from warroom.series.batches import tally_games
+from warroom.setup import Setup
 
 OTHER_JOBS = [
     ("simulations", {"games": "all", "deck": {"ranks": 3, "suits": 2}, "rules": "bataille"}),
@@ -108,9 +108,7 @@ def test_only_workers_that_are_fit_and_alive_get_chunks(cluster, tmp_path, monke
         return workers.submit(task, threading.Event())
 
     cluster.start_scheduler()
-    cluster.start_worker(
-        **python_with(tmp_path / "newer", "import app.engine; app.engine.ENGINE_VERSION += 1")
-    )
+    cluster.start_worker(**python_with(tmp_path / "newer", "import warroom; warroom.ENGINE_VERSION += 1"))
     cluster.start_worker(**python_with(tmp_path / "bare", "import sys; sys.modules['app'] = None"))
     with closing(dask.DaskWorkers(cluster.address)) as workers:
         chunk = compute(partial(compute_chunk, tally_games, Setup(), 0, 100))

@@ -10,7 +10,7 @@ from sqlalchemy import update
 
 from app.context import Context
 from app.jobs import leases
-from app.jobs.kind import Chunked, JobError, Kind, Single
+from app.jobs.job_type import Chunked, JobError, JobType, Single
 from app.jobs.runner import Runner
 from app.jobs.schemas import Job
 from app.jobs.service import cancel_job, create_job, find_job
@@ -38,7 +38,7 @@ LISTING = Chunked(
 
 
 def kind_of(work):
-    return Kind("trial", "trials", Job, Job.of, work)
+    return JobType("trial", "trials", Job, Job.of, work)
 
 
 @pytest.fixture

@@ -2,9 +2,9 @@ from typing import get_args
 
 import pytest
 
-from app.charts.simulations import SimulationChart
 from tests.charts.reading import words
 from tests.support.calls import HUGE, ok, refused, simulate, start_job
+from warroom.charts.simulations import SimulationChart
 
 
 @pytest.mark.parametrize("name", get_args(SimulationChart))

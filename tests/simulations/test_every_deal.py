@@ -2,13 +2,13 @@ from math import factorial
 
 import pytest
 
-from app.engine.cards import Deck
-from app.engine.rules import Rules
-from app.engine.series import Series
-from app.engine.setup import Setup
-from app.engine.summary import summarise
 from app.jobs.tables import JobRow
 from tests.support.calls import events, new_game, ok, play, refused, simulate, start_job
+from warroom.cards import Deck
+from warroom.rules import Rules
+from warroom.series.indexed import Series
+from warroom.setup import Setup
+from warroom.stats.summary import summarise
 
 
 def distinct(cards, pickup="winner_first"):

@@ -2,9 +2,9 @@ from xml.etree import ElementTree
 
 import pytest
 
-from app.engine.cards import MAX_VALUE, Card, Deck
 from app.web.cards import back_svg, card_svg
 from app.web.cards.drawings import ART, REFERENCE
+from warroom.cards import MAX_VALUE, Card, Deck
 
 SUITLESS = [Card.standard(value) for value in range(11, 15)]
 INTEGERS = [Card.integer(value) for value in (0, 1, 7, 11, 15, 4096, 123_456_789, MAX_VALUE)]

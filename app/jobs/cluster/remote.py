@@ -9,10 +9,10 @@ from typing import Any
 
 from distributed import get_worker
 
-from app.engine import ENGINE_VERSION
-from app.engine.pulse import Pause
-from app.engine.warming import warm_up
 from app.jobs.workers import StoppedError
+from warroom import ENGINE_VERSION
+from warroom.compiling.pausing import Pause
+from warroom.warming import warm_up
 
 
 @cache

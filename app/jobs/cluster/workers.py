@@ -11,11 +11,11 @@ from contextlib import suppress
 
 from distributed import Client
 
-from app.engine.pulse import Pause
 from app.jobs.cluster import remote
 from app.jobs.cluster.members import LostError, Member
 from app.jobs.workers import Value
 from app.schemas import Json
+from warroom.compiling.pausing import Pause
 
 log = logging.getLogger(__name__)
 # A client that is closed while it tries to reconnect logs that as an error.

@@ -1,8 +1,8 @@
 """The deck, as SVG pictures that need no font, style sheet or script."""
 
-from app.engine.cards import Card
 from app.web.cards.drawings import document, use
 from app.web.cards.faces import face, title
+from warroom.cards import Card
 
 
 def card_svg(card: Card) -> str:

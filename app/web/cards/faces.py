@@ -2,9 +2,9 @@
 
 from typing import NamedTuple
 
-from app.engine.cards import Card
 from app.web.cards.drawings import both_ways, group, use
 from app.web.cards.lettering import lettering, width
+from warroom.cards import Card
 
 
 class Suit(NamedTuple):

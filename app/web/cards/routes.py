@@ -6,10 +6,10 @@ from typing import Annotated
 from fastapi import Header, Path, Response
 
 from app.api.routing import make_router
-from app.engine.errors import SetupError
-from app.engine.notation import read_card
 from app.errors import NotFoundError
 from app.web.cards import back_svg, card_svg
+from warroom.errors import SetupError
+from warroom.notation import read_card
 
 SVG = "image/svg+xml"
 

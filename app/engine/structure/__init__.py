@@ -1,1 +1,0 @@
-"""The shape of the game: every deal of a setup, and the odds and the course of one game."""

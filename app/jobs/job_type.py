@@ -1,0 +1,67 @@
+"""What the runner must know of a kind of job. Each feature makes one JobType, and main.py hands them over."""
+
+from collections.abc import Callable
+from dataclasses import dataclass
+from typing import Any, Generic, Protocol, TypeVar
+
+from app.jobs.schemas import Job
+from app.jobs.tables import JobRow
+from app.schemas import Json
+from warroom.compiling.pausing import Pause
+
+Plan = TypeVar("Plan")
+Part = TypeVar("Part")
+Plan_contra = TypeVar("Plan_contra", contravariant=True)
+Part_co = TypeVar("Part_co", covariant=True)
+
+
+class JobError(Exception):
+    """Fails the job with a message for its user. Any other exception is a fault of ours, and is logged."""
+
+
+class Compute(Protocol[Plan_contra, Part_co]):
+    def __call__(self, plan: Plan_contra, start: int, stop: int, /, *, pause: Pause) -> Part_co: ...
+
+
+@dataclass(frozen=True)
+class Chunked(Generic[Plan, Part]):
+    """Work over the indexes below the job's total, in chunks whose parts add up. It resumes where it was.
+
+    Chunks may run on other machines: the plan and parts are picklable, and `compute` is a top-level function.
+    """
+
+    plan: Callable[[Json], Plan]  # from the stored request
+    first_chunk: Callable[
+        [Plan], int
+    ]  # a size that is sure to be quick; later ones follow the measured speed
+    compute: Compute[Plan, Part]
+    merge: Callable[[Part, Part], Part]  # the lower indexes come first
+    dump: Callable[[Part], Json]
+    load: Callable[[Json], Part]
+    present: Callable[
+        [Json, Part, bool], Json
+    ]  # the result, from the request, the whole and whether it is final
+    games_per_index: Callable[[Plan], int] = lambda plan: 1
+
+
+class Solve(Protocol):
+    def __call__(self, request: Json, /, *, pause: Pause, report: Callable[[int], None]) -> Json: ...
+
+
+@dataclass(frozen=True)
+class Single:
+    """Work that is one long step in this process. If interrupted, it starts afresh.
+
+    `solve` gives the result, and may `report` as often as it likes how much of the job's total is completed.
+    """
+
+    solve: Solve
+
+
+@dataclass(frozen=True)
+class JobType:
+    name: str  # as stored, and as said in messages: "simulation"
+    plural: str  # its routes are under /v1/<plural>
+    schema: type[Job]
+    show: Callable[[JobRow], Job]
+    work: Chunked[Any, Any] | Single

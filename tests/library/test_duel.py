@@ -1,0 +1,121 @@
+"""The tuned kernel plays the general engine's games, on far more of them than the oracle could."""
+
+import json
+import os
+import platform
+import subprocess
+import sys
+from dataclasses import replace
+from itertools import product
+from typing import get_args
+
+import numpy as np
+import pytest
+from llvmlite.binding import get_host_cpu_features
+
+from tests.strategies import PICKUPS
+from warroom.cards import Card, Deck
+from warroom.core.table import Seating
+from warroom.duel.rules import can_duel
+from warroom.rules import PRESETS, Rules, ShortHand
+from warroom.series.batches import BatchPlayer, shuffled_deals, tally_games
+from warroom.setup import Setup
+
+
+def assert_paths_agree(setup, games, seating=None, cycle_starts=False):
+    seating = seating or Seating.of(setup)
+    assert can_duel(seating)
+    tuned, general = (
+        BatchPlayer(seating, setup.seed, cycle_starts=cycle_starts, tuned=tuned).play(
+            shuffled_deals(setup), 7, 7 + games
+        )
+        for tuned in (True, False)
+    )
+    assert np.flatnonzero(tuned.rows != general.rows).tolist() == [], setup
+    assert tuned.depths.tolist() == general.depths.tolist(), setup
+
+
+@pytest.mark.parametrize("pickup", PICKUPS)
+def test_every_kind_of_war(pickup):
+    decks = (Deck(13, 4), Deck(2, 32), Deck(3, 3, 1))
+    for seed, (deck, face_down, short_hand) in enumerate(
+        product(decks, (0, 1, 3, 6, 7, 25), get_args(ShortHand))
+    ):
+        rules = Rules(face_down, short_hand, pickup, lowest_beats_highest=seed % 4 == 1, max_turns=700)
+        assert_paths_agree(Setup(2, deck, rules, seed=seed), 100)
+
+
+@pytest.mark.parametrize("pickup", PICKUPS)
+def test_the_last_two_of_several_players(pickup):
+    for players, deck in ((3, Deck(5, 2)), (4, Deck(13, 4)), (64, Deck(16, 4))):
+        assert_paths_agree(Setup(players, deck, Rules(pickup=pickup, max_turns=900)), 200)
+
+
+@pytest.mark.parametrize("cycle_starts", [False, True])
+@pytest.mark.parametrize("max_turns", [63, 64, 65, 512, 513, 5_000])
+@pytest.mark.parametrize("preset", ["classic", "codingame", "pyanitsa"])
+def test_cycles_and_the_turn_limit(preset, max_turns, cycle_starts):
+    rules = replace(PRESETS[preset].rules, max_turns=max_turns)
+    for deck in (Deck(13, 4), Deck(11, 1)):
+        assert_paths_agree(Setup(2, deck, rules), 100, cycle_starts=cycle_starts)
+
+
+@pytest.mark.parametrize("players", [2, 3, 4])
+def test_a_cycle_at_every_distance_from_the_turn_limit(players):
+    for max_turns in range(1, 140):
+        rules = Rules(0, pickup="winner_last", leftover="deal", max_turns=max_turns)
+        for deck in (Deck(11, 1), Deck(5, 3)):
+            assert_paths_agree(Setup(players, deck, rules, seed=max_turns), 150)
+
+
+@pytest.mark.parametrize("pickup", PICKUPS)
+def test_the_fullest_hand_and_the_deepest_war(pickup):
+    one, two = Card.integer(1), Card.integer(2)
+    for hands in (((one,), (one,) * 63), ((two,), (one,) * 63), ((one,) * 61 + (two, one), (one,))):
+        assert_paths_agree(Setup(rules=Rules(0, pickup=pickup, max_turns=500), hands=hands), 20)
+
+
+def test_a_start_with_side_piles():
+    setup = Setup(rules=Rules(pickup="reshuffle"))
+    assert_paths_agree(setup, 300, replace(Seating.of(setup), piled=(26, 23)))
+
+
+HAS_AVX512 = get_host_cpu_features().get("avx512f", False)
+SCRIPT = """
+import json, sys
+from warroom.cards import Deck
+from warroom.rules import Rules
+from warroom.setup import Setup
+from warroom.series.batches import tally_games
+games, pickups = json.loads(sys.argv[1])
+setups = [Setup(n, Deck(6, 4), Rules(1, pickup=p, max_turns=200)) for p in pickups for n in (2, 3)]
+print(json.dumps([tally_games(setup, 0, games).to_json() for setup in setups]))
+"""
+
+
+@pytest.mark.parametrize(
+    ("environment", "games"),
+    [
+        pytest.param({"NUMBA_DISABLE_JIT": "1"}, 5, id="as plain Python"),
+        pytest.param(
+            {"NUMBA_CPU_NAME": "generic", "NUMBA_CPU_FEATURES": ""},
+            2_000,
+            id=f"compiled for the plainest {platform.machine()}",
+        ),
+        # Without AVX-512, this is how every other test is compiled.
+        *[
+            pytest.param(
+                {"NUMBA_CPU_NAME": "haswell", "NUMBA_CPU_FEATURES": ""}, 2_000, id="compiled for AVX2"
+            )
+        ]
+        * HAS_AVX512,
+    ],
+)
+def test_the_same_games_however_it_is_compiled(environment, games):
+    command = [sys.executable, "-W", "error", "-c", SCRIPT, json.dumps([games, PICKUPS])]
+    ran = subprocess.run(command, env=os.environ | environment, capture_output=True, text=True, check=False)
+    assert ran.returncode == 0, ran.stderr
+    setups = [
+        Setup(players, Deck(6, 4), Rules(1, pickup=p, max_turns=200)) for p in PICKUPS for players in (2, 3)
+    ]
+    assert json.loads(ran.stdout) == [tally_games(setup, 0, games).to_json() for setup in setups]

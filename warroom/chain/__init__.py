@@ -1,0 +1,113 @@
+"""A game as a Markov chain, built and solved exactly. docs/structure.md explains the method."""
+
+from collections.abc import Callable, Sequence
+from dataclasses import replace
+
+import numpy as np
+
+from warroom.chain.build import build
+from warroom.chain.flow import Solution, solve_chain
+from warroom.chain.size import Budget, TooLargeError
+from warroom.chain.states import Seat, Start
+from warroom.compiling.pausing import Pause, never_pause
+from warroom.core.rows import CYCLE, DRAW, TURN_LIMIT
+from warroom.rules import MAX_TURNS, Rules
+from warroom.series.batches import BatchPlayer
+from warroom.setup import Setup
+
+__all__ = ["Budget", "Solution", "TooLargeError", "can_solve", "check", "solve", "solve_position"]
+
+_BUILDING = 0.6  # of the work, roughly
+_WORK_PER_STATE = 1000
+
+
+def check(setup: Setup, budget: Budget) -> None:
+    """Raises TooLargeError, at once, for a chain that is not expected to fit."""
+    budget.check(Start.of(setup))
+
+
+def can_solve(setup: Setup, budget: Budget) -> bool:
+    try:
+        check(setup, budget)
+    except TooLargeError:
+        return False
+    return True
+
+
+def solve(
+    setup: Setup,
+    budget: Budget | None = None,
+    *,
+    pause: Pause = never_pause,
+    report: Callable[[float], None] = lambda share: None,
+) -> Solution:
+    """From all deals, or from the hands given. `report` is told what share of the work is done."""
+    furthest = 0.0
+
+    def beat(share: float) -> None:
+        nonlocal furthest
+        furthest = max(furthest, share)
+        report(furthest)
+        pause()
+
+    return _solve(Start.of(setup), budget or Budget(), beat)
+
+
+def solve_position(
+    rules: Rules,
+    values: tuple[int, ...],
+    hands: Sequence[Sequence[int]],
+    piles: Sequence[Sequence[int]],
+    *,
+    know_order: bool,
+    max_states: int,
+    pause: Pause = never_pause,
+) -> Solution | None:
+    """From the middle of a game, or None if the chain is too large. `values` are the deck's, lowest first.
+
+    Without `know_order`, each hand lies in uniformly random order. The work, too, is held in proportion to
+    `max_states`, so a chain with fewer states that branches a great deal is too large as well.
+    """
+    rank = {value: rank for rank, value in enumerate(values)}
+    seats = (
+        Seat(tuple(rank[value] for value in hand), know_order, tuple(rank[value] for value in pile))
+        for hand, pile in zip(hands, piles, strict=True)
+    )
+    budget = Budget(states=max_states, work=max_states * _WORK_PER_STATE)
+    try:
+        return _solve(Start(rules, values, tuple(seats)), budget, lambda _: pause())
+    except TooLargeError:
+        return None
+
+
+def _solve(start: Start, budget: Budget, pause: Callable[[float], None]) -> Solution:
+    if start.is_foregone:
+        return _play_out(start, min(budget.states, MAX_TURNS), lambda: pause(0))
+    budget.check(start)
+    chain = build(start, budget, lambda done, found: pause(_BUILDING * done / max(1, found)))
+    return solve_chain(chain, lambda share: pause(_BUILDING + (1 - _BUILDING) * share))
+
+
+def _play_out(start: Start, max_turns: int, pause: Pause) -> Solution:
+    """A chain with no chance in it is one game, which the engine follows in constant memory."""
+    seating = replace(start.seating, rules=replace(start.rules, max_turns=max_turns))
+    deal = np.array([[rank for seat in start.seats for rank in seat.hand]], np.int16)
+    player = BatchPlayer(seating, seed=0, cycle_starts=True)
+    [game] = player.play(lambda *_: deal, 0, 1, pause=pause).rows
+    status, turns = int(game["status"]), int(game["turns"])
+    if status == TURN_LIMIT:
+        raise TooLargeError(f"This game neither ends nor repeats within {max_turns:,} turns.")
+    ends = status != CYCLE
+    return Solution(
+        wins=tuple(float(game["winner"] == seat + 1) for seat in range(len(start.seats))),
+        draw=float(status == DRAW),
+        cycle=float(not ends),
+        mean=float(turns) if ends else None,
+        sd=0.0 if ends else None,
+        distribution=((turns, 1.0),) if ends else (),
+        tail=0.0,
+        states=turns,
+        transitions=turns,
+        closed_classes=int(not ends),
+        error_bound=0.0,
+    )

@@ -1,0 +1,1 @@
+"""How code is compiled, cached and paused."""

@@ -1,0 +1,1 @@
+"""Reading deal files, and counting and listing every deal of a setup."""

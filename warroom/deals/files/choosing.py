@@ -1,0 +1,174 @@
+"""Trying the layouts on a file, and taking the one that fits."""
+
+import re
+import unicodedata
+from collections.abc import Sequence
+from contextlib import suppress
+from typing import NamedTuple
+
+from warroom.cards import MAX_CARDS, Card
+from warroom.deals.files.decoding import decode
+from warroom.deals.files.layouts import BRACKETED, READERS, Layout, Request, Seat, may_be_counted
+from warroom.deals.files.lines import BLANK, Line, check_numbers, joined, read_lines, too_many_cards
+from warroom.deals.files.names import (
+    MAX_NAME,
+    NUMBERED_PLAYER,
+    Name,
+    clean,
+    has_title,
+    judge,
+    may_be_spaced_names,
+    split_name,
+)
+from warroom.errors import SetupError
+from warroom.notation import QUOTES, RANK_WORDS, parse_card, quoted, unclear_integer, why_not_a_card
+from warroom.rules import Leftover
+from warroom.setup import MAX_PLAYERS, even_shares
+
+
+class DealFile(NamedTuple):
+    hands: tuple[tuple[Card, ...], ...]
+    names: tuple[str, ...] | None
+    layout: Layout
+
+
+def read_deal(
+    data: bytes, *, players: int | None = None, layout: Layout | None = None, leftover: Leftover = "remove"
+) -> DealFile:
+    """The one deal that a file can mean. `leftover` matters only to a `deck`."""
+    if players is not None and not 2 <= players <= MAX_PLAYERS:
+        raise SetupError(f"War takes 2 to {MAX_PLAYERS} players, not {players}.", "bad_players", ("players",))
+    lines = read_lines(decode(data))
+    if not lines:
+        raise SetupError("The file has no cards. Write a line for each player, like K 5 9.", "bad_deal_file")
+    title = lines.pop(0) if has_title(lines) else None
+    check_numbers(lines)
+
+    request = Request(lines, players, named=layout is not None)
+    if layout:
+        return _read_as(layout, request, leftover)
+    fits: dict[tuple[tuple[Card, ...], ...], DealFile] = {}
+    for candidate in READERS:
+        with suppress(SetupError):
+            deal = _read_as(candidate, request, leftover)
+            fits.setdefault(deal.hands, deal)
+    if len(fits) > 1:
+        options = " or ".join(f"layout={deal.layout} ({_sketch(deal)})" for deal in fits.values())
+        raise SetupError(f"This file can be read in more than one way. Add {options}.", "ambiguous_deal_file")
+    # Where nothing fits, reading it again raises the error that is most likely to help.
+    deal = fits.popitem()[1] if fits else _read_as(_most_plausible(request), request, leftover)
+    if title and deal.layout == "lines" and not split_name(lines[0], ",")[0]:
+        _check_title(title, deal)
+    return deal
+
+
+def _read_as(layout: Layout, request: Request, leftover: Leftover) -> DealFile:
+    seats, players = READERS[layout](request), request.players
+    names, hands = _names(seats), _hands(seats)
+    if layout == "deck" and players:
+        deck, shares = hands[0], even_shares(len(hands[0]), players, leftover)
+        if len(deck) < players:
+            raise SetupError(f"There are more players ({players}) than cards ({len(deck)}).", "bad_players")
+        hands = tuple(deck[seat::players][:share] for seat, share in enumerate(shares))
+    if len(hands) == 1 and seats[0].name:
+        raise seats[0].name.error(
+            f"{quoted(seats[0].name.text)} names the only hand. Name the others too, or put # before a title."
+        )
+    if len(hands) == 1:
+        raise request.lines[0].error(
+            "there is only one hand. Give each player a line; or, if this is one deck to deal, give players."
+        )
+    if len(hands) > MAX_PLAYERS:
+        raise SetupError(
+            f"The file has {len(hands):,} hands, and the limit is {MAX_PLAYERS} players.", "bad_players"
+        )
+    if players and len(hands) != players:
+        raise SetupError(
+            f"Read as {layout}, the file has {len(hands)} hands, but players is {players}. "
+            "Change players, or name another layout, such as layout=columns if the hands run downwards.",
+            "bad_players",
+        )
+    if sum(map(bool, hands)) < 2:
+        raise SetupError(
+            f"Read as {layout}, the file has fewer than two players with cards.", "bad_deal_file"
+        )
+    return DealFile(hands, names, layout)
+
+
+def _hands(seats: Sequence[Seat]) -> tuple[tuple[Card, ...], ...]:
+    words = [word for seat in seats for word in seat.words]
+    if len(words) > MAX_CARDS:
+        raise too_many_cards(words[MAX_CARDS])
+    cards = [_card(word) for word in words]
+    if unclear := unclear_integer(cards):
+        raise words[unclear[0]].error(unclear[1], "bad_card")
+    stream = iter(cards)
+    return tuple(tuple(next(stream) for _ in seat.words) for seat in seats)
+
+
+def _card(word: Line) -> Card:
+    if card := parse_card(word.text):
+        return card
+    reason = why_not_a_card(word.text)
+    if ":" in word.text:
+        reason = f"{quoted(word.text)} stands among cards. Start a new line for each name."
+    elif re.search(r"[\[\](){}/]", word.text):
+        reason += ' Brackets go round a whole hand, and "/" between hands on a single line.'
+    elif re.search(r"[^\W\d]{2}", word.text):
+        reason += " Put a colon after a name, and # before a title or a note."
+    raise word.error(reason, "bad_card")
+
+
+def _names(seats: Sequence[Seat]) -> tuple[str, ...] | None:
+    names: list[str] = []
+    for line in (seat.name for seat in seats if seat.name):
+        name = " ".join(clean(line.text.removesuffix(":")).split())
+        if not name:
+            raise line.error("a colon has no name before it.")
+        if len(name) > MAX_NAME:
+            raise line.error(f"the name {quoted(name)} is longer than the limit of {MAX_NAME} characters.")
+        name = unicodedata.normalize("NFC", name)  # some systems store ë as two characters
+        if name in names:
+            raise line.error(
+                f"{quoted(name)} is named twice. Give each player one hand and a different name."
+            )
+        names.append(name)
+    only_seats = all(name == f"Player {seat}" for seat, name in enumerate(names, 1))
+    return None if only_seats else tuple(names)
+
+
+def _check_title(title: Line, deal: DealFile) -> None:
+    if may_be_spaced_names(title, columns=max(map(len, deal.hands))):
+        raise title.error(
+            f"{quoted(title.text)} could be a title or a name for each column. "
+            "Put commas between the columns; or, if each line is a hand, add layout=lines.",
+            "ambiguous_deal_file",
+        )
+
+
+def _most_plausible(request: Request) -> Layout:
+    lines, top = request.lines, request.lines[0]
+    texts = [line.text.strip(BLANK + QUOTES) for line in lines]
+    if len(lines) == 1 and ("/" in top.text or len(BRACKETED.findall(top.text)) > 1):
+        return "inline"
+    if texts[0] in ("[", "{") or texts[0].startswith("[["):
+        return "deck" if len(BRACKETED.findall(joined(lines).text)) == 1 and texts[0] == "[" else "inline"
+    cells = list(top.cells().values())
+    names = [cell for cell in cells if judge(cell) != Name.NO and ":" not in clean(cell)]
+    if names:  # Ann,Jack
+        names += [cell for cell in cells if clean(cell).lower() in RANK_WORDS]
+    if len(cells) > 1 and len(names) > len(cells) / 2 and not any(":" in text for text in texts[1:]):
+        return "columns"
+    if len(lines) == 1:
+        return "lines" if ":" in top.text else "deck"
+    headings = [":" in text or bool(NUMBERED_PLAYER.fullmatch(text)) for text in texts]
+    if headings[0] and not all(headings):
+        return "headings"
+    if not any(headings) and sum(len(line.words()) == 1 for line in lines) > len(lines) * 0.75:
+        counted = may_be_counted(joined(lines).words()) if request.players else texts[0].isdigit()
+        return "counts" if counted else "deck"
+    return "lines"
+
+
+def _sketch(deal: DealFile) -> str:
+    return quoted(" / ".join(" ".join(map(str, hand)) for hand in deal.hands))

@@ -1,0 +1,250 @@
+"""The six layouts. Each gives every word to a seat, or raises to say why the file is not in that layout."""
+
+import re
+from collections.abc import Callable, Sequence
+from itertools import islice
+from typing import Literal, NamedTuple
+
+from warroom.deals.files.lines import BLANK, Line, joined, main_separator
+from warroom.deals.files.names import NUMBERED_PLAYER, Name, are_names, judge, split_name
+from warroom.notation import QUOTES, RANK_WORDS, parse_card, quoted, unbracketed
+from warroom.setup import MAX_PLAYERS
+
+Layout = Literal["lines", "inline", "headings", "counts", "columns", "deck"]
+
+BRACKETED = re.compile(r"[\[({][^\[\](){}]*+[\])}]")
+_NOT_A_PLAYER = re.compile(r"\W*(?:cards? ?\d*|position|index|turn|round)\W*", re.IGNORECASE)
+
+
+class Seat(NamedTuple):
+    name: Line | None
+    words: list[Line]
+
+
+class Request(NamedTuple):
+    lines: Sequence[Line]
+    players: int | None
+    named: bool  # the layout was asked for, which settles the doubts that would stop it being recognised
+
+
+def _lines(request: Request) -> list[Seat]:
+    lines = request.lines
+    seats = _seats(lines)
+    if request.named or seats[0].name:
+        return seats
+    if len(lines) > 1 and all(len(seat.words) == 1 for seat in seats):
+        raise lines[0].error("there is one card on every line. If each is a hand, add layout=lines.")
+    if gapped := _first_with_a_gap(lines):
+        raise gapped.error(
+            f"{quoted(gapped.text)} has an empty cell before a card. If each column is a hand, add a row "
+            "of names or layout=columns; if each line is, add layout=lines."
+        )
+    return seats
+
+
+def _inline(request: Request) -> list[Seat]:
+    whole = joined(request.lines)
+    groups = list(islice(BRACKETED.finditer(whole.text), MAX_PLAYERS + 1))
+    if len(request.lines) > 1 or (len(groups) > 1 and "/" not in whole.text):
+        return _seats(_bracketed_hands(whole, groups))
+    text = whole.text if len(groups) > 1 else unbracketed(whole.text)
+    hands = [Line(whole.number, hand) for hand in text.strip(BLANK + "/").split("/", MAX_PLAYERS)]
+    if not all(hand.text.strip(BLANK + QUOTES) for hand in hands):
+        raise whole.error('a "/" has no hand beside it. Write [] for a player with no cards.')
+    return _seats(hands)
+
+
+def _headings(request: Request) -> list[Seat]:
+    blocks: list[tuple[Line, list[Line]]] = []
+    for line in request.lines:
+        if ":" in line.text or NUMBERED_PLAYER.fullmatch(line.text):
+            name, colon, rest = line.text.partition(":")
+            blocks.append((Line(line.number, name + colon), [Line(line.number, rest)]))
+        elif not blocks:
+            raise line.error(f'{quoted(line.text)} comes before the first heading, such as "Player 1:".')
+        else:
+            heading, block = blocks[-1]
+            # After "Ann: K 5", a line of cards may as well be a hand that lacks its name.
+            continues = request.named or _indent(line) > _indent(heading)
+            if len(block) == 1 and block[0].words() and not continues:
+                raise line.error(
+                    f"{quoted(line.text)} has no name. Give it one, with a colon; or, if it belongs to "
+                    f"{quoted(heading.text.strip(BLANK))}, indent it or add layout=headings."
+                )
+            block.append(line)
+    _check_players([name for name, _ in blocks])
+    return [Seat(name, joined(block).words()) for name, block in blocks]
+
+
+def _counts(request: Request) -> list[Seat]:
+    seats: list[Seat] = []
+    lines, after = iter(request.lines), ""
+    option = "add layout=deck" if request.players else "give players"
+    advice = f"Check the counts; or, if this is one deck to deal, {option}."
+    for line in lines:
+        count = parse_card(line.text.strip(BLANK + QUOTES))
+        if count is None or not str(count).isdigit():
+            raise line.error(f"{quoted(line.text)} stands where a count should{after}. {advice}")
+        words: list[Line] = []
+        while len(words) < count.value and (more := next(lines, None)):
+            words += more.words()
+        if len(words) != count.value:
+            raise line.error(f"the count is {count}, but the cards after it number {len(words)}. {advice}")
+        seats.append(Seat(None, words))
+        after = f", since the count on line {line.number} is {count}"
+    return seats
+
+
+def _columns(request: Request) -> list[Seat]:
+    separator, top = main_separator(request.lines), request.lines[0]
+    header = top.cells(separator)
+    _check_players([top] * len(header))
+    if not are_names(list(header.values())):
+        if request.named:
+            return [Seat(None, words) for words in _down_columns(request.lines, separator, list(header))]
+        raise top.error(f"{quoted(top.text)} is not plainly a row of names. Put a colon after each name.")
+
+    rows = request.lines[1:]
+    if _NOT_A_PLAYER.fullmatch(header.get(0, "index")) and _are_numbered(rows, separator):
+        header = dict(sorted((header | {0: ""}).items()))
+    for cell in filter(None, header.values()):
+        if judge(cell) == Name.NO:
+            raise top.error(f"{quoted(cell)} looks like a card. If it is a name, put a colon after it.")
+        if _NOT_A_PLAYER.fullmatch(cell):
+            raise top.error(f"{quoted(cell)} is no player's name. If each line is a hand, remove this one.")
+    hands = zip(header.values(), _down_columns(rows, separator, list(header)), strict=True)
+    return [Seat(Line(top.number, name), words) for name, words in hands if name]
+
+
+def _deck(request: Request) -> list[Seat]:
+    """All the cards in one seat. They are dealt once they have been read."""
+    lines, top = request.lines, request.lines[0]
+    words = joined(lines).words()
+    if not request.named and (doubt := _may_be_hands(request, words)):
+        raise top.error(f"{doubt}; or, if this is one deck to deal, add layout=deck.")
+    return [Seat(None, words)]
+
+
+READERS: dict[Layout, Callable[[Request], list[Seat]]] = {
+    "lines": _lines,
+    "inline": _inline,
+    "headings": _headings,
+    "counts": _counts,
+    "columns": _columns,
+    "deck": _deck,
+}
+
+
+def may_be_counted(words: Sequence[Line]) -> bool:
+    """Whether a few bare numbers, the first word among them, stand out from cards that all have suits."""
+    bare = [
+        word for word in words if (card := parse_card(word.text)) and not card.suit and card.rank != "JOKER"
+    ]
+    return 2 <= len(bare) < len(words) / 2 and bare[0] is words[0] and all(w.text[0].isdigit() for w in bare)
+
+
+def _may_be_hands(request: Request, words: Sequence[Line]) -> str | None:
+    if len(request.lines) == 1:
+        cells = Line(0, unbracketed(request.lines[0].text)).cells(main_separator(request.lines))
+        if 1 < len(cells) == request.players and len(cells) < len(words):
+            return 'the cards are in as many groups as there are players. Put "/" between hands'
+    elif len({word.number for word in words}) < len(words):
+        return "there are several lines of cards. Give each hand one line"
+    elif may_be_counted(words):
+        return "the bare numbers look like counts. Check them"
+    return None
+
+
+def _seats(hands: Sequence[Line]) -> list[Seat]:
+    """A seat for each hand: all of them with a name first, or none."""
+    _check_players(hands)
+    separator = main_separator(hands)
+    split = [split_name(hand._replace(text=unbracketed(hand.text)), separator) for hand in hands]
+    names = [name for name, _ in split]
+    if not any(name.endswith(":") for name in names) and not are_names(names):
+        return [Seat(None, hand.words()) for hand in hands]
+    if "" in names:
+        bare = hands[names.index("")]
+        hand, name = next((hand, name) for hand, name in zip(hands, names, strict=True) if name)
+        start = next(iter(bare.cells().values()), "")
+        if start.strip(QUOTES).lower() in RANK_WORDS and not name.endswith(":"):
+            raise bare.error(
+                f"{quoted(start)} is a card, but {quoted(name)} on line {hand.number} is not. "
+                "If both are names, put a colon after each."
+            )
+        if name.endswith(":") or names.count("") <= len(names) / 3:
+            raise bare.error(
+                f"{quoted(bare.text.strip(BLANK))} has no name, though line {hand.number} has one. "
+                "Give every hand a name and a colon, or put # before a note."
+            )
+        raise hand.error(
+            f"{quoted(name)} is not a card. If it is a name, give the hand on line {bare.number} one too, "
+            "with a colon after it."
+        )
+    return [Seat(Line(rest.number, name), rest.words()) for name, rest in split]
+
+
+def _check_players(hands: Sequence[Line]) -> None:
+    if len(hands) > MAX_PLAYERS:
+        raise hands[MAX_PLAYERS].error(
+            f"the file goes past the limit of {MAX_PLAYERS} players.", "bad_players"
+        )
+
+
+def _first_with_a_gap(lines: Sequence[Line]) -> Line | None:
+    """A gap is a lost card, or a sign that the hands run down the columns."""
+    separator = main_separator(lines)
+    rows = [list(line.cells(separator)) for line in lines]
+    if all(len(row) == 1 for row in rows):
+        return None
+    if separator == "\t":  # inside a line, tabs may only be there to align it
+        rows = [row[:1] for row in rows]
+    used = sorted({column for row in rows for column in row})
+    return next((line for line, row in zip(lines, rows, strict=True) if row != used[: len(row)]), None)
+
+
+def _bracketed_hands(whole: Line, groups: Sequence[re.Match[str]]) -> list[Line]:
+    """Each group of cards in brackets, with any name and colon just before it. Nothing else may be there."""
+    has_outer_pair = not groups or whole.text[groups[-1].end() :].strip(BLANK + QUOTES)
+    text = unbracketed(whole.text) if has_outer_pair else whole.text
+    hands, number, end = [], whole.number, 0
+    for group in groups:
+        before, start = text[end : group.start()].rstrip(BLANK), group.start()
+        if before.endswith(":"):
+            start = end + max(map(before.rfind, "\n,;")) + 1
+        _nothing_in(Line(number, text[end:start]))
+        hands.append(Line(number + text.count("\n", end, start), text[start : group.end()]))
+        number, end = number + text.count("\n", end, group.end()), group.end()
+    _check_players(hands)
+    _nothing_in(Line(number, text[end:]))
+    return hands
+
+
+def _nothing_in(gap: Line) -> None:
+    if words := gap.words():
+        raise words[0].error(f"{quoted(words[0].text)} is outside the hands. Give each one pair of brackets.")
+
+
+def _indent(line: Line) -> int:
+    return len(line.text) - len(line.text.lstrip(BLANK))
+
+
+def _down_columns(rows: Sequence[Line], separator: str, columns: Sequence[int]) -> list[list[Line]]:
+    hands: dict[int, list[Line]] = {column: [] for column in columns}
+    for depth, row in enumerate(rows):
+        for column, cell in row.cells(separator).items():
+            words, place = Line(row.number, cell).words(), f"{quoted(cell)} in column {column + 1}"
+            if column not in hands:
+                raise row.error(f"{place} has nothing at the top of its column. Is it a stray cell?")
+            if len(hands[column]) < depth:
+                raise row.error(f"{place} has an empty cell above it. Close the gap.")
+            if len(words) != 1 and len(rows) > 1:
+                raise row.error(f"{place} should be one card. Is a separator missing?")
+            hands[column] += words
+    return list(hands.values())
+
+
+def _are_numbered(rows: Sequence[Line], separator: str) -> bool:
+    """Whether the first column only counts the rows, as pandas writes it."""
+    numbers = [row.cells(separator).get(0, "").strip(QUOTES) for row in rows]
+    return any(numbers == [str(row + start) for row in range(len(rows))] for start in (0, 1))

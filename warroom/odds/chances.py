@@ -1,0 +1,144 @@
+"""The odds of a game from where it stands, were it played on with no turn limit."""
+
+from collections import Counter
+from collections.abc import Mapping, Sequence
+from typing import Literal, NamedTuple
+
+from warroom.chain import solve_position
+from warroom.compiling.pausing import Pause, never_pause
+from warroom.game import Game
+from warroom.odds.sampling import Position, sample_futures
+from warroom.stats.estimates import Moments, share
+from warroom.stats.summary import Json
+from warroom.stats.tally import Tally
+
+Know = Literal["order", "cards"]
+
+OUTCOMES = ("won", "draw", "cycle")
+
+
+class Effort(NamedTuple):
+    """The most to spend on one position."""
+
+    states: int
+    samples: int
+    work: int  # cards laid in samples
+
+
+FULL = Effort(states=50_000, samples=1 << 16, work=60_000_000)
+QUICK = Effort(states=2_000, samples=1 << 11, work=2_000_000)
+
+
+def odds(game: Game, know: Know, *, effort: Effort = FULL, pause: Pause = never_pause) -> Json:
+    players = game.setup.players
+    if game.status in OUTCOMES:
+        return _certain(players, game.status, game.winner, 0)
+    position = Position.of(game, know_order=know == "order")
+    if not position.is_fixed and (solved := _solved(players, position, effort.states, pause)):
+        return solved
+    tally, horizon = sample_futures(
+        position,
+        seed=game.setup.seed,
+        index=game.index,
+        most_samples=effort.samples,
+        work=effort.work,
+        pause=pause,
+    )
+    _, status, winner = next(iter(tally.endings))
+    if position.is_fixed and status in OUTCOMES:
+        return _certain(players, status, position.seats[winner - 1] if winner else None, sum(tally.lengths))
+    return _sampled(players, position.seats, tally) | {"horizon": horizon}
+
+
+def odds_history(
+    game: Game,
+    turns: int,
+    know: Know,
+    *,
+    points: int,
+    earlier: Sequence[Json] = (),
+    pause: Pause = never_pause,
+) -> Json:
+    """The odds at up to this many of the first `turns` turns. `game` stands at its deal, and is moved.
+
+    The stride is a power of two, so that as a game goes on its points keep their places and their values.
+    Those among the `earlier` points, of this game and this `know`, are not worked out again.
+    """
+    stride = 1
+    while turns > stride * (points - 1):
+        stride *= 2
+    known = {point["turn"]: point for point in earlier}
+    history: list[Json] = []
+    is_fixed = False
+    for turn in (*range(0, turns, stride), turns):
+        if turn in known:
+            point = known[turn]
+        elif not is_fixed:  # else every later turn has the same future
+            game.advance(turn - game.turn, pause=pause)
+            point = odds(game, know, effort=QUICK, pause=pause)
+            del point["turns"]
+            is_fixed = turn < turns and Position.of(game, know_order=know == "order").is_fixed
+        history.append(point | {"turn": turn})
+        pause()
+    return {"stride": stride, "points": history}
+
+
+def _solved(players: int, position: Position, max_states: int, pause: Pause) -> Json | None:
+    solution = solve_position(
+        position.rules,
+        position.values,
+        position.hands,
+        position.piles,
+        know_order=position.know_order,
+        max_states=max_states,
+        pause=pause,
+    )
+    if solution is None:
+        return None
+    outcomes = {"won": min(sum(solution.wins), 1.0), "draw": solution.draw, "cycle": solution.cycle}
+    turns = None if solution.mean is None else {"mean": solution.mean, "sd": solution.sd}
+    return _exact(players, outcomes, dict(zip(position.seats, solution.wins, strict=True)), turns)
+
+
+def _certain(players: int, status: str, winner: int | None, turns: int) -> Json:
+    to_go = None if status == "cycle" else {"mean": float(turns), "sd": 0.0}
+    return _exact(players, {status: 1.0}, {winner: 1.0} if winner else {}, to_go)
+
+
+def _exact(
+    players: int, outcomes: Mapping[str, float], wins: Mapping[int, float], turns: Json | None
+) -> Json:
+    return {
+        "exact": True,
+        "outcomes": {status: {"probability": outcomes.get(status, 0.0)} for status in OUTCOMES},
+        "wins": [{"seat": seat, "probability": wins.get(seat, 0.0)} for seat in range(1, players + 1)],
+        "turns": turns,
+    }
+
+
+def _sampled(players: int, seats: tuple[int, ...], tally: Tally) -> Json:
+    statuses: Counter[str] = Counter()
+    wins = dict.fromkeys(seats, 0)
+    for ending, count in tally.endings.items():
+        statuses[ending.status] += count
+        if ending.winner:
+            wins[seats[ending.winner - 1]] += count
+    samples, unfinished = tally.games, statuses["turn_limit"]
+
+    def chance(count: int, undecided: int = unfinished) -> Json:
+        """An unfinished future may yet go any way, so the upper bound counts them all in."""
+        low, high = share(count, samples)["ci95"][0], share(count + undecided, samples)["ci95"][1]
+        return {"probability": count / samples, "ci95": [low, high]}
+
+    out = {"probability": 0.0, "ci95": [0.0, 0.0]}
+    lengths = Moments.of(tally.lengths)
+    return {
+        "exact": False,
+        "samples": samples,
+        "outcomes": {status: chance(statuses[status]) for status in OUTCOMES}
+        | {"unfinished": chance(unfinished, 0)},
+        "wins": [
+            {"seat": seat, **(chance(wins[seat]) if seat in wins else out)} for seat in range(1, players + 1)
+        ],
+        "turns": {**lengths.mean(), "sd": lengths.sd()} if lengths.size else None,
+    }

@@ -1,0 +1,134 @@
+"""Futures of a position, played out with random numbers of their own, in bounded work."""
+
+from dataclasses import dataclass, replace
+from itertools import accumulate
+from typing import Self
+
+import numpy as np
+from numpy.typing import NDArray
+
+from warroom.compiling.jit import compiled
+from warroom.compiling.pausing import Pause, WorkMeter, metering
+from warroom.core.chance import game_key, shuffle, stream
+from warroom.core.play import play_turn
+from warroom.core.rows import ACTIVE
+from warroom.core.table import Cards, Seating, Table, lay_table, start_game
+from warroom.game import Game
+from warroom.rules import MAX_TURNS, Rules
+from warroom.series.batches import BatchPlayer, DealSource
+from warroom.stats.tally import Tally
+
+# A future has the game's seed, and an index this far beyond the game's. Under one seed no two indexes
+# have the same key, so no future gets the game's random numbers.
+_INDEX_LEAP = 1 << 62
+_FEWEST_SAMPLES = 8
+_TRIALS = 16
+
+
+@dataclass(frozen=True)
+class Position:
+    """The players who are still in, with their cards as values. What is not known is sorted away."""
+
+    rules: Rules
+    values: tuple[int, ...]
+    seats: tuple[int, ...]  # theirs in the game, from 1
+    hands: tuple[tuple[int, ...], ...]
+    piles: tuple[tuple[int, ...], ...]
+    know_order: bool
+
+    @classmethod
+    def of(cls, game: Game, *, know_order: bool) -> Self:
+        playing = [seat for seat, held in enumerate(game.counts) if held]
+        rules, hands, piles = game.setup.rules, game.hands, game.piles
+        pickups = tuple(rules.pickups(game.setup.players)[seat] for seat in playing)
+        arrange = list if know_order else sorted
+        return cls(
+            replace(rules, pickup=pickups if len(set(pickups)) > 1 else pickups[0]),
+            tuple(game.setup.values),
+            tuple(seat + 1 for seat in playing),
+            tuple(tuple(arrange(card.value for card in hands[seat])) for seat in playing),
+            tuple(tuple(sorted(card.value for card in piles[seat])) for seat in playing),
+            know_order,
+        )
+
+    @property
+    def is_fixed(self) -> bool:
+        return self.know_order and not self.rules.uses_chance
+
+    def seating(self, max_turns: int) -> Seating:
+        held = tuple(len(hand + pile) for hand, pile in zip(self.hands, self.piles, strict=True))
+        return Seating(
+            replace(self.rules, max_turns=max_turns), self.values, held, tuple(map(len, self.piles))
+        )
+
+
+def sample_futures(
+    position: Position, *, seed: int, index: int, most_samples: int, work: int, pause: Pause
+) -> tuple[Tally, int]:
+    """Their tally, and the horizon: the turns after which a future is given up.
+
+    `work` is in cards laid, as estimated from the futures themselves and never from a clock, so the answer
+    is the same on any machine. The samples double while that keeps within it.
+    """
+    deal, trials = _deals(position, seed), index + _INDEX_LEAP
+    first = trials + _TRIALS
+    table = lay_table(position.seating(MAX_TURNS))
+    weight = 1 if position.rules.uses_chance else 2  # proving a cycle takes more than one pass
+    if "shuffle_in" in position.rules.pickups(1):
+        weight += int(table.dealt) // 128  # and sliding a card in moves half a hand
+    with metering(pause) as meter:
+        cards = _cards_per_turn(table, deal(trials, first), seed, trials, work // 16 // weight, meter)
+    work_per_turn = cards * weight
+
+    samples = 1 if position.is_fixed else _FEWEST_SAMPLES
+    horizon = min(max(int(work / samples / work_per_turn), 1), MAX_TURNS)
+    if position.is_fixed:
+        # As far as dealing a game looks ahead, so that an ending which the game will reach is always found.
+        horizon, most_samples = max(horizon, position.rules.max_turns), 1
+
+    player = BatchPlayer(position.seating(horizon), seed, cycle_starts=True)
+    tally, spent = Tally(), 0.0
+    while tally.games < most_samples and 2 * spent <= work:
+        games = player.play(deal, first + tally.games, first + samples, pause=pause)
+        spent += games.rows["turns"].sum() * work_per_turn + len(games.rows) * table.dealt
+        tally += Tally.of(games)
+        samples *= 2
+    return tally, horizon
+
+
+def _deals(position: Position, seed: int) -> DealSource:
+    held = [hand + pile for hand, pile in zip(position.hands, position.piles, strict=True)]
+    row = np.searchsorted(position.values, [value for cards in held for value in cards]).astype(np.int16)
+    hands = np.array([*zip(accumulate(map(len, held), initial=0), map(len, position.hands), strict=False)])
+
+    def deal(start: int, stop: int) -> Cards:
+        deals = np.tile(row, (stop - start, 1))
+        if not position.know_order:
+            _shuffle_hands(deals, hands, seed, start)
+        return deals
+
+    return deal
+
+
+@compiled
+def _shuffle_hands(deals: Cards, hands: NDArray[np.int64], seed: int, start: int) -> None:
+    """`hands` has a line for each: where it begins, and its size."""
+    for row in range(len(deals)):
+        key = game_key(seed, start + row)
+        for seat in range(len(hands)):
+            shuffle(deals[row, hands[seat, 0] :], hands[seat, 1], key, stream(0, seat + 1))
+
+
+@compiled
+def _cards_per_turn(
+    table: Table, deals: Cards, seed: int, start: int, most_cards: int, meter: WorkMeter
+) -> float:
+    """Found by trial: it depends on how soon players go out, and on how deep the wars run."""
+    cards = turns = 0
+    for row in range(len(deals)):
+        start_game(table, deals[row], game_key(seed, start + row))
+        while table.status == ACTIVE and cards <= most_cards:
+            play_turn(table, meter)
+            cards += table.pot_size + table.battle * table.playing
+            turns += 1
+    return cards / turns

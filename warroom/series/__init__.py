@@ -1,0 +1,1 @@
+"""Playing many games of a setup, by index."""

@@ -1,0 +1,41 @@
+"""Compiling the engine before it is needed."""
+
+from dataclasses import replace
+from pathlib import Path
+
+from warroom.cards import Deck
+from warroom.compiling.jit import LIBRARY, cache_folder
+from warroom.game import Game
+from warroom.odds.chances import QUICK, odds
+from warroom.odds.course import trace_course
+from warroom.rules import PRESETS
+from warroom.series.batches import tally_games
+from warroom.series.indexed import Series
+from warroom.setup import Setup
+
+
+def warm_up(*, everything: bool = False) -> None:
+    """Compile, or load, what games and simulations need; with `everything`, chains and odds too."""
+    setup = Setup(rules=PRESETS["bataille"].rules)
+    Game(setup).play_turn()
+    tally_games(setup, 0, 1)
+    tally_games(replace(setup, deck=Deck(suits=8)), 0, 1)  # too many cards for a duel
+    if everything:
+        tiny = replace(setup, deck=Deck(2))
+        Series(tiny, exhaustive=True).tally(0, 1)
+        trace_course(Game(tiny), 1)
+        for solved_or_sampled in (tiny, setup):
+            odds(Game(solved_or_sampled), "cards", effort=QUICK)
+    for mark in _marks(everything):
+        if mark:
+            mark.touch()
+
+
+def is_cached(*, everything: bool = False) -> bool:
+    """Whether an earlier `warm_up` has left its compiled code behind."""
+    return all(mark and mark.exists() for mark in _marks(everything))
+
+
+def _marks(everything: bool) -> list[Path | None]:
+    packages = ("core", "duel", "stats") + ("chain", "odds", "deals") * everything
+    return [(folder := cache_folder(LIBRARY / package)) and folder / "warm" for package in packages]
