@@ -1,6 +1,5 @@
 """What an operator may set. Each field is read from the environment as WARROOM_<NAME>."""
 
-import os
 import re
 from typing import Annotated, Literal
 
@@ -9,6 +8,7 @@ from pydantic import Field, SecretStr, ValidationError, field_validator
 from pydantic_settings import BaseSettings, NoDecode, SettingsConfigDict
 
 from warroom.cards import MAX_CARDS
+from warroom.cpus import usable_cores as usable_cores
 from warroom.setup import MAX_PLAYERS, MAX_SEED
 
 # In the environment, with commas between them.
@@ -18,10 +18,6 @@ _HOST = r"([a-z0-9_-]+(\.[a-z0-9_-]+)*|\[[0-9a-f:.]+\])"
 
 def _default_database_url() -> str:
     return f"sqlite:///{user_data_path('warroom', appauthor=False) / 'warroom.db'}"
-
-
-def usable_cores() -> int:
-    return len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1
 
 
 class Settings(BaseSettings):
