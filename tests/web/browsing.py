@@ -20,6 +20,26 @@ def sit_down(page, api, **setup):
     return game
 
 
+def open_dialog(page, *sections):
+    page.goto("/")
+    expect_turn(page, "The deal")
+    press(page, "New game")
+    for section in sections:
+        page.get_by_text(section).click()
+
+
+def drop_file(page, content):
+    transfer = page.evaluate_handle(
+        """bytes => {
+            const transfer = new DataTransfer();
+            transfer.items.add(new File([new Uint8Array(bytes)], "deal.txt"));
+            return transfer;
+        }""",
+        list(content),
+    )
+    page.dispatch_event("#felt", "drop", {"dataTransfer": transfer})
+
+
 def expect_turn(page, words):
     expect(page.locator("#turn-count")).to_have_text(words)
 
@@ -43,6 +63,24 @@ def on_show(page, api, plural, **query):
     address = re.compile(rf"#(/{plural}/\w+)")
     expect(page).to_have_url(address)
     return ok(api.get(f"/v1{address.search(page.url)[1]}", params=query))
+
+
+def expect_status(page, pattern):
+    expect(page.locator("#run .status")).to_have_text(re.compile(pattern))
+
+
+def open_run(page, plural, job):
+    page.goto(f"/#/{plural}/{job['id']}")
+    expect(page.locator("#run .results > *").first).to_be_visible()
+
+
+def panel(page, title):
+    return page.locator("#run section", has=page.get_by_role("heading", name=title))
+
+
+def expect_drawn(picture):
+    expect(picture).to_be_visible()
+    assert picture.evaluate("image => image.decode().then(() => image.naturalWidth)") > 0
 
 
 def expect_error_beside(control, words):

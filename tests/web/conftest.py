@@ -43,10 +43,14 @@ def open_page(browser, server):
     contexts, faults = [], []
 
     def open_tab(url=server.url, *, refusals=(), **options):
-        """Chromium logs a refused request as an error. `refusals` are the statuses that a test provokes."""
+        """Chromium logs a refused request as an error. `refusals` are those that a test provokes.
+
+        Each is a status, or the name of a network error.
+        """
+        expected = [f"status of {each}" if isinstance(each, int) else each for each in refusals]
 
         def on_console(message):
-            if message.type == "error" and not any(f"status of {code}" in message.text for code in refusals):
+            if message.type == "error" and not any(words in message.text for words in expected):
                 faults.append(f"{message.text} {message.location['url']}")
 
         def on_request(request):

@@ -1,5 +1,4 @@
 import json
-import re
 
 from playwright.sync_api import expect
 
@@ -7,25 +6,15 @@ from tests.support.calls import simulate
 from tests.web.browsing import (
     PHONE,
     downloaded,
+    expect_drawn,
     expect_error_beside,
+    expect_status,
     expect_turn,
     on_show,
     overflows,
+    panel,
     press,
 )
-
-
-def expect_status(page, pattern):
-    expect(page.locator("#run .status")).to_have_text(re.compile(pattern))
-
-
-def expect_drawn(picture):
-    expect(picture).to_be_visible()
-    assert picture.evaluate("image => image.decode().then(() => image.naturalWidth)") > 0
-
-
-def panel(page, title):
-    return page.locator("#run section", has=page.get_by_role("heading", name=title))
 
 
 def test_a_simulation_and_its_longest_game_replayed(page, api):
@@ -57,7 +46,7 @@ def test_a_long_run_converges_until_it_is_cancelled(open_page, api):
     games = page.get_by_label("Games", exact=True)
     games.fill("0")
     press(page, "Simulate")
-    expect_error_beside(games, "at least 1")
+    expect_error_beside(games, "^“Games” should be at least 1")
 
     games.fill("10000000000")
     press(page, "Simulate")
@@ -68,7 +57,8 @@ def test_a_long_run_converges_until_it_is_cancelled(open_page, api):
         press(page, "Cancel")
         expect_status(page, "^Cancelled")
         expect_status(page, f"after {on_show(page, api, 'simulations')['completed']:,} of")
-        expect(page.locator("#past li").first).to_contain_text("(cancelled)")
+        played = on_show(page, api, "simulations")["completed"]
+        expect(page.locator("#past a").first).to_have_text(f"{played:,} of 10,000,000,000 games (cancelled)")
     finally:
         api.delete(f"/v1/simulations/{job['id']}")
 
@@ -83,14 +73,18 @@ def test_rule_sets_are_compared_side_by_side(open_page, api):
     second.get_by_text("House rules").click()
     second.get_by_label("Cards face down").fill("26")
     press(page, "Compare")
-    expect_error_beside(second.get_by_label("Cards face down"), "at most 25")
+    expect_error_beside(
+        second.get_by_label("Cards face down"), "^“Cards face down in a war” should be at most 25"
+    )
 
     second.get_by_label("Cards face down").fill("0")
     press(page, "Compare")
     expect_status(page, "^Done")
     variants = on_show(page, api, "comparisons")["result"]["variants"]
     assert [variant["setup"]["rules"]["face_down"] for variant in variants] == [3, 0, 5]
-    expect(page.locator("thead th")).to_have_text(["<b>Ours</b>", "Bicycle", "Five face down"])
+    expect(page.locator("thead th")).to_have_text(
+        ["<b>Ours</b>", "Bicycle (0 face down)", "Classic (5 face down)"]
+    )
     medians = page.get_by_role("row", name="Median turns").get_by_role("cell")
     expect(medians).to_have_text([f"{variant['result']['turns']['median']:,}" for variant in variants])
     expect_drawn(page.get_by_role("img", name="share of games still going"))
@@ -109,7 +103,7 @@ def test_a_tiny_deck_is_solved_and_a_large_one_refused(open_page, api):
     page.get_by_label("Ranks").fill("13")
     page.get_by_label("Suits").fill("4")
     press(page, "Solve")
-    expect(page.locator('[data-loc="deck"] > .error')).to_contain_text("imulat")
+    expect(page.locator('[data-loc="deck"] > .error')).to_contain_text("Lower “Ranks” or “Suits”")
 
 
 def test_past_runs_have_their_downloads(page, api):
@@ -131,6 +125,8 @@ def test_the_page_asks_for_the_api_key(open_page, start_server):
     page = open_page(start_server(api_key="open-sesame-0123456789").url, refusals=[401])
     page.goto("/")
     key = page.get_by_label("API key")
+    key.press("Escape")
+    press(page, "Enter the key")
     key.fill("a guess")
     key.press("Enter")
     expect_error_beside(key, "did not accept")

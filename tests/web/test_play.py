@@ -3,10 +3,10 @@ import re
 from playwright.sync_api import expect
 
 from tests.support.calls import ok, play, read_all
+from tests.support.servers import eventually
 from tests.web.browsing import (
     PHONE,
     expect_counts,
-    expect_error_beside,
     expect_headline,
     expect_turn,
     on_show,
@@ -20,19 +20,10 @@ DOUBLE_WAR = {
     "players": ["Ann", "Bob", "Cleo"],
     "hands": ["QH 2 3 4 JS 2 3 4 AS 5", "QS 2 3 4 JD 2 3 4 KH 5", "QD 2 3 4 9C"],
 }
-MARKUP = "<img src=x onerror=alert(1)>"
 
 
 def history(api, game):
     return read_all(api, f"/v1/games/{game['id']}/turns")
-
-
-def open_dialog(page, *sections):
-    page.goto("/")
-    expect_turn(page, "The deal")
-    press(page, "New game")
-    for section in sections:
-        page.get_by_text(section).click()
 
 
 def test_one_click_plays_a_turn(open_page, api):
@@ -125,7 +116,7 @@ def test_the_keyboard_plays_and_a_reload_comes_back(page, api):
     for key in ["Space", "Space", "ArrowRight", "ArrowLeft"]:
         page.keyboard.press(key)
     expect_turn(page, "Turn 2 of 3")
-    expect(page).to_have_url(re.compile(rf"{game['id']}\?turn=2$"))
+    expect(page).to_have_url(re.compile(rf"{game['id']}\?turn=2&seen=3$"))
     page.reload()
     expect_turn(page, "Turn 2 of 3")
     expect_counts(page, turns[1]["counts"])
@@ -147,66 +138,120 @@ def test_a_game_that_another_tab_finished_goes_on(open_page, api):
     expect_counts(page, turns[0]["counts"])
 
 
-def test_the_form_deals_what_was_asked_and_names_stay_text(open_page, api):
-    page = open_page(refusals=[422])
-    open_dialog(page, "House rules", "Deck and seed")
-    press(page, "Add a player")
-    page.get_by_label("Player 1").fill(MARKUP)
-    page.get_by_label("Rules", exact=True).select_option("Bicycle")
-    page.get_by_label("Seed").fill("7")
-    face_down = page.get_by_label("Cards face down")
-    face_down.fill("99")
-    press(page, "Deal")
-    expect_error_beside(face_down, "at most 25")
-
-    face_down.fill("2")
-    press(page, "Deal")
-    names = [MARKUP, "Player 2", "Player 3"]
-    expect(page.locator(".seat .name")).to_have_text(names)
-    expect(page.locator("#odds-now span")).to_have_text(names)
-    expect(page.locator("img[src=x]")).to_have_count(0)
-    setup = on_show(page, api, "games")["setup"]
-    assert (setup["players"], setup["seed"]) == (names, 7)
-    assert (setup["rules"]["face_down"], setup["rules"]["short_hand"]) == (2, "lose")
-
-
-def test_a_bad_deal_file_is_refused_beside_its_field(open_page):
-    page = open_page(refusals=[422])
-    open_dialog(page, "Bring your own deal")
-    hands = page.get_by_label("Paste the hands")
-    hands.fill("K 5 1H\n2 9")
-    page.get_by_label("Player 1").fill("Ann")
-    press(page, "Deal")
-    expect_error_beside(hands, 'line 1, "1H" could be an ace or a one')
-
-    hands.fill("K 5 AH\n2 9")
-    press(page, "Deal")
-    expect_counts(page, [3, 2])
-    expect(page.locator(".seat .name")).to_have_text(["Ann", "Player 2"])
-
-
-def test_a_dropped_file_is_dealt_in_any_encoding(page, api):
-    sit_down(page, api)
-    transfer = page.evaluate_handle(
-        """bytes => {
-            const transfer = new DataTransfer();
-            transfer.items.add(new File([new Uint8Array(bytes)], "deal.txt"));
-            return transfer;
-        }""",
-        list("Zoë: K♠ 5♥\nBob: 2♦ 9♣ 3♣\n".encode("utf-16")),
-    )
-    page.dispatch_event("#felt", "drop", {"dataTransfer": transfer})
-    expect(page.locator(".seat .name")).to_have_text(["Zoë", "Bob"])
-    expect_counts(page, [2, 3])
-
-
-def test_a_link_to_a_lost_game_offers_a_new_one(open_page):
+def test_a_link_to_a_lost_game_shows_nothing_of_the_last_and_offers_a_new_one(open_page, api):
     page = open_page(refusals=[404])
+    sit_down(page, api, players=["Ann", "Bob"])
+    expect(page.locator("#odds-now")).to_contain_text("Ann")
     page.goto("/#/games/lost")
     expect_headline(page, "No game on the table")
-    expect(page.locator("#notice")).to_contain_text("lost")
+    expect(page.locator("#notice")).to_contain_text("not there")
+    expect(page.locator("#odds-now, #odds, #odds-note, #turn-count, #about-game")).to_have_text([""] * 5)
     press(page, "Deal")
     expect_counts(page, [26, 26])
+
+
+def test_the_odds_are_those_of_the_turn_on_show(page, api):
+    game = sit_down(page, api, seed=7)
+    press(page, "To the end")
+    expect(page.locator("#flip")).to_have_text("Play again")
+    page.get_by_role("slider", name="Turn").fill("273")
+    expect(page.locator("#odds-note")).to_contain_text("after turn 273")
+    odds = ok(api.get(f"/v1/games/{game['id']}/odds", params={"turn": 273, "know": "cards"}))
+    expect(page.locator("#odds-now b")).to_have_text([f"{seat['probability']:.0%}" for seat in odds["wins"]])
+
+
+def test_turns_that_were_fetched_ahead_stay_unseen(page, api):
+    sit_down(page, api, seed=7)
+    lines = []
+    page.on("request", lambda request: lines.extend(re.findall(r"odds.*turn=(\d+)", request.url)))
+    press(page, "Next war")
+    expect(page).to_have_url(re.compile("turn=28&battle=1$"))
+    assert on_show(page, api, "games")["turn"] > 28
+    page.reload()
+    expect_turn(page, "Turn 28")
+    expect(page.locator("#odds-note")).to_contain_text("after turn 27")
+    press(page, "One turn back")
+    expect_turn(page, "Turn 27")
+    assert max(map(int, lines)) == 27
+
+
+def test_the_verdict_says_why_a_low_card_wins_and_outlasts_the_ending(page, api):
+    sit_down(page, api, hands=["9", "9", "5", "5", "3 6"], rules="art-of-war")
+    press(page, "To the end")
+    expect_headline(page, "Player 5 wins the game!")
+    expect(page.locator("#last-turn")).to_contain_text(
+        "too few cards to fight. So the 3 is the best card left."
+    )
+
+    sit_down(page, api, hands=["2 5", "A 6"], rules="pyanitsa")
+    press(page, "Flip")
+    expect(page.locator("#detail")).to_have_text("The 2 beats the ace, as the lowest card beats the highest.")
+
+
+def test_play_again_deals_anew_however_fast_it_is_pressed(page, api):
+    game = sit_down(page, api, hands=["A J", "10 K Q"], rules="art-of-war")
+
+    def hammer():
+        page.locator("#flip").click()
+        return game["id"] not in page.url
+
+    eventually(hammer)
+    before, after = game["setup"]["hands"], on_show(page, api, "games")["setup"]["hands"]
+    assert after != before
+    assert [len(hand) for hand in after] == [2, 3]
+    assert sorted(after[0] + after[1]) == sorted(before[0] + before[1])
+
+
+def test_the_game_in_progress_outlasts_a_reload_in_the_lab(page, api):
+    game = sit_down(page, api, seed=2)
+    press(page, "Flip")
+    expect_turn(page, "Turn 1")
+    page.get_by_role("link", name="Lab").click()
+    page.reload()
+    page.get_by_role("link", name="Play", exact=True).click()
+    expect_turn(page, "Turn 1")
+    assert game["id"] in page.url
+
+
+def test_the_banner_goes_when_an_outage_is_over(open_page, api):
+    page = open_page(refusals=["ERR_INTERNET_DISCONNECTED"])
+    sit_down(page, api)
+    page.context.set_offline(True)
+    press(page, "Flip")
+    expect(page.locator("#notice")).to_contain_text("does not answer")
+    page.context.set_offline(False)
+    expect(page.locator("#notice")).to_be_hidden()
+    expect(page.locator("#odds-note")).to_contain_text("at the deal")
+
+
+def test_a_phone_shows_where_names_differ_and_the_whole_caption(open_page, api):
+    page = open_page(**PHONE)
+    names = [
+        "Christopher",
+        "Christina",
+        "Alexandria",
+        "Alexandros",
+        "Maximilian",
+        "Bartholomew",
+        "Jo",
+        "Wilhelmina",
+    ]
+    sit_down(
+        page, api, players=names, hands=["9", "9", "5", "4", "3 2", "2 2", "2 3", "7 3"], rules="art-of-war"
+    )
+    press(page, "Flip")
+    press(page, "Fight!")
+    expect(page.locator("#detail")).to_contain_text("are out.")
+    assert page.locator("#detail").evaluate("text => text.scrollHeight <= text.clientHeight + 1")
+    caption, seats = (page.locator(part).bounding_box() for part in ("#story", "#seats"))
+    assert caption["y"] + caption["height"] <= seats["y"] + 1
+
+    ends = page.locator(".seat .name > :nth-child(2)")
+    expect(ends).to_have_text(["opher", "ina", "ia", "os"])
+    for end in ends.all():
+        part, name = end.bounding_box(), end.locator("..").bounding_box()
+        assert part["width"] >= 6
+        assert part["x"] + part["width"] <= name["x"] + name["width"] + 1
 
 
 def test_any_crowd_fits_a_phone(open_page, api):

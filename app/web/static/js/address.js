@@ -1,12 +1,28 @@
 // The address says what is on show: #/games/ID?turn=12, #/lab, #/simulations/ID and so on.
 
+import { byId } from "./dom.js";
+import { recall, remember } from "./storage.js";
+
 export function readAddress() {
   const [, kind = "", id, query] = location.hash.match(/^#\/(\w*)(?:\/([\w-]+))?(?:\?(.*))?$/) ?? [];
   return { kind, id, query: new URLSearchParams(query) };
 }
 
+/** Open what the address names, from the start. */
+export const reopen = () => dispatchEvent(new Event("hashchange"));
+
+/** Unlike a change of `location`, this has left the old address by the time that it returns. */
 export function goTo(path) {
-  location.hash = `/${path}`;
+  if (location.hash === `#/${path}`) return;
+  history.pushState(null, "", `#/${path}`);
+  reopen();
+}
+
+/** Point a room's link in the masthead at `path`, or at where it pointed before the page was reloaded. */
+export function linkRoom(room, path = recall(room)) {
+  if (path === null) return;
+  remember(room, path);
+  byId(`to-${room}`).href = `#/${path}`;
 }
 
 // Safari throws at more than a hundred changes in ten seconds, which autoplay would make.

@@ -8,7 +8,23 @@ export class Problem extends Error {
     super(detail);
     Object.assign(this, { code, status, errors });
   }
+
+  get isOutage() {
+    return this.code === "unreachable" || this.status >= 502;
+  }
 }
+
+/** What `fetch` and the reading of a reply reject with, as a problem. */
+function lostContact(error) {
+  if (error.name === "AbortError") throw error;
+  throw new Problem({ detail: "The service does not answer. Is it still running?", code: "unreachable" });
+}
+
+export const isUp = () =>
+  fetch("healthz").then(
+    ({ ok }) => ok,
+    () => false,
+  );
 
 export const cardPicture = (card) => `v1/cards/${encodeURIComponent(card)}.svg`;
 
@@ -27,10 +43,7 @@ async function send(path, { method = "GET", query = {}, body, signal } = {}) {
       headers,
       signal,
       body: isJson ? JSON.stringify(body) : body,
-    }).catch((error) => {
-      if (signal?.aborted) throw error;
-      throw new Problem({ detail: "The service does not answer. Is it still running?", code: "unreachable" });
-    });
+    }).catch(lostContact);
     if (reply.ok) return reply;
     const fallback = { detail: `The service answered ${reply.status}.`, status: reply.status };
     const problem = new Problem({ ...fallback, ...(await reply.json().catch(() => ({}))) });
@@ -38,10 +51,24 @@ async function send(path, { method = "GET", query = {}, body, signal } = {}) {
   }
 }
 
-export const get = async (path, query, signal) => (await send(path, { query, signal })).json();
-export const post = async (path, body, query) => (await send(path, { method: "POST", body, query })).json();
+const json = (reply) => reply.json().catch(lostContact);
+
+export const get = (path, query, signal) => send(path, { query, signal }).then(json);
+export const post = (path, body, query) => send(path, { method: "POST", body, query }).then(json);
 export const remove = (path) => send(path, { method: "DELETE" });
-export const getBlob = async (path, query) => (await send(path, { query })).blob();
+
+/** `onProgress` is told how many bytes have come so far. */
+export async function getBlob(path, query, onProgress = () => {}) {
+  const { body, headers } = await send(path, { query });
+  let bytes = 0;
+  const counter = new TransformStream({
+    transform(chunk, stream) {
+      onProgress((bytes += chunk.length));
+      stream.enqueue(chunk);
+    },
+  });
+  return new Response(body.pipeThrough(counter), { headers }).blob().catch(lostContact);
+}
 
 /** The data of each server-sent event, until the stream closes. */
 export async function* events(path, signal) {

@@ -23,6 +23,15 @@ export const svg = (tag, attributes = {}, ...children) =>
 
 export const fill = (element, ...children) => element.replaceChildren(...present(children));
 
+/** As `fill`, but an element that stays is not touched, so it keeps its scrolling and the focus. */
+export function refill(element, ...children) {
+  const wanted = present(children);
+  for (const child of [...element.children]) if (!wanted.includes(child)) child.remove();
+  wanted.forEach((child, at) => {
+    if (element.children[at] !== child) element.insertBefore(child, element.children[at] ?? null);
+  });
+}
+
 export const smallButton = (label, onclick, attributes = {}) =>
   h("button", { type: "button", class: "small", onclick, ...attributes }, label);
 

@@ -1,7 +1,9 @@
-// Form fields, each with a place for the API's complaint about it.
+// Form fields, each with a place for what is wrong with it.
 
 import { Problem } from "./api.js";
 import { h } from "./dom.js";
+import { explain } from "./messages.js";
+import { oneAtATime } from "./timing.js";
 
 let made = 0;
 
@@ -31,13 +33,20 @@ export const options = (labels) =>
 export const select = (labels) => h("select", {}, options(labels));
 export const textInput = (attributes = {}) =>
   h("input", { autocomplete: "off", spellcheck: "false", ...attributes });
-export const numberInput = (attributes = {}) => textInput({ inputmode: "numeric", ...attributes });
+export const numberInput = (attributes = {}) =>
+  textInput({ inputmode: "numeric", required: true, ...attributes });
 
-/** What is not a whole number is sent as typed, for the API to say what is wrong with it. */
+const IN_THOUSANDS = /^-?[1-9]\d{0,2}([,.'’_\s])\d{3}(\1\d{3})*$/;
+const IN_DIGITS = /^-?\d+(\.\d+)?(e\+?\d+)?$/i;
+// Past this, JSON would write an exponent, and the API would complain of that rather than of the size.
+const LARGEST = 1e20;
+
+/** A whole number, such as 10000, 10,000, 10.000 or 1e4. Undefined for anything else. */
 export function readNumber(input) {
   const text = input.value.trim();
-  if (!text) return undefined;
-  return /^-?(\d+|\d{1,3}([, _]\d{3})+)$/.test(text) ? Number(text.replace(/[, _]/g, "")) : text;
+  const digits = IN_THOUSANDS.test(text) ? text.replace(/[^-\d]/g, "") : text;
+  const value = Math.min(Number(digits), LARGEST);
+  return IN_DIGITS.test(digits) && Number.isInteger(value) ? value : undefined;
 }
 
 export function clearErrors(form) {
@@ -55,35 +64,51 @@ function placeOf(form, loc) {
   return form.querySelector('[data-loc=""]');
 }
 
+const labelOf = (place) => place.querySelector(":scope > label")?.textContent;
+
+/** Of several errors, the one that is shown last gets the focus. */
+function showError(place, message) {
+  const error = place.querySelector(":scope > .error");
+  const control = place.querySelector(":scope > :is(input, select, textarea)");
+  error.textContent = `${message} ${error.textContent}`.trim();
+  for (let fold = place.closest("details"); fold; fold = fold.parentElement.closest("details"))
+    fold.open = true;
+  control?.setAttribute("aria-invalid", "true");
+  control?.focus();
+  error.scrollIntoView({ block: "nearest" });
+}
+
 function showProblem(form, problem) {
-  const faults = problem.errors.length ? problem.errors : [{ loc: [], msg: problem.message }];
-  for (const { loc, msg } of faults.toReversed()) {
-    const place = placeOf(form, loc.slice(1));
-    const error = place.querySelector(":scope > .error");
-    const control = place.querySelector(":scope > :is(input, select, textarea)");
-    error.textContent = `${msg} ${error.textContent}`.trim();
-    for (let fold = place.closest("details"); fold; fold = fold.parentElement.closest("details"))
-      fold.open = true;
-    control?.setAttribute("aria-invalid", "true");
-    control?.focus();
-    error.scrollIntoView({ block: "nearest" });
+  for (const fault of problem.errors.length ? problem.errors.toReversed() : [{ loc: [] }]) {
+    const place = placeOf(form, fault.loc.slice(1));
+    showError(place, explain(problem, fault, labelOf(place)));
   }
+}
+
+/** Whether every number in use can be read. The API would take a missing one for its default. */
+function checkNumbers(form) {
+  const unreadable = [...form.querySelectorAll('[inputmode="numeric"]:enabled')].filter(
+    (input) =>
+      !input.closest("[hidden]") && (input.required || input.value.trim()) && readNumber(input) === undefined,
+  );
+  for (const { parentElement: place } of unreadable.toReversed())
+    showError(place, `“${labelOf(place)}” needs a whole number.`);
+  return !unreadable.length;
 }
 
 /** Runs `send` on submit, once at a time, and shows what it is refused for. */
 export function onSubmit(form, send) {
-  form.addEventListener("submit", async (event) => {
-    event.preventDefault();
-    if (form.ariaBusy) return;
-    form.ariaBusy = "true";
+  const submit = oneAtATime(async () => {
     clearErrors(form);
     try {
-      await send();
+      if (checkNumbers(form)) await send();
     } catch (error) {
       if (!(error instanceof Problem)) throw error;
       showProblem(form, error);
-    } finally {
-      form.ariaBusy = null;
     }
+  });
+  form.addEventListener("submit", (event) => {
+    event.preventDefault();
+    submit();
   });
 }

@@ -1,28 +1,29 @@
 // Opens the room that the address names.
 
-import { readAddress } from "./address.js";
+import { readAddress, reopen } from "./address.js";
 import { byId } from "./dom.js";
+import * as lab from "./lab/room.js";
 import { clearNotice, report } from "./notice.js";
+import * as play from "./play/room.js";
 
-const LAB = ["lab", "simulations", "comparisons", "analyses"];
+const ROOMS = { play, lab };
 let visit = new AbortController();
 
-async function route() {
+function route() {
   visit.abort();
   visit = new AbortController();
   const { signal } = visit;
   const address = readAddress();
-  const room = LAB.includes(address.kind) ? "lab" : "play";
-  for (const each of ["play", "lab"]) {
+  const room = lab.ADDRESSES.includes(address.kind) ? "lab" : "play";
+  for (const each of Object.keys(ROOMS)) {
     byId(each).hidden = each !== room;
     byId(`to-${each}`).ariaCurrent = each === room ? "page" : null;
   }
   byId("new-game").hidden = room !== "play";
   document.title = room === "lab" ? "The lab · Warroom" : "Warroom";
   clearNotice();
-  const { enter } = await import(`./${room}/room.js`);
-  if (!signal.aborted) await enter(address, signal);
+  ROOMS[room].enter(address, signal).catch((error) => signal.aborted || report(error, reopen));
 }
 
-addEventListener("hashchange", () => route().catch(report));
-route().catch(report);
+addEventListener("hashchange", route);
+route();

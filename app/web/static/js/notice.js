@@ -1,19 +1,53 @@
-// The place for a failure that belongs to no field.
+// The banner for a failure that belongs to no field, and for notes.
 
-import { Problem } from "./api.js";
-import { byId } from "./dom.js";
+import { reopen } from "./address.js";
+import { isUp, Problem } from "./api.js";
+import { byId, fill, h } from "./dom.js";
+import { explain } from "./messages.js";
+import { sleep } from "./timing.js";
+
+const PROBE_MS_APART = 1000;
 
 const notice = byId("notice");
+const button = notice.querySelector("button");
+let shown = null;
 
 export function clearNotice() {
   notice.hidden = true;
+  shown = null;
 }
 
-export function report(error) {
+function show(lines, { error = null, label = "Close", onclick = clearNotice } = {}) {
+  shown = error;
+  notice.hidden = false;
+  notice.classList.toggle("note", !error);
+  fill(
+    notice.querySelector("div"),
+    lines.map((line) => h("p", {}, line)),
+  );
+  Object.assign(button, { textContent: label, onclick });
+}
+
+export function inform(notes) {
+  if (notes.length) show(notes);
+}
+
+/** If the failure is an outage, the banner goes when that is over, and `retry` is called. */
+export function report(error, retry = () => {}) {
   if (error.name === "AbortError") return;
   if (!(error instanceof Problem)) console.error(error);
-  notice.hidden = false;
-  notice.querySelector("p").textContent = error.message;
+  // Opening the address again asks for the key again.
+  const wayBack = error.status === 401 && { label: "Enter the key", onclick: reopen };
+  show([explain(error)], { error, ...wayBack });
+  if (error.isOutage) clearAfterOutage(error, retry);
 }
 
-notice.querySelector("button").addEventListener("click", clearNotice);
+async function clearAfterOutage(problem, retry) {
+  // A service that is up but refuses, as with a full disk, has nothing to recover from.
+  if (problem.status && (await isUp())) return;
+  do await sleep(PROBE_MS_APART);
+  while (shown === problem && !(await isUp()));
+  if (shown !== problem) return;
+  clearNotice();
+  retry();
+}

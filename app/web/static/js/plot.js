@@ -71,7 +71,7 @@ export const bars = (rows) =>
       h(
         "li",
         {},
-        h("span", { title: label }, label),
+        h("span", {}, label),
         h("span", { class: "bar", "--share": `${share * 100}%`, "--colour": colour }),
         h("span", {}, value),
       ),

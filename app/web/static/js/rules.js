@@ -1,7 +1,7 @@
 // The presets and the house rules, by their names on the page.
 
 import { get } from "./api.js";
-import { capitalised, counted, deckSize, number, playerNames } from "./words.js";
+import { capitalised, number } from "./words.js";
 
 export const OPTIONS = {
   face_down: { label: "Cards face down in a war" },
@@ -32,7 +32,7 @@ export const OPTIONS = {
   },
   war_players: { label: "Who fights a war", choices: { tied: "Those who tied", all: "Everyone" } },
   leftover: { label: "Cards left over in the deal", choices: { remove: "Put aside", deal: "Dealt anyway" } },
-  max_turns: { label: "Stop at turn" },
+  max_turns: { label: "Stop at turn", notSolved: true },
   lowest_beats_highest: { label: "The lowest card beats the highest", tick: true },
 };
 
@@ -46,7 +46,8 @@ export async function loadPresets() {
 const TITLES = { "art-of-war": "Art of War", codingame: "CodinGame" };
 export const presetTitle = (name) => TITLES[name] ?? capitalised(name);
 
-const changes = (rules, preset) => Object.keys(OPTIONS).filter((name) => rules[name] !== preset.rules[name]);
+const changes = (rules, preset) =>
+  Object.keys(OPTIONS).filter((name) => rules[name] !== undefined && rules[name] !== preset.rules[name]);
 
 /** The preset that differs least from these rules. `loadPresets` must have run. */
 export const nearestPreset = (rules) =>
@@ -60,22 +61,15 @@ function describeOption(name, value) {
   return `${label}: ${choices[value] ?? "differs by seat"}`.toLowerCase();
 }
 
-export function describeRules(rules) {
-  const preset = nearestPreset(rules);
+/** Such as "Classic (5 face down)". Rules from a form go by the preset that they name. */
+export function nameRules(rules, noun = "") {
+  const preset = presets.find(({ name }) => name === rules.preset) ?? nearestPreset(rules);
   const changed = changes(rules, preset).map((name) => describeOption(name, rules[name]));
-  return `${presetTitle(preset.name)} rules${changed.length ? ` (${changed.join("; ")})` : ""}`;
+  return `${presetTitle(preset.name)}${noun}${changed.length ? ` (${changed.join("; ")})` : ""}`;
 }
 
-function describeCards({ deck, hands }) {
-  if (hands?.every(Array.isArray)) return `${counted(hands.flat().length, "card")} as given`;
-  const cards = counted(deckSize(deck), "card");
-  if (!hands) return cards;
-  const { holding = [], size } = hands[0];
-  if (!holding.length || holding.length > 8) return `${cards}, some given`;
-  return `${cards}, seat 1 dealt ${holding.join(" ")} and ${size - holding.length || "no"} more`;
-}
+export const describeRules = (rules) => nameRules(rules, " rules");
 
-export const describeSetup = (setup) =>
-  [describeRules(setup.rules), counted(playerNames(setup).length, "player"), describeCards(setup)].join(
-    " · ",
-  );
+/** Only the options that play a part in an exact answer. */
+export const rulesWhenSolved = (rules) =>
+  Object.fromEntries(Object.entries(rules).filter(([name]) => !OPTIONS[name]?.notSolved));

@@ -3,6 +3,7 @@
 import { h } from "./dom.js";
 import { field, group, more, numberInput, readNumber, select } from "./fields.js";
 import { nearestPreset, OPTIONS, presetTitle } from "./rules.js";
+import { USUAL_DECK } from "./setups.js";
 
 function optionControl({ choices, tick }) {
   if (tick) return h("input", { type: "checkbox" });
@@ -42,6 +43,11 @@ export function rulesFields(presets, within = "") {
     return { preset: preset.value, ...Object.fromEntries(values) };
   }
 
+  /** Hides the options that play no part in an exact answer. */
+  function setSolving(solving) {
+    for (const [name, control] of controls) control.parentElement.hidden = solving && OPTIONS[name].notSolved;
+  }
+
   preset.addEventListener("change", () => write({ preset: preset.value }));
   write({ preset: presets[0].name });
   const element = group(
@@ -49,7 +55,7 @@ export function rulesFields(presets, within = "") {
     field("Rules", preset, `${within}rules.preset`, !within && about),
     house,
   );
-  return { element, read, write };
+  return { element, read, write, setSolving };
 }
 
 export function deckFields() {
@@ -57,7 +63,7 @@ export function deckFields() {
   const labels = { ranks: "Ranks", suits: "Suits", jokers: "Jokers" };
   const entries = Object.entries(inputs);
   const write = (deck) => {
-    for (const [name, input] of entries) input.value = { ranks: 13, suits: 4, jokers: 0, ...deck }[name];
+    for (const [name, input] of entries) input.value = { ...USUAL_DECK, ...deck }[name];
   };
   write({});
   return {
@@ -75,7 +81,7 @@ export function deckFields() {
 }
 
 export function seedField() {
-  const input = numberInput({ placeholder: "A new shuffle" });
+  const input = numberInput({ placeholder: "A new shuffle", required: false });
   return {
     element: field("Seed", input, "seed", h("p", { class: "hint" }, "The same seed deals the same cards.")),
     read: () => readNumber(input),

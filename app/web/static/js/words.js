@@ -35,6 +35,10 @@ export function rankName(card) {
   return RANKS[rank] ?? rank;
 }
 
+const VALUES = { jack: 11, queen: 12, king: 13, ace: 14, joker: 15 };
+
+export const cardValue = (card) => VALUES[rankName(card)] ?? Number(rankName(card));
+
 export const cardName = (card) =>
   card.at(-1) in SUITS ? `${rankName(card)} of ${SUITS[card.at(-1)]}` : rankName(card);
 

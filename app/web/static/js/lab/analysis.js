@@ -1,7 +1,8 @@
 // The exact answer for a tiny deck, and its state graph.
 
 import { counted, number, percent } from "../words.js";
-import { figures, lengthsPanel, panel, picture, winsPanel } from "./parts.js";
+import { figures, lengthsPanel, panel, winsPanel } from "./parts.js";
+import { picture } from "./pictures.js";
 
 // The service's limits.
 const canDraw = ({ states, transitions }) => states <= 200 && transitions <= 600;
@@ -11,6 +12,8 @@ export const graphDownloads = ({ result }) =>
   Object.entries({ svg: canDraw, dot: canList, json: canList })
     .filter(([, fits]) => fits(result))
     .map(([format]) => ({ label: `Graph (${format.toUpperCase()})`, route: `graph.${format}` }));
+
+const decimalPlaces = (bound) => counted(Math.floor(-Math.log10(bound)), "decimal place");
 
 function graphPanel(path, { states, transitions }, signal) {
   const size = `${counted(states, "state")} and ${counted(transitions, "step")} between them`;
@@ -27,7 +30,7 @@ function graphPanel(path, { states, transitions }, signal) {
       note: "Every position that the game can reach, and every turn from one to the next.",
       whole: true,
     },
-    picture(`${path}/graph.svg`, { alt: `The state graph: ${size}`, signal }),
+    picture(`${path}/graph.svg`, { alt: `The state graph: ${size}`, centre: 0.5, signal }),
   );
 }
 
@@ -39,13 +42,14 @@ export const analysisView = (path, signal) => (job) => {
       turns && ["Mean length", decimals(turns.mean), "turns, if the game ends"],
       turns && ["Standard deviation", decimals(turns.sd), "turns"],
       ["Never end", percent(outcomes.cycle.probability, 4), "of all games"],
+      outcomes.draw.probability > 0 && ["Draws", percent(outcomes.draw.probability, 4), "of all games"],
       ["States", number(states), counted(transitions, "transition")],
     ),
     turns?.distribution.length > 0 && lengthsPanel(turns.distribution, turns.mean),
     winsPanel(job, {
       shareOf: ({ probability }) => probability,
       valueOf: ({ probability }) => percent(probability, 4),
-      note: bound ? `Solved to within ${bound.toExponential(1)}.` : "Solved exactly.",
+      note: bound ? `Solved to ${decimalPlaces(bound)}.` : "Solved exactly.",
     }),
     graphPanel(path, job.result, signal),
   ];

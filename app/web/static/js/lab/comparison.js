@@ -1,60 +1,93 @@
 // A comparison's rule sets, side by side.
 
-import { h, seatColour } from "../dom.js";
+import { fill, h, seatColour } from "../dom.js";
 import { bars } from "../plot.js";
 import { describeRules } from "../rules.js";
+import { describeDeal } from "../setups.js";
 import { duration, number, percent } from "../words.js";
-import { margin, panel, picture } from "./parts.js";
+import { basisOf, clearOfZero, margin, paceOf, panel, shareUnended } from "./parts.js";
+import { picture } from "./pictures.js";
+import { tellShortest } from "./shortest.js";
 
-/** A difference from the first rule set. One whose interval holds zero may be luck. */
-function change(difference, unit, scale = 1) {
+/** Whether all the rule sets have the same players and cards, as those from the form do. */
+export const dealtAlike = (setups) =>
+  new Set(setups.map(({ players, deck, hands }) => JSON.stringify([players, deck, hands]))).size === 1;
+
+const small = (...words) => h("small", {}, words);
+
+/** A difference from the first rule set. In a sample, one whose interval holds zero may be luck. */
+function change(difference, { exhaustive }, unit, scale = 1) {
   if (!difference) return null;
   const { value, ci95 } = difference;
-  if (ci95 && ci95[0] <= 0 && ci95[1] >= 0) return h("small", {}, "no clear difference");
-  return h(
-    "small",
-    {},
-    `${value < 0 ? "−" : "+"}${number(Math.abs(value) * scale, scale > 1 ? 2 : 1)} ${ci95 ? margin(ci95, scale) : ""} ${unit}`,
-  );
+  if (!exhaustive && !clearOfZero(ci95)) return small("no clear difference");
+  const size = number(Math.abs(value) * scale, scale > 1 ? 2 : 1);
+  return small(`${value < 0 ? "−" : "+"}${size} ${exhaustive ? "" : margin(ci95, scale)} ${unit}`);
 }
 
+const ofThoseEnded = (result) =>
+  shareUnended(result) > 0 && small(`of the ${percent(1 - shareUnended(result))} that ended`);
+const anyEndIn = (outcome) => (variants) => variants.some(({ result }) => result.outcomes[outcome].count);
+const shareOf = (outcome) => (variant) => percent(variant.result.outcomes[outcome].share, 2);
+
+/** `cell` gets a variant and the job, and gives null if no game ended. `when` gets all the variants. */
 const ROWS = {
-  Rules: ({ setup }) => h("small", {}, describeRules(setup.rules)),
-  "Mean turns": ({ result: { turns }, difference }) =>
-    turns && [number(turns.mean, 1), change(difference?.mean_turns, "turns")],
-  "Median turns": ({ result: { turns } }) => turns && number(turns.median),
-  "Median time": ({ result: { minutes } }) => minutes && duration(minutes.median * 60),
-  "Mean wars": ({ result: { wars } }) => wars && number(wars.mean, 1),
-  "Never end": ({ result, difference }) => [
-    percent(result.outcomes.cycle.share, 2),
-    change(difference?.cycle_share, "points", 100),
-  ],
-  "Seat 1 wins": ({ result, difference }) => [
-    percent(result.wins[0].share, 2),
-    change(difference?.seat_1_wins, "points", 100),
-  ],
+  Rules: { cell: ({ setup }) => small(describeRules(setup.rules)) },
+  Deal: {
+    when: (variants) => !dealtAlike(variants.map(({ setup }) => setup)),
+    cell: ({ setup }) => small(describeDeal(setup)),
+  },
+  "Mean turns": {
+    cell: ({ result, difference }, job) =>
+      result.turns && [
+        number(result.turns.mean, 1),
+        ofThoseEnded(result),
+        change(difference?.mean_turns, job, "turns"),
+      ],
+  },
+  "Median turns": {
+    cell: ({ result }) => result.turns && [number(result.turns.median), ofThoseEnded(result)],
+  },
+  "Median time": {
+    cell: ({ result }) => result.minutes && [duration(result.minutes.median * 60), ofThoseEnded(result)],
+  },
+  "Mean wars": { cell: ({ result }) => result.wars && [number(result.wars.mean, 1), ofThoseEnded(result)] },
+  "Cut off": { when: anyEndIn("turn_limit"), cell: shareOf("turn_limit") },
+  "Never end": {
+    cell: ({ result: { outcomes }, difference }, job) => [
+      percent(outcomes.cycle.share, 2),
+      outcomes.turn_limit.count
+        ? small("or more, as some were cut off")
+        : change(difference?.cycle_share, job, "points", 100),
+    ],
+  },
+  Draws: { when: anyEndIn("draw"), cell: shareOf("draw") },
+  "Seat 1 wins": {
+    cell: ({ result, difference }, job) => [
+      percent(result.wins[0].share, 2),
+      change(difference?.seat_1_wins, job, "points", 100),
+    ],
+  },
 };
 
-function table(variants) {
+function tableParts(job) {
+  const { variants } = job.result;
   const head = h(
     "tr",
     {},
     h("td"),
     variants.map(({ name }) => h("th", { scope: "col" }, name)),
   );
-  const rows = Object.entries(ROWS).map(([title, cell]) =>
-    h(
-      "tr",
-      {},
-      h("th", { scope: "row" }, title),
-      variants.map((variant) => h("td", {}, cell(variant) ?? "none ended")),
-    ),
-  );
-  return h(
-    "div",
-    { class: "sideways", tabindex: 0 },
-    h("table", { class: "side-by-side" }, h("thead", {}, head), h("tbody", {}, rows)),
-  );
+  const rows = Object.entries(ROWS)
+    .filter(([, { when }]) => when?.(variants) ?? true)
+    .map(([title, { cell }]) =>
+      h(
+        "tr",
+        {},
+        h("th", { scope: "row" }, title),
+        variants.map((variant) => h("td", {}, cell(variant, job) ?? "none ended")),
+      ),
+    );
+  return [h("thead", {}, head), h("tbody", {}, rows)];
 }
 
 function meanBars(variants) {
@@ -69,24 +102,33 @@ function meanBars(variants) {
   );
 }
 
-export const comparisonView =
-  (path, signal) =>
-  ({ result: { variants } }, ended) => [
-    panel({ title: "Mean length", note: "Of the games that end.", whole: true }, meanBars(variants)),
-    panel(
-      {
-        title: "Side by side",
-        note: `Differences are from ${variants[0].name}, with 95% margins.`,
-        whole: true,
-      },
-      table(variants),
-    ),
-    ended &&
+export function comparisonView(path, signal) {
+  // These stay from one state of the job to the next, so that the table stays where it was scrolled to.
+  const [note, table] = [h("p", { class: "hint" }), h("table", { class: "side-by-side" })];
+  const sideBySide = panel(
+    { title: "Side by side", whole: true },
+    note,
+    h("div", { class: "sideways", tabindex: 0 }, table),
+  );
+  return (job, ended) => {
+    const { variants } = job.result;
+    note.textContent = `${basisOf(job)} Differences are from “${variants[0].name}”. Times are ${paceOf(job)}.`;
+    fill(table, tableParts(job));
+    return [
       panel(
-        { title: "Still playing?", whole: true },
-        picture(`${path}/charts/survival.svg`, {
-          alt: "For each rule set, the share of games still going after each turn",
-          signal,
-        }),
+        { title: "Mean length", note: "Of the games that end.", whole: true },
+        h("p", { class: "verdict" }, tellShortest(job)),
+        meanBars(variants),
       ),
-  ];
+      sideBySide,
+      ended &&
+        panel(
+          { title: "Still playing?", whole: true },
+          picture(`${path}/charts/survival.svg`, {
+            alt: "For each rule set, the share of games still going after each turn",
+            signal,
+          }),
+        ),
+    ];
+  };
+}

@@ -1,47 +1,69 @@
 // The form that sets up a simulation, a comparison or an exact analysis.
 
 import { goTo } from "../address.js";
-import { post } from "../api.js";
 import { byId, fill, h } from "../dom.js";
-import { clearErrors, field, group, more, numberInput, onSubmit, readNumber, textInput } from "../fields.js";
+import { clearErrors, field, group, more, numberInput, onSubmit, readNumber } from "../fields.js";
+import { rulesWhenSolved } from "../rules.js";
 import { deckFields, rulesFields, seedField } from "../setup-fields.js";
-import { deckSize, number } from "../words.js";
+import { isUsualDeck } from "../setups.js";
+import { number, playerNames } from "../words.js";
+import { dealtAlike } from "./comparison.js";
+import { holdingFields, holdingOf } from "./holding.js";
 import { KINDS } from "./kinds.js";
+import { startRun } from "./start.js";
 import { USUAL_VARIANTS, variantFields } from "./variants.js";
 
 const USUAL_GAMES = 2_000_000;
 const TINY_DECK = { ranks: 4, suits: 1 };
 
-/** Gives `run`, which fills the form with an experiment and submits it. */
+/** What the form must hold to ask for this job again. */
+function experimentOf(kind, { setup, games, exhaustive, variants }) {
+  return {
+    kind,
+    players: playerNames(setup).length,
+    deck: setup.deck,
+    everyDeal: exhaustive,
+    ...(!exhaustive && { games }),
+    ...(kind !== "analyses" && { seed: setup.seed }),
+    ...(variants ? { variants } : { rules: setup.rules }),
+    ...holdingOf(setup),
+  };
+}
+
+/** A job that was posted to the API may have settings for which the form has no field. */
+function fitsForm({ setup, variants = [] }) {
+  const setups = [setup, ...variants];
+  const differsBySeat = ({ rules }) => Object.values(rules).some(Array.isArray);
+  return holdingOf(setup) && dealtAlike(setups) && !setups.some(differsBySeat);
+}
+
+/** Gives `run`, which fills the form with an experiment and submits it, and `match`, which fills it from a job. */
 export function buildForm(form, presets) {
-  const [rules, variants, deck, seed] = [
+  const [rules, variants, deck, holding, seed] = [
     rulesFields(presets),
     variantFields(presets),
     deckFields(),
+    holdingFields(),
     seedField(),
   ];
   const [players, games] = [numberInput(), numberInput()];
-  const [everyDeal, fillUp] = [h("input", { type: "checkbox" }), h("input", { type: "checkbox" })];
-  const holding = textInput({ placeholder: "Such as A A K" });
+  const everyDeal = h("input", { type: "checkbox" });
   const about = h("p", { class: "hint" });
+  const misfit = h("p", { class: "hint" }, "The run on show has hands or rules that this form cannot hold.");
   const submit = h("button", { class: "gold" });
   const modes = Object.entries(KINDS).map(([value, { verb }]) =>
     h("label", {}, h("input", { type: "radio", name: "kind", value, onchange: switchKind }), verb),
   );
   const gamesField = field("Games", games, "games");
   const everyDealField = field("Play every deal once instead", everyDeal, "every-deal");
-  const extras = more(
-    "Starting hand and seed",
-    field("Player 1 is dealt", holding, "hands"),
-    field("and more, up to an even share", fillUp, "fill-up"),
-    seed.element,
-  );
+  const extras = more("Starting hand and seed", holding.element, seed.element);
   fill(
     form,
     group(
       "",
       h("div", { class: "modes", role: "radiogroup", "aria-label": "Kind of run" }, modes),
       about,
+      misfit,
       h("div", { class: "row" }, field("Players", players, "players"), gamesField),
       everyDealField,
       deck.element,
@@ -52,63 +74,58 @@ export function buildForm(form, presets) {
   );
   form.firstChild.append(submit);
   const kind = () => form.elements.kind.value;
-  const playsEveryDeal = () => kind() === "simulations" && everyDeal.checked;
+  let deckIsChosen = false;
+  // The path of the run that the form was last filled from, or started.
+  let matches = null;
 
   function adapt() {
     about.textContent = KINDS[kind()].about;
     submit.textContent = KINDS[kind()].verb;
     rules.element.hidden = kind() === "comparisons";
+    rules.setSolving(kind() === "analyses");
     variants.element.hidden = kind() !== "comparisons";
-    gamesField.hidden = seed.element.hidden = kind() === "analyses";
-    everyDealField.hidden = kind() !== "simulations";
-    games.disabled = playsEveryDeal();
+    gamesField.hidden = everyDealField.hidden = seed.element.hidden = kind() === "analyses";
+    games.disabled = everyDeal.checked;
   }
 
-  /** The usual deck cannot be solved, so an untouched one gives way to a tiny one, and comes back. */
+  /** The usual deck cannot be solved, so it gives way to a tiny one and comes back, unless it was chosen. */
   function switchKind() {
-    const [from, to] = kind() === "analyses" ? [{ ranks: 13, suits: 4 }, TINY_DECK] : [TINY_DECK, {}];
-    const { ranks, suits } = deck.read();
-    if (ranks === from.ranks && suits === from.suits) deck.write(to);
+    if (!deckIsChosen) deck.write(kind() === "analyses" ? TINY_DECK : {});
     clearErrors(form);
     adapt();
   }
 
   function write(experiment) {
     form.elements.kind.value = experiment.kind;
-    players.value = 2;
+    players.value = experiment.players ?? 2;
     games.value = number(experiment.games ?? USUAL_GAMES);
-    everyDeal.checked = false;
-    holding.value = experiment.holding ?? "";
-    fillUp.checked = experiment.fillUp ?? true;
-    extras.open = Boolean(experiment.holding);
+    everyDeal.checked = Boolean(experiment.everyDeal);
     deck.write(experiment.deck);
+    deckIsChosen = !isUsualDeck(deck.read());
     rules.write(experiment.rules ?? { preset: presets[0].name });
-    variants.write(USUAL_VARIANTS);
-    seed.write(null);
+    variants.write(experiment.variants ?? USUAL_VARIANTS);
+    holding.write(experiment);
+    seed.write(experiment.seed);
+    extras.open = Boolean(experiment.holding) || experiment.seed !== undefined;
+    misfit.hidden = true;
+    clearErrors(form);
     adapt();
   }
 
-  function readHands(seats) {
-    // With a bad number of players, that is the fault to hear about.
-    if (!holding.value.trim() || !(seats >= 2 && seats <= 64)) return undefined;
-    const size = fillUp.checked
-      ? Math.floor(deckSize({ ranks: 13, suits: 4, jokers: 0, ...deck.read() }) / seats)
-      : undefined;
-    return [{ holding: holding.value, size }, ...Array(seats - 1).fill("rest")];
-  }
-
   function read() {
-    const seats = readNumber(players) ?? 2;
-    const setup = { players: seats, deck: deck.read(), hands: readHands(seats) };
-    if (kind() === "analyses") return { ...setup, rules: rules.read() };
-    const run = { ...setup, seed: seed.read(), games: playsEveryDeal() ? "all" : readNumber(games) };
+    const setup = { players: readNumber(players), deck: deck.read() };
+    setup.hands = holding.read(setup);
+    if (kind() === "analyses") return { ...setup, rules: rulesWhenSolved(rules.read()) };
+    const run = { ...setup, seed: seed.read(), games: everyDeal.checked ? "all" : readNumber(games) };
     return kind() === "comparisons" ? { ...run, variants: variants.read() } : { ...run, rules: rules.read() };
   }
 
   everyDeal.addEventListener("change", adapt);
+  deck.element.addEventListener("input", () => (deckIsChosen = true));
   onSubmit(form, async () => {
-    const asked = kind();
-    goTo(`${asked}/${(await post(asked, read())).id}`);
+    matches = await startRun(kind(), read());
+    misfit.hidden = true;
+    goTo(matches);
     byId("run").focus({ preventScroll: true });
   });
   write({ kind: "simulations" });
@@ -116,6 +133,12 @@ export function buildForm(form, presets) {
     run(experiment) {
       write(experiment);
       form.requestSubmit();
+    },
+    match(kind, job) {
+      if (matches === `${kind}/${job.id}`) return;
+      matches = `${kind}/${job.id}`;
+      write(experimentOf(kind, job));
+      misfit.hidden = Boolean(fitsForm(job));
     },
   };
 }

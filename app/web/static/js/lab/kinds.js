@@ -1,9 +1,10 @@
 // What differs between the three kinds of job, by their names in the API.
 
-import { describeSetup } from "../rules.js";
-import { counted, listed, number } from "../words.js";
+import { rulesWhenSolved } from "../rules.js";
+import { describeDeal, describeSetup } from "../setups.js";
+import { capitalised, counted, listed, number } from "../words.js";
 import { analysisView, graphDownloads } from "./analysis.js";
-import { comparisonView } from "./comparison.js";
+import { comparisonView, dealtAlike } from "./comparison.js";
 import { simulationView } from "./simulation.js";
 
 // A download is held in memory on its way to the disk.
@@ -29,11 +30,26 @@ function simulationDownloads({ completed }) {
   ];
 }
 
+export const UNDER_WAY = ["queued", "running"];
+export const hasEnded = ({ status }) => !UNDER_WAY.includes(status);
+
+/** A run that ended early goes by the games that it played. */
+function gamesOf(job) {
+  const asked = counted(job.games, job.exhaustive ? "deal" : "game");
+  if (hasEnded(job) && job.completed < job.games) return `${number(job.completed)} of ${asked}`;
+  return job.exhaustive ? `all ${asked}` : asked;
+}
+
+function describeComparison({ setup, variants }) {
+  const deal = dealtAlike(variants) ? describeDeal(variants[0]) : "each with its own players or cards";
+  return `${listed(variants.map(({ name }) => name))} · ${deal} · seed ${setup.seed}`;
+}
+
 export const KINDS = {
   simulations: {
     verb: "Simulate",
     about: "Play many games, and watch the answer settle.",
-    title: ({ games, exhaustive }) => (exhaustive ? `All ${counted(games, "deal")}` : counted(games, "game")),
+    title: (job) => capitalised(gamesOf(job)),
     describe: ({ setup }) => `${describeSetup(setup)} · seed ${setup.seed}`,
     view: simulationView,
     downloads: simulationDownloads,
@@ -41,8 +57,8 @@ export const KINDS = {
   comparisons: {
     verb: "Compare",
     about: "Play the same deals under different rules.",
-    title: ({ games, variants }) => `${counted(variants.length, "rule set")}, ${counted(games, "game")} each`,
-    describe: ({ setup, variants }) => `${listed(variants.map(({ name }) => name))} · seed ${setup.seed}`,
+    title: (job) => `${counted(job.variants.length, "rule set")}, ${gamesOf(job)} each`,
+    describe: describeComparison,
     view: comparisonView,
     downloads: () =>
       ["png", "svg"].map((format) => ({
@@ -54,10 +70,8 @@ export const KINDS = {
     verb: "Solve",
     about: "For a tiny deck, follow every way that the game can go. No sampling: the answer is exact.",
     title: () => "The exact answer",
-    describe: ({ setup }) => describeSetup(setup),
+    describe: ({ setup }) => describeSetup({ ...setup, rules: rulesWhenSolved(setup.rules) }),
     view: analysisView,
     downloads: graphDownloads,
   },
 };
-
-export const hasEnded = ({ status }) => !["queued", "running"].includes(status);

@@ -1,10 +1,11 @@
 // The pieces that the lab's results are made of.
 
-import { getBlob } from "../api.js";
-import { fill, h, NEUTRAL, seatColour, smallButton } from "../dom.js";
+import { h, NEUTRAL, seatColour, smallButton } from "../dom.js";
+import { explain } from "../messages.js";
 import { bars, plot, ticks } from "../plot.js";
-import { number, percent, playerNames } from "../words.js";
+import { counted, number, percent, playerNames } from "../words.js";
 
+export const LENGTHS_TITLE = "How long games last";
 const MOST_COLUMNS = 70;
 const NO_WINNER = { draw: "A draw", cycle: "Never ends", turn_limit: "Cut off" };
 
@@ -28,6 +29,25 @@ export const figures = (...list) =>
         h("div", {}, h("dt", {}, name), h("dd", {}, h("b", {}, value), h("small", {}, note))),
       ),
   );
+
+/** In place of a part that could not be loaded. */
+export const failure = (error, retry) =>
+  h("div", { class: "buttons" }, h("p", { class: "error" }, explain(error)), smallButton("Try again", retry));
+
+/** The share of a result's games that have no length: the endless ones, and those cut off. */
+export const shareUnended = ({ outcomes }) => outcomes.cycle.share + outcomes.turn_limit.share;
+
+export const paceOf = ({ seconds_per_turn: seconds }) =>
+  `at ${seconds} second${seconds === 1 ? "" : "s"} a turn`;
+
+/** What a job's figures rest on. Every deal is played in order, so a part of them is no random sample. */
+export function basisOf({ exhaustive, completed, result }) {
+  if (!exhaustive) return "From a sample, with 95% margins.";
+  if (result.final) return "Counted over every deal.";
+  return `Only the first ${counted(completed, "deal")}, in order. They are no random sample, and the rest may differ widely.`;
+}
+
+export const clearOfZero = ([low, high]) => low > 0 || high < 0;
 
 /** Half the width of an interval, to two figures. */
 export function margin([low, high], scale = 1) {
@@ -63,7 +83,7 @@ export function lengthsPanel(lengths, mean) {
   const columns = shares.map((share, at) => [(at + 0.08) * width + 0.5, (at + 0.92) * width + 0.5, share]);
   const each = width === 1 ? "their length in turns" : `their length, in steps of ${number(width)} turns`;
   return panel(
-    { title: "How long games last", note: `The share of finished games, by ${each}.` },
+    { title: LENGTHS_TITLE, note: `The share of finished games, by ${each}.` },
     plot({
       label: `The lengths of games. The mean is ${number(mean, 1)} turns, and 99.5% are over by turn ${number(longest)}.`,
       x: { range: across, ticks: ticks(across, 6, 1), format: (turns) => number(turns) },
@@ -74,22 +94,4 @@ export function lengthsPanel(lengths, mean) {
       ],
     }),
   );
-}
-
-/** A picture that the service draws. It is fetched, so that the request can carry the API key. */
-export function picture(path, { alt, signal }) {
-  const frame = h("div", { class: "fields" }, h("p", { class: "hint" }, "Drawing…"));
-  getBlob(path).then(
-    (blob) => {
-      if (signal.aborted) return;
-      const src = URL.createObjectURL(blob);
-      signal.addEventListener("abort", () => URL.revokeObjectURL(src));
-      const sheet = h("div", { class: "picture", tabindex: 0 }, h("img", { src, alt }));
-      const zoom = ({ target }) =>
-        (target.textContent = sheet.classList.toggle("enlarged") ? "Shrink" : "Enlarge");
-      fill(frame, sheet, h("div", { class: "buttons" }, smallButton("Enlarge", zoom)));
-    },
-    (problem) => fill(frame, h("p", { class: "hint" }, problem.message)),
-  );
-  return frame;
 }

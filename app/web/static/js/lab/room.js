@@ -1,14 +1,19 @@
 // The lab's room: a form, the run that the address names, and the past runs.
 
+import { linkRoom } from "../address.js";
 import { cardPicture } from "../api.js";
 import { byId, fill, h } from "../dom.js";
 import { loadPresets } from "../rules.js";
 import { buildForm } from "./form.js";
+import { KINDS } from "./kinds.js";
 import { showPastRuns } from "./past.js";
 import { QUESTIONS } from "./questions.js";
 import { showRun } from "./run.js";
 
+export const ADDRESSES = ["lab", ...Object.keys(KINDS)];
+
 let form = null;
+linkRoom("lab");
 
 export async function enter({ kind, id }, signal) {
   const presets = await loadPresets();
@@ -17,10 +22,16 @@ export async function enter({ kind, id }, signal) {
     form = buildForm(byId("experiment"), presets);
     fill(byId("questions"), QUESTIONS.map(questionButton));
   }
-  byId("to-lab").href = location.hash;
-  fill(byId("run"), !id && invitation());
-  await Promise.all([showPastRuns(signal), id && showRun(kind, id, signal)]);
-  if (id && !signal.aborted) await showPastRuns(signal);
+  const isRun = id && kind in KINDS;
+  // A run that cannot be opened must not be where the link leads.
+  linkRoom("lab", "lab");
+  fill(byId("run"), !isRun && invitation());
+  const onOpen = (job) => {
+    linkRoom("lab", `${kind}/${id}`);
+    form.match(kind, job);
+  };
+  await Promise.all([showPastRuns(signal), isRun && showRun(kind, id, { signal, onOpen })]);
+  if (isRun && !signal.aborted) await showPastRuns(signal);
 }
 
 const questionButton = ({ text, card, ...experiment }) =>

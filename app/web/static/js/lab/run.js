@@ -1,8 +1,10 @@
 // One job, followed while it runs: its progress on top, and its kind's view of the result below.
 
 import { events, get, post, Problem } from "../api.js";
-import { byId, fill, h } from "../dom.js";
+import { byId, fill, h, refill } from "../dom.js";
+import { reword } from "../messages.js";
 import { report } from "../notice.js";
+import { sleep } from "../timing.js";
 import { compact, counted, duration, number } from "../words.js";
 import { downloadButtons } from "./downloads.js";
 import { hasEnded, KINDS } from "./kinds.js";
@@ -21,7 +23,7 @@ function statusOf(job) {
     running: [played || "Solving", job.waiting_for ?? speed, left],
     done: ["Done", speed && `${compact(job.games_per_second)} games a second`],
     cancelled: [played ? `Cancelled after ${played}` : "Cancelled"],
-    failed: [`Failed: ${job.error}`],
+    failed: [`Failed: ${reword(job.error ?? "")}`],
   };
   return parts[job.status].filter(Boolean).join(" · ");
 }
@@ -38,11 +40,12 @@ async function* follow(path, signal) {
       yield null;
     }
     // The stream closes early when the service restarts. The job goes on afterwards.
-    if (!hasEnded(job)) await new Promise((resolve) => setTimeout(resolve, RETRY_MS));
+    if (!hasEnded(job)) await sleep(RETRY_MS);
   }
 }
 
-export async function showRun(kind, id, signal) {
+/** `onOpen` is given the job when it has first been read. */
+export async function showRun(kind, id, { signal, onOpen }) {
   const path = `${kind}/${id}`;
   const { title, describe, view } = KINDS[kind];
   const render = view(path, signal);
@@ -51,30 +54,32 @@ export async function showRun(kind, id, signal) {
     { type: "button", onclick: () => post(`${path}/cancel`).catch(report) },
     "Cancel",
   );
+  const heading = h("h2");
   const progress = h("progress", { "aria-label": "Progress" });
   // It is announced only at the end, not several times a second.
   const status = h("p", { class: "status", role: "status", "aria-live": "off" });
   const results = h("div", { class: "results" });
   for await (const job of follow(path, signal)) {
+    signal.throwIfAborted();
     if (!job) {
       status.textContent = "The service does not answer. Trying again…";
       continue;
     }
     const first = !results.isConnected;
     if (first) {
+      onOpen(job);
       const head = [
-        h("h2", {}, title(job)),
+        heading,
         h("div", { class: "buttons" }, cancel),
         h("p", { class: "hint" }, describe(job)),
       ];
       fill(byId("run"), h("header", { class: "panel run-head" }, head, progress, status), results);
     }
     const ended = hasEnded(job);
-    const panels = job.result && (await render(job, ended));
-    signal.throwIfAborted();
-    fill(
+    heading.textContent = title(job);
+    refill(
       results,
-      panels,
+      job.result && render(job, ended),
       ended && job.result && panel({ title: "Downloads", whole: true }, downloadButtons(kind, job)),
     );
     if (ended && document.activeElement === cancel) byId("run").focus({ preventScroll: true });

@@ -2,11 +2,24 @@
 
 import { goTo } from "../address.js";
 import { get, post } from "../api.js";
-import { h, seatColour } from "../dom.js";
+import { fill, h, seatColour } from "../dom.js";
 import { report } from "../notice.js";
 import { bars, plot, ticks } from "../plot.js";
+import { allHandsGiven } from "../setups.js";
+import { oneAtATime, sleep } from "../timing.js";
 import { counted, duration, number, percent, playerNames } from "../words.js";
-import { figures, lengthsPanel, margin, panel, winsPanel } from "./parts.js";
+import {
+  basisOf,
+  failure,
+  figures,
+  LENGTHS_TITLE,
+  lengthsPanel,
+  margin,
+  paceOf,
+  panel,
+  shareUnended,
+  winsPanel,
+} from "./parts.js";
 
 const HISTOGRAM_MS_APART = 1000;
 const MOST_IN_TRACE = 400;
@@ -20,56 +33,78 @@ const RECORDS = {
 
 /** Gives the function that draws each new state of the job. It remembers the means on the way. */
 export function simulationView(path, signal) {
+  const showLengths = lengthsView(path, signal);
   let trace = [];
-  let lengths = [];
-  let askedAt = -Infinity;
-  const loadLengths = async () => {
-    askedAt = Infinity;
-    lengths = (await get(`${path}/histogram`, {}, signal).finally(() => (askedAt = performance.now()))).turns;
-  };
-  return async (job, ended) => {
-    const { result, completed } = job;
+  return (job, ended) => {
+    const { result, completed, exhaustive } = job;
     if (result.turns && completed !== trace.at(-1)?.completed) trace.push({ completed, ...result.turns });
     if (trace.length > MOST_IN_TRACE) trace = trace.filter((_, at) => at % 2 === 0);
-    if (ended) await loadLengths();
-    else if (performance.now() - askedAt > HISTOGRAM_MS_APART) await loadLengths().catch(() => {});
-    const exact = job.exhaustive && result.final;
     const valueOf = ({ share, ci95 }) => [
       percent(share, 2),
-      !exact && h("small", {}, ` ${margin(ci95, 100)}`),
+      !exhaustive && h("small", {}, ` ${margin(ci95, 100)}`),
     ];
     const halves = [
-      result.turns && lengths.length > 0 && lengthsPanel(lengths, result.turns.mean),
-      trace.length > 1 && !job.exhaustive && settlingPanel(trace),
-      winsPanel(job, {
-        shareOf: ({ share }) => share,
-        valueOf,
-        note: exact ? "Counted over every deal." : "Shares of all games, with 95% margins.",
-      }),
+      result.turns && showLengths(job),
+      trace.length > 1 && !exhaustive && settlingPanel(trace),
+      winsPanel(job, { shareOf: ({ share }) => share, valueOf, note: "Shares of all games." }),
       result.by_top_cards.length > 1 && acesPanel(job),
     ].filter(Boolean);
-    if (halves.length % 2) halves[0].classList.add("whole");
-    return [headline(job, exact), halves, ended && recordsPanel(path, result.records)];
+    halves[0].classList.toggle("whole", halves.length % 2 === 1);
+    const basis = h("p", { class: "hint whole" }, basisOf(job));
+    return [headline(job), basis, halves, ended && recordsPanel(path, result.records)];
   };
 }
 
-function headline({ setup, result: { turns, wars, wins, minutes, outcomes } }, exact) {
-  const { cycle, turn_limit: cut } = outcomes;
+/** The histogram takes a request of its own, so its panel fills itself, and holds up no other. */
+function lengthsView(path, signal) {
+  const element = panel({ title: LENGTHS_TITLE, note: "Drawing…" });
+  let [job, drawn] = [null, null];
+  const load = oneAtATime(async () => {
+    while (drawn !== job && !signal.aborted) {
+      drawn = job;
+      const loaded = await get(`${path}/histogram`, {}, signal).then(
+        // A job that another process runs may be ahead of its stored histogram.
+        ({ turns }) => turns.length > 0 && lengthsPanel(turns, job.result.turns.mean),
+        (error) => panel({ title: LENGTHS_TITLE }, failure(error, retry)),
+      );
+      if (loaded) fill(element, [...loaded.children]);
+      await sleep(HISTOGRAM_MS_APART);
+    }
+  });
+
+  function retry() {
+    drawn = null;
+    load();
+  }
+
+  return (latest) => {
+    job = latest;
+    load();
+    return element;
+  };
+}
+
+function headline(job) {
+  const { turns, wars, wins, minutes, outcomes } = job.result;
+  const { cycle, draw, turn_limit: cut } = outcomes;
+  const which = shareUnended(job.result) > 0 ? ", if it ends" : " length";
+  const proven = cycle.count ? `${counted(cycle.count, "game")}, proven` : "no cycle was found";
   return figures(
-    setup.hands && [`${playerNames(setup)[0]} wins`, percent(wins[0].share), "of all games"],
+    job.setup.hands && [`${playerNames(job.setup)[0]} wins`, percent(wins[0].share), "of all games"],
     turns && [
-      cycle.count || cut.count ? "Mean, if it ends" : "Mean length",
+      `Mean${which}`,
       number(turns.mean, 1),
-      exact ? "turns" : `turns ${margin(turns.ci95)}`,
+      job.exhaustive ? "turns" : `turns ${margin(turns.ci95)}`,
     ],
-    turns && ["Median length", number(turns.median), `turns, or ${duration(minutes.median * 60)} of play`],
+    turns && [
+      `Median${which}`,
+      number(turns.median),
+      `turns, or ${duration(minutes.median * 60)} ${paceOf(job)}`,
+    ],
     wars && ["Wars in a game", number(wars.mean, 1), "on average"],
-    [
-      "Never end",
-      percent(cycle.share, 2),
-      cycle.count ? `${counted(cycle.count, "game")}, proven` : "no cycle was found",
-    ],
     cut.count && ["Cut off", percent(cut.share, 2), "at the limit on turns"],
+    ["Never end", percent(cycle.share, 2), cut.count ? "or more, as some were cut off" : proven],
+    draw.count && ["Draws", percent(draw.share, 2), counted(draw.count, "game")],
   );
 }
 
@@ -101,8 +136,8 @@ function settlingPanel(trace) {
 }
 
 function acesPanel({ setup, result }) {
-  const { deck, hands } = setup;
-  const top = deck.ranks > 13 || hands?.every(Array.isArray) ? "top card" : deck.jokers ? "joker" : "ace";
+  const { deck } = setup;
+  const top = deck.ranks > 13 || allHandsGiven(setup) ? "top card" : deck.jokers ? "joker" : "ace";
   const rows = result.by_top_cards
     .filter(({ games }) => games)
     .map(({ held, wins: [{ share }] }) => ({
@@ -124,7 +159,9 @@ function acesPanel({ setup, result }) {
 }
 
 function recordsPanel(path, records) {
-  const replay = async (index) => goTo(`games/${(await post(`${path}/games/${index}/replay`)).id}`);
+  const replay = oneAtATime(async (index) =>
+    goTo(`games/${(await post(`${path}/games/${index}/replay`)).id}`),
+  );
   const buttons = Object.entries(RECORDS)
     .filter(([name]) => records[name]?.value)
     .map(([name, [title, unit]]) =>

@@ -2,14 +2,30 @@
 
 import { fill, h, smallButton } from "../dom.js";
 import { field, group, textInput } from "../fields.js";
-import { presetTitle } from "../rules.js";
+import { nameRules } from "../rules.js";
 import { rulesFields } from "../setup-fields.js";
 
 export const USUAL_VARIANTS = [
   { rules: { preset: "classic" } },
   { rules: { preset: "bicycle" } },
-  { name: "Five face down", rules: { preset: "classic", face_down: 5 } },
+  { rules: { preset: "classic", face_down: 5 } },
 ];
+
+const LONGEST_NAME = 100;
+const NUMBERED = / #\d+$/;
+
+function nameFrom(rules) {
+  const [name, room] = [nameRules(rules), LONGEST_NAME - " #999".length];
+  return name.length > room ? `${name.slice(0, room - 1)}…` : name;
+}
+
+/** A stored variant as it was typed: a name that was made from its rules must go on following them. */
+function asTyped({ name, rules }, presets) {
+  const made = presets
+    .map((preset) => ({ ...rules, preset: preset.name }))
+    .find((each) => nameFrom(each) === name.replace(NUMBERED, ""));
+  return made ? { rules: made } : { name, rules };
+}
 
 export function variantFields(presets) {
   const list = h("div", { class: "fields" });
@@ -21,7 +37,7 @@ export function variantFields(presets) {
   });
 
   function row(variant, at, all) {
-    const name = textInput({ value: variant.name, placeholder: "Name" });
+    const name = textInput({ value: variant.name });
     const rules = rulesFields(presets, `variants.${at}.`);
     rules.write(variant.rules);
     const leaveOut = () => {
@@ -44,19 +60,29 @@ export function variantFields(presets) {
       list,
       rows.map(({ element }) => element),
     );
+    showNames();
   }
 
-  /** One with no name goes by its preset, and by its number too if that is taken. */
+  /** One with no name goes by its rules, and by its number too if that name is taken. */
   function read() {
     const variants = typed();
     const taken = new Set(variants.map(({ name }) => name));
     return variants.map(({ name, rules }, at) => {
-      const title = presetTitle(rules.preset);
-      name ||= taken.has(title) ? `${title} ${at + 1}` : title;
+      const made = nameFrom(rules);
+      name ||= taken.has(made) ? `${made} #${at + 1}` : made;
       taken.add(name);
       return { name, rules };
     });
   }
 
-  return { element: group("variants", list, h("div", { class: "buttons" }, add)), read, write };
+  function showNames() {
+    read().forEach(({ name }, at) => (rows[at].name.placeholder = name));
+  }
+
+  for (const event of ["input", "change"]) list.addEventListener(event, showNames);
+  return {
+    element: group("variants", list, h("div", { class: "buttons" }, add)),
+    read,
+    write: (variants) => write(variants.map((each) => (each.name ? asTyped(each, presets) : each))),
+  };
 }

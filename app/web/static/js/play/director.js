@@ -18,12 +18,14 @@ export class Director {
   #onChange;
   autoplaying = false;
 
-  /** It works until `signal` is aborted, and calls `onChange` with itself whenever the scene moves. */
-  constructor(record, { signal, onChange }) {
+  /**
+   * It works until `signal` is aborted, and calls `onChange` with itself whenever the scene moves.
+   * `seen` is the last turn whose end has been on the table. Turns are fetched ahead, but none after it is shown.
+   */
+  constructor(record, { seen, signal, onChange }) {
     this.record = record;
     this.scene = sceneOf(record);
-    // Turns are fetched ahead, but the history and the odds show only those that have been on the table.
-    this.reached = record.game.turn;
+    this.seen = Math.min(seen, record.game.turn);
     this.#signal = signal;
     this.#onChange = onChange;
     signal.addEventListener("abort", hurry);
@@ -32,7 +34,9 @@ export class Director {
 
   get path() {
     const { number, battles, settled } = this.scene;
-    return `${this.record.path}?turn=${number}${settled ? "" : `&battle=${battles}`}`;
+    const battle = settled ? "" : `&battle=${battles}`;
+    const seen = this.seen > this.scene.lastSettled ? `&seen=${this.seen}` : "";
+    return `${this.record.path}?turn=${number}${battle}${seen}`;
   }
 
   flip() {
@@ -74,9 +78,13 @@ export class Director {
     });
   }
 
+  stopAutoplay() {
+    if (this.autoplaying) this.#order(() => {});
+  }
+
   /** `batch` gives how many turns to fetch at a time. */
   toggleAutoplay(batch) {
-    if (this.autoplaying) return this.#order(() => {});
+    if (this.autoplaying) return this.stopAutoplay();
     return this.#order(async (current) => {
       this.autoplaying = true;
       this.#onChange(this);
@@ -144,7 +152,7 @@ export class Director {
 
   #arrive(scene) {
     this.scene = scene;
-    this.reached = Math.max(this.reached, scene.number);
+    this.seen = Math.max(this.seen, scene.lastSettled);
     keepAddress(this.path);
     this.#onChange(this);
   }

@@ -1,5 +1,7 @@
 // All movement on the table, so that it can be sped up, cut short, or left out for those who ask.
 
+import { sleep } from "../timing.js";
+
 const stillness = matchMedia("(prefers-reduced-motion: reduce)");
 const running = new Set();
 let speed = 1;
@@ -42,5 +44,4 @@ export async function move(
 export const beat = (ms) => move(document.body, [], { ms });
 
 /** Time to look at the cards, which reduced motion does not take away. */
-export const linger = (ms) =>
-  new Promise((resolve) => setTimeout(resolve, (stillness.matches ? ms + 800 : ms) / speed));
+export const linger = (ms) => sleep((stillness.matches ? ms + 800 : ms) / speed);

@@ -1,6 +1,7 @@
 // A stored game and its turns. A turn that is asked for is read from the history, or played if it is new.
 
 import { get, post } from "../api.js";
+import { shortNames } from "../names.js";
 
 const PAGE = 200;
 const MOST_KEPT = 5000;
@@ -16,7 +17,7 @@ export class GameRecord {
   constructor(game, deal = game) {
     this.game = game;
     this.path = `games/${game.id}`;
-    this.names = game.players.map(({ name }) => name);
+    this.names = shortNames(game.players.map(({ name }) => name));
     this.dealt = deal.players.map(({ count }) => count);
   }
 

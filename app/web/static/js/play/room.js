@@ -1,51 +1,71 @@
 // The table's room: opens the game in the address, and ties the controls and keys to it.
 
-import { goTo } from "../address.js";
+import { goTo, linkRoom } from "../address.js";
 import { post } from "../api.js";
 import { byId } from "../dom.js";
 import { report } from "../notice.js";
-import { describeSetup, loadPresets } from "../rules.js";
+import { loadPresets } from "../rules.js";
+import { describeSetup } from "../setups.js";
+import { oneAtATime } from "../timing.js";
 import { number } from "../words.js";
 import { Director } from "./director.js";
+import { acceptDrops } from "./drops.js";
 import { setSpeed } from "./motion.js";
-import { acceptDrops, openNewGame } from "./new-game.js";
-import { showOdds } from "./odds.js";
+import { closeNewGame, dealDropped, openNewGame } from "./new-game.js";
+import { clearOdds, showOdds } from "./odds.js";
 import { GameRecord } from "./record.js";
-import { say } from "./table.js";
+import { rematchOf } from "./rematch.js";
+import { clearTable } from "./table.js";
 
 const REST_MS = 1200;
 
 let director = null;
-let lastPress = -Infinity;
+let lastFlip = -Infinity;
 let scrubbing = false;
 
 export async function enter({ kind, id, query }, signal) {
-  director = null;
+  signal.addEventListener("abort", leave);
+  showNoGame({ headline: "Shuffling…" }, "calm");
+  scrollTo(0, 0);
   const [record] = await Promise.all([openGame(kind === "games" && id), loadPresets()]).catch((error) => {
-    if (!signal.aborted) showNoGame();
+    if (!signal.aborted) showFailure(error, id);
     throw error;
   });
   if (signal.aborted) return;
   const { setup, index, turn } = record.game;
   byId("about-game").textContent =
     `${describeSetup(setup)} · seed ${setup.seed}${index ? ` · game ${number(index)}` : ""}`;
-  director = new Director(record, { signal, onChange: showControls });
-  signal.addEventListener("abort", () => (director = null));
   const whole = (name) => (/^\d+$/.test(query.get(name)) ? Number(query.get(name)) : null);
+  director = new Director(record, { seen: whole("seen") ?? 0, signal, onChange: showControls });
   await director.seek(whole("turn") ?? turn, whole("battle") || Infinity);
+}
+
+function leave() {
+  director = null;
+  closeNewGame();
+  clearOdds();
 }
 
 const openGame = async (id) => (id ? GameRecord.open(id) : new GameRecord(await post("games")));
 
-function showNoGame() {
-  say({ headline: "No game on the table", detail: "It could not be opened. You can deal a new one." });
-  byId("seats").replaceChildren();
-  byId("felt").dataset.mood = "over";
-  byId("flip").textContent = "Deal";
+function showNoGame(words, mood) {
+  clearTable(words, mood);
+  for (const id of ["about-game", "turn-count"]) byId(id).textContent = "";
   for (const id of ["autoplay", "next-war", "to-end", "back"]) byId(id).ariaDisabled = true;
+  Object.assign(byId("scrub"), { max: 0, ariaValueText: null });
+  byId("autoplay").ariaPressed = false;
+  byId("flip").textContent = mood === "over" ? "Deal" : "Flip";
+  byId("flip").classList.remove("fight");
 }
 
-function showControls({ record, scene, reached, autoplaying, path }) {
+function showFailure(error, id) {
+  const detail = "It could not be opened. You can deal a new one.";
+  showNoGame({ headline: "No game on the table", detail }, "over");
+  if (error.status === 404 && byId("to-play").hash.includes(`/${id}?`)) linkRoom("play", "");
+}
+
+function showControls({ record, scene, seen, autoplaying, path }) {
+  const reached = Math.max(seen, scene.number);
   const over = Boolean(scene.ending);
   for (const id of ["autoplay", "next-war", "to-end"]) byId(id).ariaDisabled = over;
   byId("back").ariaDisabled = scene.number === 0;
@@ -54,26 +74,32 @@ function showControls({ record, scene, reached, autoplaying, path }) {
   byId("autoplay").ariaPressed = autoplaying;
   // A screen reader could not keep up with autoplay.
   byId("story").ariaLive = autoplaying ? "off" : "polite";
-  byId("to-play").href = `#/${path}`;
+  linkRoom("play", path);
   const where = scene.number ? `Turn ${number(scene.number)}` : "The deal";
   byId("turn-count").textContent =
     scene.number && scene.number < reached ? `${where} of ${number(reached)}` : where;
   Object.assign(byId("scrub"), { max: reached, ariaValueText: where }, !scrubbing && { value: scene.number });
-  showOdds({ record, scene, reached });
+  showOdds({ record, scene, seen, autoplaying });
 }
 
-/** The same players and rules with a new shuffle. */
-async function playAgain() {
-  const { seed, ...setup } = director?.record.game.setup ?? {};
+const playAgain = oneAtATime(async () => {
+  const setup = director ? rematchOf(director.record.game.setup) : {};
   goTo(`games/${(await post("games", setup)).id}`);
+});
+
+/** Once the game is over the big button deals again, but not just after a flip: that press was for another. */
+function pressBigButton({ timeStamp }) {
+  if (director && !director.scene.ending) {
+    lastFlip = timeStamp;
+    director.flip();
+  } else if (timeStamp - lastFlip > REST_MS && byId("felt").dataset.mood === "over")
+    playAgain().catch(report);
 }
 
-/** Once the game is over the big button deals again, but not for somebody who is still hammering it. */
-function pressBigButton({ timeStamp }) {
-  const rested = timeStamp - lastPress > REST_MS;
-  lastPress = timeStamp;
-  if (director && !director.scene.ending) director.flip();
-  else if (rested && byId("felt").dataset.mood === "over") playAgain().catch(report);
+/** The game on the table, which must not play on behind the dialog. */
+function pausedGame() {
+  director?.stopAutoplay();
+  return director?.record.game;
 }
 
 const speed = () => Number(byId("speed").value);
@@ -84,7 +110,7 @@ const ACTIONS = {
   autoplay: () => director?.toggleAutoplay(() => (speed() > 1 ? 2 * speed() : 1)),
   "next-war": () => director?.nextWar(),
   "to-end": () => director?.toEnd(),
-  "new-game": () => openNewGame(director?.record.game.setup).catch(report),
+  "new-game": () => openNewGame(pausedGame()).catch(report),
 };
 const KEYS = {
   " ": "flip",
@@ -109,8 +135,8 @@ addEventListener("keydown", (event) => {
   const { key, target } = event;
   const action = KEYS[key?.toLowerCase()];
   if (!action || event.ctrlKey || event.metaKey || event.altKey || byId("play").hidden) return;
-  const hasOwnUse = key === " " ? "button, select" : key.startsWith("Arrow") ? "input, select" : "select";
-  if (document.querySelector("dialog[open]") || target.closest(hasOwnUse)) return;
+  const hasOwnUse = key === " " ? "button, select" : key.startsWith("Arrow") && "input, select";
+  if (document.querySelector("dialog[open]") || (hasOwnUse && target.closest(hasOwnUse))) return;
   event.preventDefault();
   if (!event.repeat || action === "flip" || action === "back") ACTIONS[action]();
 });
@@ -123,4 +149,8 @@ byId("scrub").addEventListener("input", async ({ target }) => {
 });
 byId("speed").addEventListener("change", () => setSpeed(speed()));
 setSpeed(speed());
-acceptDrops(() => !byId("play").hidden);
+acceptDrops(
+  () => !byId("play").hidden,
+  (file) => dealDropped(file, pausedGame()).catch(report),
+);
+linkRoom("play");

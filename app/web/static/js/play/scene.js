@@ -11,7 +11,7 @@ export function sceneOf(record, turn = null, battles = Infinity) {
   const [laid, toCome] = [all.slice(0, battles), all.slice(battles)];
   const settled = !toCome.length;
   const number = turn?.number ?? 0;
-  const seats = record.names.map((name, at) => {
+  const seats = record.names.map(({ short }, at) => {
     const seat = at + 1;
     const own = (some) => some.flat().filter((each) => each.seat === seat);
     const latest = own(laid).at(-1);
@@ -20,7 +20,7 @@ export function sceneOf(record, turn = null, battles = Infinity) {
     const count = settled ? held : own(toCome).reduce((sum, each) => sum + cardsIn(each), held - won);
     return {
       seat,
-      name,
+      name: short,
       count,
       // Face-down cards are null: the table does not give them away.
       cards: own(laid).flatMap((each) => [
@@ -28,6 +28,7 @@ export function sceneOf(record, turn = null, battles = Infinity) {
         ...(laysCard(each) ? [each.up] : []),
       ]),
       shows: latest?.up ?? null,
+      lastShown: own(laid).findLast(({ up }) => up !== null)?.up ?? null,
       stands: Boolean(latest?.stands),
       droppedOut: latest?.up === null,
       out: count === 0 && (settled || !latest),
@@ -36,7 +37,8 @@ export function sceneOf(record, turn = null, battles = Infinity) {
   });
   if (!settled) markFighters(seats, toCome[0], record.game.setup.rules);
   const ending = settled && record.endsAt(number) ? record.game : null;
-  return { turn, number, battles: laid.length, settled, seats, ending };
+  const lastSettled = settled ? number : number - 1;
+  return { turn, number, battles: laid.length, settled, lastSettled, seats, ending };
 }
 
 /** A fighter who wins because the others drop out is not in the next battle, but shows the same rank. */

@@ -32,18 +32,13 @@ export class Seat {
   #laid = new Map();
   #state = { cards: [] };
 
-  constructor(seat, name, cardsInGame) {
+  constructor(seat, label, cardsInGame) {
     this.cardsInGame = cardsInGame;
     this.lane = h("div", { class: "lane" });
     this.pile = h("div", { class: "pile" }, back());
     this.count = h("span", { class: "count", "aria-hidden": "true" });
     this.spoken = h("span", { class: "unseen" });
-    // Cut short on a crowded table, "Player 12" and "Player 13" would look alike.
-    const label = h(
-      "bdi",
-      { class: "name", title: name, "data-short": name === `Player ${seat}` && `P${seat}` },
-      name,
-    );
+    if (label.title === `Player ${seat}`) label.dataset.short = `P${seat}`;
     const plaque = h("div", { class: "plaque" }, label, this.count, this.spoken);
     const home = h("div", { class: "home" }, this.pile, plaque);
     this.element = h("li", { class: "seat", "--colour": seatColour(seat) }, home, this.lane);

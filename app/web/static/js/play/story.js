@@ -1,28 +1,20 @@
 // Says what happened, in plain words.
 
-import { cardName, counted, listed, number, rankName } from "../words.js";
+import { cardName, cardValue, counted, listed, number, rankName } from "../words.js";
 
-const LONGEST_NAME = 22;
-
-function nameOf({ name }) {
-  const letters = [...name];
-  return letters.length > LONGEST_NAME
-    ? `${letters
-        .slice(0, LONGEST_NAME - 1)
-        .join("")
-        .trim()}…`
-    : name;
-}
-
-const namesOf = (seats) => (seats.length > 4 ? counted(seats.length, "player") : listed(seats.map(nameOf)));
+const namesOf = (seats) =>
+  seats.length > 4 ? counted(seats.length, "player") : listed(seats.map(({ name }) => name));
 const whoIs = (seats, one, several) =>
   seats.length && `${namesOf(seats)} ${seats.length > 1 ? several : one}.`;
 const sentences = (...parts) => parts.filter(Boolean).join(" ");
+const dropouts = (seats) => seats.filter(({ droppedOut }) => droppedOut);
+const tellDropouts = (seats) =>
+  whoIs(dropouts(seats), "has too few cards to fight", "have too few cards to fight");
 
 export const warName = (depth) => ["War", "Double war", "Triple war"][depth - 1] ?? `${depth} wars in a row`;
 
 export function tell(scene) {
-  if (scene.ending) return tellEnding(scene);
+  if (scene.ending) return { ...tellEnding(scene), lastTurn: tellLastTurn(scene) };
   if (!scene.turn)
     return { headline: "Ready for War?", detail: "Flip the cards. The highest takes them all." };
   return scene.settled ? tellVerdict(scene) : tellTie(scene);
@@ -39,7 +31,7 @@ function tellTie({ seats, battles }) {
       : "A tie at the top, and everyone fights.";
   return {
     headline: `${warName(battles)}!`,
-    detail: sentences(tie, battles > 1 && `${counted(pot, "card")} are at stake.`),
+    detail: sentences(tellDropouts(seats), tie, battles > 1 && `${counted(pot, "card")} are at stake.`),
   };
 }
 
@@ -47,25 +39,38 @@ function tellVerdict({ seats, turn }) {
   const winner = seats[turn.winner - 1];
   const pot = counted(turn.taken.length, "card");
   const rivals = turn.battles.at(-1).filter(({ seat, up }) => up !== null && seat !== turn.winner);
-  const beaten = rivals.length === 1 ? `the ${cardName(rivals[0].up)}` : "them all";
   const out = turn.eliminated.map((seat) => seats[seat - 1]);
   return {
     headline: turn.wars
-      ? `${nameOf(winner)} wins the ${turn.wars > 3 ? "war" : warName(turn.wars).toLowerCase()}!`
-      : `${nameOf(winner)} takes ${pot}`,
+      ? `${winner.name} wins the ${turn.wars > 3 ? "war" : warName(turn.wars).toLowerCase()}!`
+      : `${winner.name} takes ${pot}`,
     detail: sentences(
-      rivals.length &&
-        winner.shows &&
-        `The ${cardName(winner.shows)} ${winner.stands ? "stands, and " : ""}beats ${beaten}.`,
-      whoIs(
-        seats.filter(({ droppedOut }) => droppedOut),
-        "has too few cards to fight",
-        "have too few cards to fight",
-      ),
+      rivals.length && winner.shows && tellBestCard(winner, rivals),
+      tellDropouts(seats),
+      !rivals.length && tellCardLeft(winner, seats),
       turn.wars && `The pot is ${pot}.`,
       whoIs(out, "is out", "are out"),
     ),
   };
+}
+
+function tellBestCard({ shows, stands }, rivals) {
+  const beaten = rivals.length === 1 ? `the ${cardName(rivals[0].up)}` : "them all";
+  const isUpset = rivals.some(({ up }) => cardValue(up) > cardValue(shows));
+  const why = isUpset ? ", as the lowest card beats the highest" : "";
+  return `The ${cardName(shows)} ${stands ? "stands, and " : ""}beats ${beaten}${why}.`;
+}
+
+/** When all who tied drop out, the pot falls to a card that they had beaten. */
+function tellCardLeft({ shows }, seats) {
+  const tiedWith = ({ lastShown }) => lastShown && rankName(lastShown) === rankName(shows);
+  return shows && !dropouts(seats).some(tiedWith) && `So the ${cardName(shows)} is the best card left.`;
+}
+
+function tellLastTurn(scene) {
+  if (!scene.turn?.winner) return "";
+  const { headline, detail } = tellVerdict(scene);
+  return `Last turn: ${headline.replace(/!$/, "")}. ${detail}`;
 }
 
 function tellEnding({ ending, seats }) {
@@ -74,7 +79,7 @@ function tellEnding({ ending, seats }) {
   if (status === "won") {
     const champion = seats[winner - 1];
     return {
-      headline: `${nameOf(champion)} wins the game!`,
+      headline: `${champion.name} wins the game!`,
       detail: `All ${number(champion.count)} cards, after ${length}.`,
     };
   }

@@ -12,8 +12,8 @@ const list = byId("seats");
 let seats = [];
 
 export function seatPlayers({ names, dealt }) {
-  const cards = dealt.reduce((sum, count) => sum + count);
-  seats = names.map((name, at) => new Seat(at + 1, name, cards));
+  const cards = dealt.reduce((sum, count) => sum + count, 0);
+  seats = names.map(({ label }, at) => new Seat(at + 1, label(), cards));
   fill(
     list,
     seats.map(({ element }) => element),
@@ -48,9 +48,17 @@ function fit() {
 new ResizeObserver(() => requestAnimationFrame(fit)).observe(list);
 addEventListener("resize", fit);
 
-export function say({ headline, detail = "" }) {
+export function say({ headline, detail = "", lastTurn = "" }) {
   byId("headline").textContent = headline;
   byId("detail").textContent = detail;
+  byId("last-turn").textContent = lastTurn;
+}
+
+/** A table with nobody at it, and only these words. */
+export function clearTable(words, mood) {
+  seatPlayers({ names: [], dealt: [] });
+  byId("felt").dataset.mood = mood;
+  say(words);
 }
 
 function showOutcome(scene) {

@@ -1,0 +1,42 @@
+// Says which of a comparison's rule sets gives the shortest games.
+
+import { listed, number, percent } from "../words.js";
+import { clearOfZero, shareUnended } from "./parts.js";
+
+// The mean is of the games that end, so it flatters a rule set under which many do not.
+const MOST_UNENDED = 0.01;
+
+const meanOf = ({ result }) => result.turns.mean;
+const quoted = (variants) => listed(variants.map(({ name }) => `“${name}”`));
+
+/** The service measures each rule set against the first, deal by deal. Other pairs go by their intervals. */
+function mayBeLuck(one, other) {
+  if (!one.difference || !other.difference)
+    return !clearOfZero((one.difference ?? other.difference).mean_turns.ci95);
+  return one.result.turns.ci95[1] >= other.result.turns.ci95[0];
+}
+
+function tellRanking([best, ...others], { exhaustive }) {
+  const level = others.filter((each) => (exhaustive ? meanOf(each) === meanOf(best) : mayBeLuck(best, each)));
+  const turns = `${number(meanOf(best), 1)} turns on average`;
+  if (level.length) return `${quoted([best, ...level])} are shortest, at about ${turns}: too close to call.`;
+  const next = others.length
+    ? ` Next is ${quoted(others.slice(0, 1))}, at ${number(meanOf(others[0]), 1)}.`
+    : "";
+  return `${quoted([best])} is shortest, at ${turns}.${next}`;
+}
+
+export function tellShortest(job) {
+  const { variants, final } = job.result;
+  const ranked = variants
+    .filter(({ result }) => shareUnended(result) <= MOST_UNENDED)
+    .sort((one, other) => meanOf(one) - meanOf(other));
+  const leftOut = variants
+    .filter((each) => !ranked.includes(each))
+    .map(
+      ({ name, result }) =>
+        `“${name}” is not ranked: ${percent(shareUnended(result))} of its games did not end.`,
+    );
+  const ranking = ranked.length ? [`${final ? "" : "So far, "}${tellRanking(ranked, job)}`] : [];
+  return [...ranking, ...leftOut].join(" ");
+}

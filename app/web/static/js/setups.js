@@ -1,0 +1,40 @@
+// A setup in a line of words.
+
+import { describeRules } from "./rules.js";
+import { counted, deckSize, number, playerNames } from "./words.js";
+
+const MOST_CARDS_NAMED = 8;
+const MOST_HANDS_NAMED = 3;
+
+export const USUAL_DECK = { ranks: 13, suits: 4, jokers: 0 };
+
+export const isUsualDeck = (deck) =>
+  Object.entries(USUAL_DECK).every(([name, count]) => deck[name] === count);
+
+export const allHandsGiven = ({ hands }) => Boolean(hands?.every(Array.isArray));
+
+function describeHand(hand, seat) {
+  const { holding = hand, size = hand.length } = hand;
+  if (!holding.length) return `seat ${seat} dealt ${counted(size, "card")}`;
+  const named =
+    holding.length > MOST_CARDS_NAMED ? `${number(holding.length)} given cards` : holding.join(" ");
+  return `seat ${seat} dealt ${named} and ${size - holding.length || "no"} more`;
+}
+
+function describeCards(setup) {
+  const { deck, hands } = setup;
+  if (allHandsGiven(setup)) return `${counted(hands.flat().length, "card")} as given`;
+  const jokers = deck.jokers ? ` and ${counted(deck.jokers, "joker")}` : "";
+  const madeOf = isUsualDeck(deck)
+    ? ""
+    : ` (${counted(deck.ranks, "rank")} in ${counted(deck.suits, "suit")}${jokers})`;
+  const given = (hands ?? []).flatMap((hand, at) => (hand === "rest" ? [] : describeHand(hand, at + 1)));
+  const dealt = given.length > MOST_HANDS_NAMED ? [`${given.length} hands partly given`] : given;
+  return [counted(deckSize(deck), "card") + madeOf, ...dealt].join(", ");
+}
+
+/** All but the rules: the players, the deck and the hands. */
+export const describeDeal = (setup) =>
+  `${counted(playerNames(setup).length, "player")} · ${describeCards(setup)}`;
+
+export const describeSetup = (setup) => `${describeRules(setup.rules)} · ${describeDeal(setup)}`;
