@@ -25,11 +25,15 @@ _SUITS = {
     **{spelling: word[0].upper() for word in SUIT_WORDS for spelling in (word[0], word, word + "s")},
 }
 _RANK = "|".join([*_RANKS, "1"])
+_SUIT = "|".join(_SUITS)
 _SUIT_WORD = f"(?:{'|'.join(SUIT_WORDS)})s?"
 _GLYPH = "[\U0001f0a0-\U0001f0df]"
 
-_RANK_FIRST = re.compile(rf"(?P<rank>{_RANK})(?:(?:[ _-]of[ _-]|of| )?(?P<suit>{'|'.join(_SUITS)}))?")
-_SIGN_FIRST = re.compile(rf"(?P<suit>[{SUIT_SIGNS}]) ?(?P<rank>{_RANK})")
+_RANK_FIRST = re.compile(rf"(?P<rank>{_RANK})(?:(?:[ _-]of[ _-]|of|[ -])?(?P<suit>{_SUIT}))?")
+# A letter needs the hyphen, because H2 and SK are as likely to be names.
+_SUIT_FIRST = re.compile(rf"(?P<suit>[{SUIT_SIGNS}]|(?:{_SUIT})(?=-))[ -]?(?P<rank>{_RANK})")
+PLURAL = re.compile(rf"(?P<rank>{'|'.join(RANK_WORDS)}|deuce|joker)e?s", re.IGNORECASE)
+CARDS_RUN_TOGETHER = re.compile(r"(?:(?:10|[0-9tjqka])[shdc]?)++", re.IGNORECASE)
 _JOKER = re.compile(r"(?:(?:red|black)[ _-])?joker|x[12]")
 # Spreadsheets write 5 as 5.0 or 05. But 1.000, and the 000 of 1,000, may be a thousand.
 _INTEGER = re.compile(r"(0?[1-9]|0|[1-9][0-9]+)(?:\.00?)?")
@@ -102,15 +106,20 @@ def parse_card(text: str | int) -> Card | None:
         return JOKER
     if re.fullmatch(_GLYPH, word):
         return _glyph_card(word)
-    match = _RANK_FIRST.fullmatch(word) or _SIGN_FIRST.fullmatch(word)
-    if match and match["rank"] in _RANKS:
+    match = _RANK_FIRST.fullmatch(word) or _SUIT_FIRST.fullmatch(word)
+    if match and match["rank"] in _RANKS and not PLURAL.fullmatch(word):
         return Card.standard(_RANKS[match["rank"]], _SUITS.get(match["suit"], ""))
     return None
 
 
 def why_not_a_card(text: str | int) -> str:
     word, shown = _plain(text), quoted(str(text))
-    if match := _RANK_FIRST.fullmatch(word) or _SIGN_FIRST.fullmatch(word):
+    if plural := PLURAL.fullmatch(word):
+        card = parse_card(plural["rank"])
+        return (
+            f"{shown} is a plural, and a number before it would be a card. Write each, as in {card} {card}."
+        )
+    if match := _RANK_FIRST.fullmatch(word) or _SUIT_FIRST.fullmatch(word):
         return f"{shown} could be an ace or a one. Write A{_SUITS[match['suit']]} for the ace, or a bare 1."
     if word == "d":
         return f"{shown} could be diamonds or a Dame. Write Q for a queen, or join it to its rank, as in 5D."
@@ -118,6 +127,8 @@ def why_not_a_card(text: str | int) -> str:
         return f"{shown} is a suit with no rank. Write the two together, as in 5{_SUITS[word]}."
     if re.fullmatch(r"[-+]?[0-9][0-9.,]*(?:e[-+]?[0-9]+)?", word):
         return f"{shown} is not a card. Write an integer from 0 to {MAX_VALUE} in plain digits."
+    if CARDS_RUN_TOGETHER.fullmatch(word) and not re.fullmatch("[0-9]+.", word):
+        return f"{shown} is not a card. If it is several, put a space between them."
     return f"{shown} is not a card. Write cards like K, 10H, A♠, Six of Diamonds, joker or 43."
 
 

@@ -6,7 +6,8 @@ import pytest
 from warroom.deals.files import read_deal
 from warroom.errors import SetupError
 
-CASES = json.loads((Path(__file__).parents[2] / "cases" / "deal-files.json").read_text(encoding="utf-8"))
+FILES = [Path(__file__).parents[2] / "cases" / name for name in ("deal-files.json", "more-deal-files.json")]
+CASES = [case for file in FILES for case in json.loads(file.read_text(encoding="utf-8"))]
 
 
 @pytest.mark.parametrize("case", CASES, ids=lambda case: case["name"])
@@ -20,3 +21,8 @@ def test_case(case):
         deal = read_deal(data, **query)
         assert [" ".join(map(str, hand)) for hand in deal.hands] == case["hands"]
         assert list(deal.names or ()) == case.get("names", [])
+        if case.get("note"):
+            [note] = deal.notes
+            assert case["note"] in note
+        elif "note" in case:
+            assert deal.notes == ()

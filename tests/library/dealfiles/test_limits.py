@@ -37,7 +37,7 @@ def test_past_a_limit(data, limit):
 
 
 # Work that grew with the square of a mebibyte would run for hours, far past the timeout.
-@pytest.mark.parametrize("filler", [*' ,\n"9', "[]", "1,000", "[ "], ids=repr)
+@pytest.mark.parametrize("filler", [*' ,\n"9', "[]", "1,000", "[ ", "|", "a=", "-", '[{"'], ids=repr)
 def test_a_mebibyte_of_one_thing_ends_in_a_deal_or_a_short_message(filler):
     run = filler * (MEBIBYTE // 2 // len(filler.encode()))
     try:

@@ -84,7 +84,7 @@ def test_a_mistyped_card_is_never_swallowed(layout, data):
             read_deal(file, **options)
 
 
-PIECES = [*' \n\n,,;\t:/[](){}"#012K5♠', "Ann", "Bob", "Player 1", "Jack", " of ", "sep=", "game"]
+PIECES = [*' \n\n,,;\t:/|=[](){}"#012K5♠', "---", "Ann", "Bob", "Player 1", "Jack", " of ", "sep=", "game"]
 
 
 @settings(quick, max_examples=300)

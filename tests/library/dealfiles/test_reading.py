@@ -2,11 +2,12 @@
 
 import gzip
 import io
+import pickle
 
 import openpyxl
 import pytest
 
-from warroom.deals.files import read_deal
+from warroom.deals.files import DealFile, read_deal
 from warroom.errors import SetupError
 
 ANN_AND_BOB = ("Ann", "Bob")
@@ -54,6 +55,13 @@ def written(deal):
         ("Ann,Bob|K 5,2 9 3", "columns", ANN_AND_BOB),
         ("Team 1,Team 2|K,2|5,9|,3", "columns", ("Team 1", "Team 2")),
         ("Ann,Jack:|K,2|5,9|,3", "columns", ("Ann", "Jack")),
+        ("Sunday game|=====|K 5|-----|2 9 3|-----", "lines", None),
+        ("Ann,Bob|---,---|K,2|5,9|,3", "columns", ANN_AND_BOB),
+        ("seed=5|K 5|2 9 3", "lines", None),
+        ("Ann = K 5|Bob = 2 9 3", "lines", ANN_AND_BOB),
+        ('const Ann = ["K", 5];|const Bob = [2, 9, 3];', "lines", ANN_AND_BOB),
+        ("Ann = [K, 5]; Bob = [2, 9, 3]", "inline", ANN_AND_BOB),
+        ('[{"Ann": "K 5"}, {"Bob": "2 9 3"}]', "inline", ANN_AND_BOB),
     ],
 )
 def test_an_ordinary_file_gives_the_same_deal_as_a_clean_one(text, layout, names):
@@ -91,6 +99,11 @@ def test_a_player_with_no_cards_keeps_the_seat(text):
         ("1|K|1|9", {"players": 2}, "K / 9"),
         ("Ann Bob|K 2|5 9", {"layout": "lines"}, "K 2 / 5 9"),
         ("Ann: K|5|Bob: 2", {"layout": "headings"}, "K 5 / 2"),
+        ("2|7 9|3 5", {"players": 2}, "7 9 / 3 5"),
+        ("1 2|K|3 5", {"players": 2}, "K / 3 5"),
+        ("2|1 4|1 5", {"players": 2, "layout": "lines"}, "1 4 / 1 5"),
+        ("6|3 5 1 4|3 2 6 3", {"layout": "lines"}, "6 / 3 5 1 4 / 3 2 6 3"),
+        ("6|3 5 1 4|3 2 6 3", {"layout": "counts", "top": "last"}, "4 1 5 / 3 6 2"),
         ("100,200|300,400", {}, "100 200 / 300 400"),
     ],
 )
@@ -158,12 +171,57 @@ def test_options_settle_what_a_file_means(text, options, deal):
         ("K 5", 3, ["more players (3)"]),
         ("K 5", 1, ["2 to 64"]),
         ('{"players": 2, "games": 100}', None, ['"games"']),
+        ('[{"players": 2}, {"seed": 3}]', None, ["list of setups"]),
+        ('[|{"rules": "bicycle"},|{"rules": "classic"}|]', None, ["list of setups"]),
+        ('[[{"rank": 5}, {"rank": 9}], [{"rank": 2}]]', None, ["objects"]),
+        ("all aces|K 9|2 3", None, ["line 1"]),
+        ("K|5|-----|2|9", 2, ["line 3", "ruled line"]),
+        ("7|0 2 4|5 1 3", 2, ["3 hands", "players is 2"]),
     ],
 )
 def test_a_refusal_names_the_place_and_the_cause(text, players, words):
     with pytest.raises(SetupError) as refusal:
         read(text, players=players)
     assert [word for word in words if word not in str(refusal.value)] == [], refusal.value
+
+
+@pytest.mark.parametrize(
+    ("text", "deal", "note"),
+    [
+        ("5|2|K 5|3|2 9 3", "K 5 / 2 9 3", "layout=lines"),
+        ("3|1 K|2 9 3", "K / 9 3", "count"),
+        ("11|K 2 3 4 5 6|Q 7 8 9 10", "K 2 3 4 5 6 / Q 7 8 9 10", '"11" on line 1'),
+        ("2 3|K 5|2 9 3", "2 3 / K 5 / 2 9 3", "players=2"),
+        ("7|3 5 1 4|3 2 6 3", "7 / 3 5 1 4 / 3 2 6 3", None),
+        ("KH QH|3C 2C|KH 5D|3C 9S", "KH QH / 3C 2C / KH 5D / 3C 9S", "2 games of 2 players"),
+        ("K Q|3 2|K 5|3 9", "K Q / 3 2 / K 5 / 3 9", None),
+    ],
+)
+def test_a_note_says_what_else_a_file_may_mean(text, deal, note):
+    found = read(text)
+    assert written(found) == deal
+    assert [note in each for each in found.notes] == ([True] if note else [])
+    assert read(text, top="last").notes == found.notes
+
+
+def test_a_deal_with_notes_is_still_a_tuple_of_three():
+    deal = read("2 7 1|4 3 5 6 4")
+    hands, names, layout = deal
+    assert deal == DealFile(hands, names, layout) == (deal.hands, None, "lines")
+    assert pickle.loads(pickle.dumps(deal)).notes == deal.notes != ()
+
+
+@pytest.mark.parametrize("options", [{"top": "bottom"}, {"layout": "rows"}])
+def test_an_unknown_option_lists_the_choices(options):
+    with pytest.raises(SetupError, match="must be one of"):
+        read("K 5|2 9", **options)
+
+
+def test_a_bar_parts_hands_but_not_cards_or_a_name():
+    for text in (b"[K 5]|[2 9]", b"Ann: K 5 | Bob: 2 9", b"A|B: [K 5], C: [2 9]"):
+        assert written(read_deal(text)) == "K 5 / 2 9"
+    with pytest.raises(SetupError, match="between all the cards"):
+        read_deal(b"K|5|2|9")
 
 
 def test_emoji_suits():

@@ -3,10 +3,11 @@
 import re
 import unicodedata
 from collections.abc import Sequence
-from contextlib import suppress
-from typing import NamedTuple
+from typing import Literal, NamedTuple, Self, get_args
 
 from warroom.cards import MAX_CARDS, Card
+from warroom.deals.files import notes
+from warroom.deals.files.counts import after_a_total
 from warroom.deals.files.decoding import decode
 from warroom.deals.files.layouts import BRACKETED, READERS, Layout, Request, Seat, may_be_counted
 from warroom.deals.files.lines import BLANK, Line, check_numbers, joined, read_lines, too_many_cards
@@ -21,24 +22,77 @@ from warroom.deals.files.names import (
     split_name,
 )
 from warroom.errors import SetupError
-from warroom.notation import QUOTES, RANK_WORDS, parse_card, quoted, unclear_integer, why_not_a_card
+from warroom.notation import PLURAL, QUOTES, RANK_WORDS, parse_card, quoted, unclear_integer, why_not_a_card
 from warroom.rules import Leftover
 from warroom.setup import MAX_PLAYERS, even_shares
 
+Top = Literal["first", "last"]
 
-class DealFile(NamedTuple):
+_LIST_OF_OBJECTS = re.compile(r"""\[\s*+\{\s*+["'][^"'\n]*+["']\s*+:""")
+_LIST_OF_SETUPS = re.compile(r'\s*+\[\s*+\{\s*+(?:\}|"(?:players|hands|deck|rules|seed|games|index)"\s*+:)')
+
+
+class _Deal(NamedTuple):
     hands: tuple[tuple[Card, ...], ...]
     names: tuple[str, ...] | None
     layout: Layout
 
 
+class DealFile(_Deal):
+    """A deal as it was read. It unpacks as `hands, names, layout`.
+
+    `notes` says what else the file may have meant, and how to ask for that.
+    """
+
+    notes: tuple[str, ...] = ()
+
+    def with_notes(self, *notes: str) -> Self:
+        """The same deal with these notes."""
+        noted = self._replace()
+        noted.notes = notes
+        return noted
+
+
 def read_deal(
-    data: bytes, *, players: int | None = None, layout: Layout | None = None, leftover: Leftover = "remove"
+    data: bytes,
+    *,
+    players: int | None = None,
+    layout: Layout | None = None,
+    leftover: Leftover = "remove",
+    top: Top = "first",
 ) -> DealFile:
-    """The one deal that a file can mean. `leftover` matters only to a `deck`."""
+    """Read the deal in a file, or raise a SetupError that says where it is wrong or unclear.
+
+    `leftover` matters only to a `deck`. `top="last"` turns each hand over, so that its last card plays first.
+
+    >>> [str(card) for card in read_deal(b"K 5 / 2 9 3", top="last").hands[1]]
+    ['3', '9', '2']
+    """
     if players is not None and not 2 <= players <= MAX_PLAYERS:
         raise SetupError(f"War takes 2 to {MAX_PLAYERS} players, not {players}.", "bad_players", ("players",))
-    lines = read_lines(decode(data))
+    for name, value, choices in (("layout", layout or "lines", list(READERS)), ("top", top, get_args(Top))):
+        if value not in choices:
+            raise SetupError(f"{name} must be one of {', '.join(choices)}, not {value!r}.", loc=(name,))
+    text = decode(data)
+    if _LIST_OF_SETUPS.match(text):
+        raise SetupError("This is a JSON list of setups. Give one object at a time.", "bad_deal_file")
+    try:
+        deal = _read_text(text, players, layout, leftover)
+    except SetupError:
+        if not _LIST_OF_OBJECTS.search(text):
+            raise
+        raise SetupError(
+            "This is a list of objects, which are not read as cards or hands. "
+            'Write each card as text, as in [["QH", "10S"], ["2C", "9D"]].',
+            "bad_deal_file",
+        ) from None
+    if top == "last":
+        return deal._replace(hands=tuple(hand[::-1] for hand in deal.hands)).with_notes(*deal.notes)
+    return deal
+
+
+def _read_text(text: str, players: int | None, layout: Layout | None, leftover: Leftover) -> DealFile:
+    lines = read_lines(text)
     if not lines:
         raise SetupError("The file has no cards. Write a line for each player, like K 5 9.", "bad_deal_file")
     title = lines.pop(0) if has_title(lines) else None
@@ -49,17 +103,49 @@ def read_deal(
         return _read_as(layout, request, leftover)
     fits: dict[tuple[tuple[Card, ...], ...], DealFile] = {}
     for candidate in READERS:
-        with suppress(SetupError):
-            deal = _read_as(candidate, request, leftover)
+        if deal := _if_it_fits(candidate, request, leftover):
             fits.setdefault(deal.hands, deal)
     if len(fits) > 1:
         options = " or ".join(f"layout={deal.layout} ({_sketch(deal)})" for deal in fits.values())
         raise SetupError(f"This file can be read in more than one way. Add {options}.", "ambiguous_deal_file")
+    deal = _weigh_counts(next(iter(fits.values()), None), request)
     # Where nothing fits, reading it again raises the error that is most likely to help.
-    deal = fits.popitem()[1] if fits else _read_as(_most_plausible(request), request, leftover)
+    deal = deal or _read_as(_most_plausible(request), request, leftover)
     if title and deal.layout == "lines" and not split_name(lines[0], ",")[0]:
         _check_title(title, deal)
+    if not players and not deal.names and (games := notes.several_games(deal.hands)):
+        return deal.with_notes(*deal.notes, games)
     return deal
+
+
+def _weigh_counts(plain: DealFile | None, request: Request) -> DealFile | None:
+    """Choose between the `plain` reading, if any, and those in which some numbers count the cards.
+
+    A total that agrees with a count before each hand is no accident. Less than that only earns a note.
+    """
+    lines = request.lines
+    counted = _if_it_fits("counts", request._replace(named=True))
+    without_first = None
+    if not request.players and len(lines) > 2:
+        without_first = _if_it_fits("lines", request._replace(players=len(lines) - 1))
+    if plain is None:
+        if counted:
+            return counted.with_notes(notes.READ_AS_COUNTS)
+        return without_first and without_first.with_notes(notes.read_as_sizes(lines[0]))
+    if counted and plain.layout == "lines" and after_a_total(lines):
+        return counted.with_notes(notes.may_be_lines(len(plain.hands)))
+    if counted and counted.hands != plain.hands:
+        return plain.with_notes(notes.MAY_BE_COUNTS)
+    if without_first and plain.layout == "lines":
+        return plain.with_notes(notes.may_be_sizes(lines[0], len(without_first.hands)))
+    return plain
+
+
+def _if_it_fits(layout: Layout, request: Request, leftover: Leftover = "remove") -> DealFile | None:
+    try:
+        return _read_as(layout, request, leftover)
+    except SetupError:
+        return None
 
 
 def _read_as(layout: Layout, request: Request, leftover: Leftover) -> DealFile:
@@ -75,8 +161,10 @@ def _read_as(layout: Layout, request: Request, leftover: Leftover) -> DealFile:
             f"{quoted(seats[0].name.text)} names the only hand. Name the others too, or put # before a title."
         )
     if len(hands) == 1:
+        one_each = 1 < len(request.lines) == len(hands[0]) <= MAX_PLAYERS
+        advice = "If each line is a hand, add layout=lines" if one_each else "Give each player a line"
         raise request.lines[0].error(
-            "there is only one hand. Give each player a line; or, if this is one deck to deal, give players."
+            f"there is only one hand. {advice}; or, if this is one deck to deal, give players."
         )
     if len(hands) > MAX_PLAYERS:
         raise SetupError(
@@ -114,7 +202,7 @@ def _card(word: Line) -> Card:
         reason = f"{quoted(word.text)} stands among cards. Start a new line for each name."
     elif re.search(r"[\[\](){}/]", word.text):
         reason += ' Brackets go round a whole hand, and "/" between hands on a single line.'
-    elif re.search(r"[^\W\d]{2}", word.text):
+    elif re.search(r"[^\W\d]{2}", word.text) and not PLURAL.fullmatch(word.text):
         reason += " Put a colon after a name, and # before a title or a note."
     raise word.error(reason, "bad_card")
 
@@ -149,7 +237,7 @@ def _check_title(title: Line, deal: DealFile) -> None:
 def _most_plausible(request: Request) -> Layout:
     lines, top = request.lines, request.lines[0]
     texts = [line.text.strip(BLANK + QUOTES) for line in lines]
-    if len(lines) == 1 and ("/" in top.text or len(BRACKETED.findall(top.text)) > 1):
+    if len(lines) == 1 and (re.search("[/|]", top.text) or len(BRACKETED.findall(top.text)) > 1):
         return "inline"
     if texts[0] in ("[", "{") or texts[0].startswith("[["):
         return "deck" if len(BRACKETED.findall(joined(lines).text)) == 1 and texts[0] == "[" else "inline"

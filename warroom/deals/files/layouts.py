@@ -5,14 +5,17 @@ from collections.abc import Callable, Sequence
 from itertools import islice
 from typing import Literal, NamedTuple
 
+from warroom.deals.files.counts import after_a_total, as_count, counted_hands, numbers_in, states_sizes
 from warroom.deals.files.lines import BLANK, Line, joined, main_separator
 from warroom.deals.files.names import NUMBERED_PLAYER, Name, are_names, judge, split_name
+from warroom.errors import SetupError
 from warroom.notation import QUOTES, RANK_WORDS, parse_card, quoted, unbracketed
 from warroom.setup import MAX_PLAYERS
 
 Layout = Literal["lines", "inline", "headings", "counts", "columns", "deck"]
 
 BRACKETED = re.compile(r"[\[({][^\[\](){}]*+[\])}]")
+_BAR = re.compile(r"\|(?![^\s:|]*+:)|[\s\])}]\|")  # but not one inside a name
 _NOT_A_PLAYER = re.compile(r"\W*(?:cards? ?\d*|position|index|turn|round)\W*", re.IGNORECASE)
 
 
@@ -29,6 +32,10 @@ class Request(NamedTuple):
 
 def _lines(request: Request) -> list[Seat]:
     lines = request.lines
+    if request.players == len(lines) - 1 and numbers_in(lines[0]):
+        below = _lines(request._replace(lines=lines[1:]))
+        if states_sizes(lines[0], [len(seat.words) for seat in below]):
+            return below
     seats = _seats(lines)
     if request.named or seats[0].name:
         return seats
@@ -45,12 +52,17 @@ def _lines(request: Request) -> list[Seat]:
 def _inline(request: Request) -> list[Seat]:
     whole = joined(request.lines)
     groups = list(islice(BRACKETED.finditer(whole.text), MAX_PLAYERS + 1))
-    if len(request.lines) > 1 or (len(groups) > 1 and "/" not in whole.text):
+    mark = "|" if "/" not in whole.text and _BAR.search(whole.text) else "/"
+    if len(request.lines) > 1 or (len(groups) > 1 and mark not in whole.text):
         return _seats(_bracketed_hands(whole, groups))
     text = whole.text if len(groups) > 1 else unbracketed(whole.text)
-    hands = [Line(whole.number, hand) for hand in text.strip(BLANK + "/").split("/", MAX_PLAYERS)]
+    hands = [Line(whole.number, hand) for hand in text.strip(BLANK + mark).split(mark, MAX_PLAYERS)]
     if not all(hand.text.strip(BLANK + QUOTES) for hand in hands):
-        raise whole.error('a "/" has no hand beside it. Write [] for a player with no cards.')
+        raise whole.error(f'a "{mark}" has no hand beside it. Write [] for a player with no cards.')
+    if mark == "|" and not request.named and len(hands) == len(whole.text.replace("|", " ").split()) > 2:
+        raise whole.error(
+            'a "|" stands between all the cards. Put spaces between cards, and "|" between hands.'
+        )
     return _seats(hands)
 
 
@@ -77,18 +89,29 @@ def _headings(request: Request) -> list[Seat]:
 
 
 def _counts(request: Request) -> list[Seat]:
+    try:
+        return _counts_on_their_own_lines(request)
+    except SetupError:
+        # These forms also read as `lines`, so `_weigh_counts` in choosing.py decides when they are not named.
+        hands = request.named and (after_a_total(request.lines) or counted_hands(request.lines))
+        if not hands:
+            raise
+        return [Seat(None, words) for words in hands]
+
+
+def _counts_on_their_own_lines(request: Request) -> list[Seat]:
     seats: list[Seat] = []
     lines, after = iter(request.lines), ""
     option = "add layout=deck" if request.players else "give players"
     advice = f"Check the counts; or, if this is one deck to deal, {option}."
     for line in lines:
-        count = parse_card(line.text.strip(BLANK + QUOTES))
-        if count is None or not str(count).isdigit():
+        count = as_count(line.text.strip(BLANK + QUOTES))
+        if count is None:
             raise line.error(f"{quoted(line.text)} stands where a count should{after}. {advice}")
         words: list[Line] = []
-        while len(words) < count.value and (more := next(lines, None)):
+        while len(words) < count and (more := next(lines, None)):
             words += more.words()
-        if len(words) != count.value:
+        if len(words) != count:
             raise line.error(f"the count is {count}, but the cards after it number {len(words)}. {advice}")
         seats.append(Seat(None, words))
         after = f", since the count on line {line.number} is {count}"

@@ -7,11 +7,11 @@ from typing import NamedTuple
 
 from warroom.cards import MAX_CARDS
 from warroom.errors import SetupError
-from warroom.notation import INVISIBLE, QUOTES, quoted, split_cards, unbracketed
+from warroom.notation import INVISIBLE, QUOTES, parse_card, quoted, split_cards, unbracketed
 
 SEPARATORS = "\t;,"
 BLANK = SEPARATORS + " \n"
-# BatchPlayer for the most cards with the most names, so that later steps never see a long file.
+# Room for the most cards with the most names, so that later steps never see a long file.
 _MAX_WORDS = 3 * MAX_CARDS
 _LONGEST_WORD = 1000
 
@@ -22,6 +22,10 @@ _QUOTED = re.compile(r'"[^"]*"')
 _SEPARATOR_HINT = re.compile(r'"?sep=[,;\t]?"?', re.IGNORECASE)
 # "Player #1" is a name, and a spreadsheet's #N/A or #REF! stands where a card should.
 _COMMENT = re.compile(r'(?:^[,;\t "]*+#|(?<=[ \t])#(?!\d)|#(?= ))(?!N/A|NAME\?|[A-Z/0]{3,5}!)')
+_RULED = re.compile(r'[|+,;\t "]*+[-_=*~─━═–—]{3}[-_=*~─━═–—|+,;\t "]*+')
+_ASSIGNED = re.compile(r"(?<=\w) *+=(?!=)")
+_ASSIGNED_LIST = re.compile(r"(?<=\w) *+=(?= *+[\[({])")
+_DECLARED = re.compile(r"^[\t ]*+(?:const|let|var) ++(?=\w++ *+=)")
 # 1,200 and 5,0 and 1 200 may be one number each, on a line where something else separates the cards.
 _GROUPED_NUMBERS = [
     (re.compile(r"(?<![\w,.])(?:\d{1,3}(?:,\d{3})++|\d++,0++)(?!\w|,\d)"), re.compile(r'[;\t"]|\d,? ++\d')),
@@ -55,7 +59,7 @@ class Line(NamedTuple):
 
 
 def read_lines(text: str) -> list[Line]:
-    """The lines that say something, without comments and trailing separators."""
+    """The lines that say something, without comments, ruled lines and trailing separators."""
     lines, count = [], 0
     for number, raw in enumerate(INVISIBLE.sub("", text).translate(_FULL_WIDTH).splitlines(), 1):
         if not raw.strip(BLANK + QUOTES) or _COMMENT.match(raw):
@@ -74,8 +78,45 @@ def read_lines(text: str) -> list[Line]:
         lines.append(line)
     # A spreadsheet that did not know the separator saves each line as one quoted cell.
     if all(_QUOTED.fullmatch(line.text) for line in lines):
-        return [line._replace(text=line.text[1:-1].rstrip(BLANK)) for line in lines]
-    return lines
+        lines = [line._replace(text=line.text[1:-1].rstrip(BLANK)) for line in lines]
+    return _assignments_as_names(_without_ruled_lines(lines))
+
+
+def _without_ruled_lines(lines: list[Line]) -> list[Line]:
+    """One that stands amid bare cards may be all that parts two hands or two games, and is refused."""
+    kept: list[Line] = []
+    amid_cards: list[Line] = []
+    ruled = None
+    for line in lines:
+        if _RULED.fullmatch(line.text):
+            ruled = line
+            continue
+        if ruled and kept and _starts_with_a_card(kept[-1]) and _starts_with_a_card(line):
+            amid_cards.append(ruled)
+        kept.append(line)
+        ruled = None
+    if amid_cards and len(amid_cards) < sum(map(_starts_with_a_card, kept)) - 1:
+        raise amid_cards[0].error(
+            'a ruled line divides the cards. If it parts two hands, put a heading such as "Player 1:" above '
+            "each; if it parts two games, give each a file."
+        )
+    return kept
+
+
+def _starts_with_a_card(line: Line) -> bool:
+    return ":" not in line.text and parse_card(next(split_cards(unbracketed(line.text)), "")) is not None
+
+
+def _assignments_as_names(lines: list[Line]) -> list[Line]:
+    """`left = [6, 5]` as `left: [6, 5]`. It takes two to be hands, since `seed = 5` may be a title."""
+    sign = _ASSIGNED if all(_ASSIGNED.search(line.text) for line in lines) else _ASSIGNED_LIST
+    found = [0 if ":" in line.text else len(sign.findall(line.text)) for line in lines]
+    if sum(found) < 2:
+        return lines
+    return [
+        line._replace(text=sign.sub(":", _DECLARED.sub("", line.text))) if count else line
+        for line, count in zip(lines, found, strict=True)
+    ]
 
 
 def check_numbers(lines: Sequence[Line]) -> None:

@@ -7,7 +7,16 @@ from enum import IntEnum
 from itertools import takewhile
 
 from warroom.deals.files.lines import BLANK, SEPARATORS, Line, main_separator
-from warroom.notation import QUOTES, RANK_WORDS, SUIT_SIGNS, SUIT_WORDS, parse_card, split_cards
+from warroom.notation import (
+    CARDS_RUN_TOGETHER,
+    PLURAL,
+    QUOTES,
+    RANK_WORDS,
+    SUIT_SIGNS,
+    SUIT_WORDS,
+    parse_card,
+    split_cards,
+)
 
 MAX_NAME = 100
 NUMBERED_PLAYER = re.compile(r"\W*(?:player|hand|seat) ?#?\d{1,2}\W*", re.IGNORECASE)
@@ -20,7 +29,6 @@ _NEARLY_A_CARD = re.compile(
     rf"|.*(?: |_of_)(?:{'|'.join(SUIT_WORDS)})s?",  # Kign of hearts
     re.IGNORECASE,
 )
-_CARDS_RUN_TOGETHER = re.compile(rf"(?:{_RANK}[shdc]?)++", re.IGNORECASE)
 _DATE_OR_TIME = re.compile(r"\b(?:\d{4}-\d\d-\d\d|\d\d?[./]\d\d?[./]\d{4}|\d\d:\d\d(?::\d\d)?)\b")
 _CAPTION = re.compile(r"\b(?:war|game|deal|deck|hands|cards|players|example|test)\b", re.IGNORECASE)
 _NAME_COLUMN = re.compile(r"(?:player|name|player name|seat|hand)s?", re.IGNORECASE)
@@ -127,7 +135,7 @@ def _is_header(first: Line, below: Sequence[Line]) -> bool:
 
 def _looks_like_a_card(word: str) -> bool:
     word = word.strip("[](){}") or word
-    return parse_card(word) is not None or bool(_NEARLY_A_CARD.fullmatch(word))
+    return parse_card(word) is not None or bool(_NEARLY_A_CARD.fullmatch(word) or PLURAL.fullmatch(word))
 
 
 def _is_prose(word: str) -> bool:
@@ -136,7 +144,7 @@ def _is_prose(word: str) -> bool:
     return (
         letters >= 3
         and not _looks_like_a_card(word)
-        and not _CARDS_RUN_TOGETHER.fullmatch(word)
+        and not CARDS_RUN_TOGETHER.fullmatch(word)
         and not _nearly_a_rank(word, cutoff=0.75)
     )
 
