@@ -22,7 +22,7 @@ class ServiceError(Exception):
 
 
 class UnauthorizedError(ServiceError):
-    """The API key is missing or wrong."""
+    """The API key, or a seat's token, is missing or wrong."""
 
     status = 401
     headers: ClassVar = {"WWW-Authenticate": "Bearer"}
@@ -56,6 +56,15 @@ class BadInputError(ServiceError):
     """The input is wrong, and nothing was stored. `errors` says where."""
 
     status = 422
+
+
+class OverBudgetError(ServiceError):
+    """The work takes more processor time than a guest may use."""
+
+    status = 422
+
+    def __init__(self, detail: str) -> None:
+        super().__init__(detail, "over_budget")
 
 
 class BusyError(ServiceError):

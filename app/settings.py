@@ -4,7 +4,7 @@ import re
 from typing import Annotated, Literal
 
 from platformdirs import user_data_path
-from pydantic import Field, SecretStr, ValidationError, field_validator
+from pydantic import Field, SecretStr, ValidationError, ValidationInfo, field_validator
 from pydantic_settings import BaseSettings, NoDecode, SettingsConfigDict
 
 from warroom.cards import MAX_CARDS
@@ -34,6 +34,15 @@ class Settings(BaseSettings):
     cors_origins: Names = ()
     allowed_hosts: Names = ()
 
+    guests: bool = False
+    guest_seconds: float = Field(default=60, gt=0, allow_inf_nan=False)
+    guest_keep_days: float = Field(default=7, gt=0, le=36_500)
+    guest_records: int = Field(default=20_000, ge=1)
+    guest_requests_per_minute: int = Field(default=18_000, ge=1)
+    guest_streams: int = Field(default=100, ge=1)
+    room_idle_days: float = Field(default=30, gt=0, le=36_500)
+    max_room_watchers: int = Field(default=40, ge=1)
+
     max_players: int = Field(default=MAX_PLAYERS, ge=2, le=MAX_PLAYERS)
     max_cards: int = Field(default=MAX_CARDS, ge=2, le=MAX_CARDS)
     max_games: int = Field(default=10**10, ge=1, le=MAX_SEED)
@@ -59,6 +68,13 @@ class Settings(BaseSettings):
         if key is not None and not re.fullmatch("[!-~]+", key.get_secret_value()):
             raise ValueError("use ASCII letters, digits and signs, with no space or line break")
         return key
+
+    @field_validator("guests")
+    @classmethod
+    def _beside_a_key(cls, guests: bool, info: ValidationInfo) -> bool:
+        if guests and "api_key" in info.data and info.data["api_key"] is None:
+            raise ValueError("set WARROOM_API_KEY too, since without a key every caller may do everything")
+        return guests
 
     @field_validator("cors_origins", mode="before")
     @classmethod

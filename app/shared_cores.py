@@ -7,7 +7,8 @@ from contextlib import ExitStack, contextmanager
 from contextvars import ContextVar
 from typing import NamedTuple
 
-from app.errors import BusyError, HungUpError, UnavailableError
+from app.errors import HungUpError, UnavailableError
+from app.guests import Places, guest_address, within_budget
 from warroom.compiling.pausing import Pause
 
 TURN_SECONDS = 0.01
@@ -23,18 +24,27 @@ has_hung_up: ContextVar[Callable[[], bool]] = ContextVar("has_hung_up", default=
 
 class _Waiter(NamedTuple):
     owner: Hashable
+    guest: str | None
     called: threading.Event
 
 
 class SharedCores:
-    """`count` slots, handed on first come, first served."""
+    """`count` slots, handed on first come, first served.
+
+    Guests together get every other turn, and their addresses take those turns in a round.
+    """
 
     def __init__(self, count: int, *, max_long_requests: int) -> None:
         self.count = count
         self._free = count
         self._line: list[_Waiter] = []
         self._lock = threading.Lock()
-        self._long_requests = threading.Semaphore(max_long_requests)
+        self._long_requests = Places(
+            max_long_requests, refusal="Too many long requests are under way. Try again shortly."
+        )
+        # When each address last had a turn, and whether the very last was a guest's.
+        self._last_turns: dict[str, float] = {}
+        self._guest_went_last = False
         self._closed = False
 
     @contextmanager
@@ -78,48 +88,52 @@ class SharedCores:
                 if has_hung_up.get()():
                     raise HungUpError("The client hung up before the reply was ready.", "hung_up")
             if used >= LONG_SECONDS and not is_long:
-                held.enter_context(self._long_request())
+                held.enter_context(self._long_requests.take())
                 is_long = True
             take_turns = take_turns or held.enter_context(self.hold(owner=object()))
             take_turns()
 
         with ExitStack() as held:
-            yield pause
+            yield held.enter_context(within_budget(pause))
 
     def close(self) -> None:
         """Make the requests that are still computing give up."""
         self._closed = True
-
-    @contextmanager
-    def _long_request(self) -> Iterator[None]:
-        if not self._long_requests.acquire(blocking=False):
-            raise BusyError("Too many long requests are under way. Try again shortly.", "too_busy")
-        try:
-            yield
-        finally:
-            self._long_requests.release()
 
     def _take(self, owner: Hashable) -> None:
         with self._lock:
             if self._free:
                 self._free -= 1
                 return
-            self._line.append(waiter := _Waiter(owner, threading.Event()))
+            self._line.append(waiter := _Waiter(owner, guest_address(), threading.Event()))
         waiter.called.wait()
 
     def _give_way(self, owner: Hashable) -> None:
         with self._lock:
-            other = next((waiter for waiter in self._line if waiter.owner != owner), None)
-            if other is None:
+            if not (others := [waiter for waiter in self._line if waiter.owner != owner]):
                 return
-            self._line.remove(other)
-            self._line.append(waiter := _Waiter(owner, threading.Event()))
+            other = self._next_of(others)
+            self._line.append(waiter := _Waiter(owner, guest_address(), threading.Event()))
         other.called.set()
         waiter.called.wait()
 
     def _release(self) -> None:
         with self._lock:
             if self._line:
-                self._line.pop(0).called.set()
+                self._next_of(self._line).called.set()
             else:
                 self._free += 1
+                self._last_turns.clear()
+
+    def _next_of(self, waiters: list[_Waiter]) -> _Waiter:
+        """Take the one whose turn it is out of the line."""
+
+        def rank(waiter: _Waiter) -> tuple[bool, float]:
+            is_guest = waiter.guest is not None
+            return is_guest == self._guest_went_last, self._last_turns.get(waiter.guest or "", 0)
+
+        self._line.remove(chosen := min(waiters, key=rank))
+        self._guest_went_last = chosen.guest is not None
+        if chosen.guest is not None:
+            self._last_turns[chosen.guest] = time.monotonic()
+        return chosen

@@ -1,6 +1,5 @@
 """A chart over HTTP."""
 
-import threading
 from collections.abc import Callable
 from typing import Any
 
@@ -8,13 +7,14 @@ from fastapi import Response
 
 from app.api.openapi import problems
 from app.errors import BusyError
+from app.guests import Places
 from warroom.charts.canvas import Format
 
 _MEDIA_TYPES = {"svg": "image/svg+xml", "png": "image/png"}
 
 # Charts are drawn one at a time, and each that waits holds one of the threads that all requests share.
 MAX_IN_LINE = 16
-_places = threading.Semaphore(MAX_IN_LINE)
+_places = Places(MAX_IN_LINE, refusal="Too many charts are being drawn. Try again shortly.")
 
 # For a route's `responses`, beside `response_class=Response`.
 CHART_RESPONSES: dict[int | str, dict[str, Any]] = {
@@ -30,11 +30,7 @@ CHART_RESPONSES: dict[int | str, dict[str, Any]] = {
 
 def chart_response(draw: Callable[[], bytes], format: Format) -> Response:
     """Draw a chart, unless too many are waiting to be drawn."""
-    if not _places.acquire(blocking=False):
-        raise BusyError("Too many charts are being drawn. Try again shortly.", "too_busy")
-    try:
+    with _places.take():
         image = draw()
-    finally:
-        _places.release()
     # The same address shows more as its job or game goes on.
     return Response(image, media_type=_MEDIA_TYPES[format], headers={"Cache-Control": "no-cache"})

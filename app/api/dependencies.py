@@ -9,6 +9,7 @@ from fastapi import Depends, Header, Path, Query, Request
 from app.context import Context
 from app.database import ID_PATTERN
 from app.errors import NotFoundError, quoted
+from app.guests import current_guest
 from app.idempotency import Key
 from app.paging import Paging
 
@@ -43,7 +44,9 @@ async def _key(
         name: request.query_params.getlist(name) for name in sorted(request.query_params) if name != "wait"
     }
     asked = ascii((request.scope["path"], query)).encode() + request.state.body.content
-    return Key(name=sha256(name.encode()).hexdigest(), request=sha256(asked).hexdigest())
+    # A guest can neither use nor spoil the keys of the API key's holder.
+    owner = "guest:" if current_guest.get() else ""
+    return Key(name=owner + sha256(name.encode()).hexdigest(), request=sha256(asked).hexdigest())
 
 
 ContextDep = Annotated[Context, Depends(_context)]

@@ -9,7 +9,8 @@ import anyio
 from fastapi import Response
 from starlette.types import Receive, Scope, Send
 
-from app.errors import BusyError
+from app.errors import BusyError, OverBudgetError
+from app.guests import guest_address, may_take_place
 
 log = logging.getLogger(__name__)
 
@@ -31,6 +32,9 @@ class Downloads:
         self._waiting_since: dict[Download, float | None] = {}
 
     def admit(self, download: "Download") -> None:
+        if not may_take_place(self._limit, [other.guest for other in self._waiting_since]):
+            message = "Guests have as many exports under way as they may. Try again shortly."
+            raise BusyError(message, "too_many_exports")
         if len(self._waiting_since) >= self._limit:
             waits = {other: since for other, since in self._waiting_since.items() if since is not None}
             longest = min(waits, key=waits.__getitem__, default=None)
@@ -62,6 +66,7 @@ class Download(Response):
             {"Content-Disposition": f'attachment; filename="{name}"', "Cache-Control": "no-cache"}
         )
         self._content, self._downloads = content, among
+        self.guest = guest_address()
 
     async def __call__(self, scope: Scope, receive: Receive, send: Send) -> None:
         self._downloads.admit(self)
@@ -70,8 +75,11 @@ class Download(Response):
             await send({"type": "http.response.start", "status": 200, "headers": self.raw_headers})
             async with anyio.create_task_group() as tasks, aclosing(self._content):
                 tasks.start_soon(self._watch, receive, tasks.cancel_scope)
-                await self._send_content(send)
-                whole = True
+                try:
+                    await self._send_content(send)
+                    whole = True
+                except OverBudgetError:
+                    log.info("Cutting off a guest's export, which has used its processor time")
                 tasks.cancel_scope.cancel()
         finally:
             self._downloads.dismiss(self)

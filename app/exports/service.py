@@ -5,6 +5,7 @@ import threading
 from collections import deque
 from collections.abc import AsyncGenerator, Callable
 from concurrent.futures import Future, ThreadPoolExecutor
+from contextvars import copy_context
 from dataclasses import dataclass
 from functools import partial
 from typing import TYPE_CHECKING
@@ -61,7 +62,7 @@ async def stream_export(context: Context, export: Export) -> AsyncGenerator[byte
 
     async def written(write: Callable[[], bytes]) -> bytes:
         return await asyncio.wrap_future(
-            writing.submit(compute_here, context.cores, lambda _: write(), stopped)
+            writing.submit(copy_context().run, compute_here, context.cores, lambda _: write(), stopped)
         )
 
     try:

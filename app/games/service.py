@@ -10,6 +10,8 @@ from app.games.history import skip_to
 from app.games.schemas import Game, PlayerRecord
 from app.games.tables import GameRow, SeatRow, SnapshotRow
 from app.games.views import show_game, show_position
+from app.guest_records import admit_guest_record
+from app.guests import guest_address
 from app.idempotency import Key, write_once
 from app.paging import Page, Paging, read_page
 from app.schemas import Json
@@ -26,30 +28,45 @@ def create_game(
 ) -> Game:
     with context.cores.for_request() as pause:
         game = engine.Game(to_engine(setup), index, pause=pause)
-    row = GameRow(
+    row = new_game_row(game, setup, guest=guest_address())
+
+    def store(session: Session) -> Json:
+        if row.guest:
+            admit_guest_record(context, session, GameRow.guest, row.guest)
+        store_game(session, row, {0: row.snapshot}, names=setup.given_names, replay=replay)
+        return {"id": row.id}
+
+    game_id = write_once(context.db, key, store)["id"]
+    return show_game(row) if game_id == row.id else read_game(context, game_id, turn=0)
+
+
+def new_game_row(game: engine.Game, setup: FullSetup, *, guest: str | None) -> GameRow:
+    return GameRow(
         id=new_id(),
         status=game.status,
         turn=game.turn,
-        index=index,
+        index=game.index,
         engine_version=ENGINE_VERSION,
         created_at=now(),
+        guest=guest,
         setup=setup.model_dump(),
         position=show_position(game, setup).model_dump(),
         snapshot=game.snapshot(),
     )
 
-    def store(session: Session) -> Json:
-        session.add(row)
-        session.flush()
-        session.add(SnapshotRow(game_id=row.id, turn=row.turn, snapshot=row.snapshot))
-        session.add_all(
-            SeatRow(game_id=row.id, seat=seat, name=name, status=row.status, won=False, replay=replay)
-            for seat, name in enumerate(setup.given_names, start=1)
-        )
-        return {"id": row.id}
 
-    game_id = write_once(context.db, key, store)["id"]
-    return show_game(row) if game_id == row.id else read_game(context, game_id, turn=0)
+def store_game(
+    session: Session, row: GameRow, snapshots: dict[int, Json], *, names: list[str], replay: bool = False
+) -> None:
+    """Add a new game, with its snapshots by turn. A guest's game is filed under no player's name."""
+    session.add(row)
+    session.flush()
+    session.add_all(SnapshotRow(game_id=row.id, turn=turn, snapshot=kept) for turn, kept in snapshots.items())
+    winner = row.position["winner"]
+    session.add_all(
+        SeatRow(game_id=row.id, seat=seat, name=name, status=row.status, won=seat == winner, replay=replay)
+        for seat, name in enumerate([] if row.guest else names, start=1)
+    )
 
 
 def find_game(context: Context, game_id: str) -> GameRow:

@@ -6,12 +6,13 @@ from sqlalchemy import ForeignKey, Index
 from sqlalchemy.orm import Mapped, mapped_column
 
 from app.database import Base
+from app.guest_records import guest_index
 from app.schemas import Json
 
 
 class GameRow(Base):
     __tablename__ = "games"
-    __table_args__ = (Index(None, "status", "id"),)
+    __table_args__ = (Index(None, "status", "id"), guest_index())
 
     id: Mapped[str] = mapped_column(primary_key=True)
     status: Mapped[str]
@@ -19,6 +20,8 @@ class GameRow(Base):
     index: Mapped[int]
     engine_version: Mapped[int]
     created_at: Mapped[datetime]
+    # The address of the guest who made it, if one did.
+    guest: Mapped[str | None]
     setup: Mapped[Json]
     # The position twice: as it is shown, which outlives an engine version, and as the engine goes on from it.
     position: Mapped[Json]

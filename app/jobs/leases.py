@@ -26,11 +26,11 @@ def new_lease(context: Context) -> Json:
     return {"status": "running", "lease": secrets.token_hex(16), "lease_until": _expiry(context)}
 
 
-def find_unclaimed(context: Context) -> list[tuple[str, str]]:
-    """The id and kind of each job that nobody runs, oldest first."""
+def find_unclaimed(context: Context) -> list[tuple[str, str, str | None]]:
+    """The id, kind and guest of each job that nobody runs, oldest first."""
     with context.db.read() as session:
-        rows = session.execute(select(JobRow.id, JobRow.kind).where(*_unclaimed(context)))
-        return sorted((job_id, kind) for job_id, kind in rows)
+        rows = session.execute(select(JobRow.id, JobRow.kind, JobRow.guest).where(*_unclaimed(context)))
+        return sorted((job_id, kind, guest) for job_id, kind, guest in rows)
 
 
 def claim(context: Context, job_id: str) -> JobRow | None:

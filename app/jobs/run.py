@@ -9,7 +9,8 @@ from typing import Any, Protocol
 
 from app.context import Context
 from app.database import now
-from app.errors import UnavailableError
+from app.errors import OverBudgetError, UnavailableError
+from app.guests import Guest, current_guest
 from app.jobs import leases
 from app.jobs.chunks import Chunks
 from app.jobs.job_type import Chunked, JobError, JobType, Single
@@ -47,6 +48,8 @@ class Run:
         self._began = self._saved_at = time.monotonic()
         self._save_cost = 0.0
         self._saved: tuple[int, str | None] = (job.completed, None)
+        allowed = host.context.settings.guest_seconds
+        self._guest = Guest(job.guest, allowed, job.guest_seconds or 0) if job.guest else None
 
     def stop(self, *, requeue: bool = False) -> None:
         """Make it checkpoint and end soon. With `requeue`, any process may take the job at once."""
@@ -56,6 +59,7 @@ class Run:
 
     def work(self) -> None:
         work = self.job_type.work
+        current_guest.set(self._guest)
         try:
             self._let_go(self._in_one_step(work) if isinstance(work, Single) else self._in_chunks(work))
         except JobError as error:
@@ -85,6 +89,8 @@ class Run:
                     self._checkpoint(chunks.completed, waiting_for, chunks.progress)
                     self._rest(is_held_up=waiting_for is not None)
                     chunks.collect()
+        except OverBudgetError:
+            return chunks.progress() | self._out_of_time()
         finally:
             chunks.abandon()
         return chunks.progress() | (_ended("done") if chunks.completed == self.job.total else {})
@@ -109,7 +115,14 @@ class Run:
             )
         except StoppedError:
             return {}
+        except OverBudgetError:
+            return self._out_of_time()
         return _ended("done", completed=self.job.total, result=result)
+
+    def _out_of_time(self) -> Json:
+        allowed = self._host.context.settings.guest_seconds
+        why = f"A guest's job is stopped after {allowed:g} seconds of computing."
+        return _ended("cancelled", error=f"{why} Ask for less, or use the API key.")
 
     def _checkpoint(self, completed: int, waiting_for: str | None, progress: Callable[[], Json]) -> None:
         """Save the progress, if there is news and it is time."""
@@ -126,6 +139,8 @@ class Run:
     def _save(self, changes: Json) -> bool:
         """False if the database is away."""
         seconds = self.job.seconds + time.monotonic() - self._began
+        if self._guest:
+            changes = changes | {"guest_seconds": self._guest.used_seconds}
         try:
             if not leases.save(self._host.context, self.job, changes | {"seconds": seconds}):
                 self._stopped.set()

@@ -126,19 +126,22 @@ class Runner:
                     run.stop()
 
     def _claim(self) -> None:
-        for job_id, job_type in leases.find_unclaimed(self.context):
+        for job_id, job_type, guest in leases.find_unclaimed(self.context):
             if (
-                self._has_room(job_type)
+                self._has_room(job_type, guest)
                 and not self.runs(job_id)
                 and (job := leases.claim(self.context, job_id))
             ):
                 log.info("Taking up the %s %s at %d of %d", job_type, job_id, job.completed, job.total)
                 self.take(job)
 
-    def _has_room(self, job_type: str) -> bool:
-        running = sum(run.job_type.name == job_type for run in self._current())
+    def _has_room(self, job_type: str, guest: str | None) -> bool:
+        """Guests have places of their own: as many for each address, and twice as many in all."""
+        limit = self._max_running.get(job_type, math.inf)
+        makers = [run.job.guest for run in self._current() if run.job_type.name == job_type]
         return (
             not self.closed
             and job_type in self.job_types
-            and running < self._max_running.get(job_type, math.inf)
+            and makers.count(guest) < limit
+            and (guest is None or len(makers) - makers.count(None) < 2 * limit)
         )

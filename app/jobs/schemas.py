@@ -14,7 +14,7 @@ class Job(Output):
 
     id: str = Field(description="Names the job in its routes.")
     status: JobStatus = Field(description="`queued`, `running`, then `done`, `cancelled` or `failed`.")
-    error: str | None = Field(description="Why it failed.")
+    error: str | None = Field(description="Why it failed, or why a guest's job was cancelled for them.")
     waiting_for: str | None = Field(description="What holds it up, such as a cluster with no worker.")
     eta_seconds: float | None = Field(description="The time still to go, where that can be told.")
     engine_version: int = Field(description="The version of the engine that runs it.")

@@ -11,6 +11,8 @@ from sqlalchemy.orm import Session, defer
 from app.context import Context
 from app.database import new_id, now
 from app.errors import BusyError, NotFoundError, UnavailableError
+from app.guest_records import admit_guest_record, count_guests
+from app.guests import guest_address, is_within_share, step_aside
 from app.idempotency import Key, recall, write_once
 from app.jobs import leases
 from app.jobs.job_type import JobType
@@ -33,6 +35,7 @@ def create_job(runner: Runner, job_type: JobType, request: Json, *, total: int, 
         kind=job_type.name,
         engine_version=ENGINE_VERSION,
         created_at=now(),
+        guest=guest_address(),
         total=total,
         completed=0,
         seconds=0,
@@ -46,6 +49,8 @@ def create_job(runner: Runner, job_type: JobType, request: Json, *, total: int, 
         if unfinished >= context.settings.max_jobs:
             message = f"{unfinished:,} jobs are queued or running, which is the limit. Wait, or cancel one."
             raise BusyError(message, "too_many_jobs")
+        if row.guest:
+            _admit_guest_job(context, session, row.guest)
         session.add(row)
         return {"id": row.id}
 
@@ -54,6 +59,17 @@ def create_job(runner: Runner, job_type: JobType, request: Json, *, total: int, 
         return find_job(context, job_type, job_id)
     runner.take(row)
     return row
+
+
+def _admit_guest_job(context: Context, session: Session, address: str) -> None:
+    by_guests, by_address = count_guests(session, JobRow.guest, address, JobRow.status.in_(UNFINISHED))
+    if not is_within_share(context.settings.max_jobs, by_guests=by_guests, by_address=by_address):
+        raise BusyError(
+            f"Guests have {by_guests:,} jobs queued or running, {by_address:,} of them from your address, "
+            "and may have no more. Wait, or cancel one.",
+            "too_many_jobs",
+        )
+    admit_guest_record(context, session, JobRow.guest, address)
 
 
 def find_job(context: Context, job_type: JobType, job_id: str, *, with_checkpoint: bool = False) -> JobRow:
@@ -113,6 +129,7 @@ async def wait_for_job(runner: Runner, job_type: JobType, job_id: str, seconds: 
                 row = await to_thread.run_sync(find_job, runner.context, job_type, job_id)
                 if left <= 0 or row.has_ended:
                     return row
+            step_aside()
             await listener.sleep(min(left, POLL_SECONDS))
 
 

@@ -6,6 +6,7 @@ from sqlalchemy import Index
 from sqlalchemy.orm import Mapped, mapped_column
 
 from app.database import Base
+from app.guest_records import guest_index
 from app.schemas import Json
 
 UNFINISHED = ("queued", "running")
@@ -13,7 +14,7 @@ UNFINISHED = ("queued", "running")
 
 class JobRow(Base):
     __tablename__ = "jobs"
-    __table_args__ = (Index(None, "kind", "id"), Index(None, "status", "kind", "id"))
+    __table_args__ = (Index(None, "kind", "id"), Index(None, "status", "kind", "id"), guest_index())
 
     id: Mapped[str] = mapped_column(primary_key=True)
     kind: Mapped[str]
@@ -21,6 +22,10 @@ class JobRow(Base):
     engine_version: Mapped[int]
     created_at: Mapped[datetime]
     finished_at: Mapped[datetime | None]
+
+    # The address of the guest who made it, if one did, and the processor time that it has used for them.
+    guest: Mapped[str | None]
+    guest_seconds: Mapped[float | None]
 
     # Whoever knows the lease runs the job. Others may take it over after `lease_until`, by `Database.clock`.
     lease: Mapped[str | None]

@@ -3,8 +3,10 @@
 import threading
 from collections.abc import Callable
 from concurrent.futures import Future, ThreadPoolExecutor
+from contextvars import copy_context
 from typing import Protocol, TypeVar
 
+from app.guests import within_budget
 from app.shared_cores import SharedCores
 from warroom.compiling.pausing import Pause
 
@@ -51,7 +53,7 @@ class LocalWorkers:
         return None
 
     def submit(self, task: Callable[[Pause], Value], stopped: threading.Event) -> Future[Value]:
-        return self._threads.submit(compute_here, self._cores, task, stopped)
+        return self._threads.submit(copy_context().run, compute_here, self._cores, task, stopped)
 
     def close(self) -> None:
         self._threads.shutdown(wait=False, cancel_futures=True)
@@ -59,7 +61,7 @@ class LocalWorkers:
 
 def compute_here(cores: SharedCores, task: Callable[[Pause], Value], stopped: threading.Event) -> Value:
     """Run the task on this thread, taking turns with all other work. `stopped` stands for its job."""
-    with cores.hold(owner=stopped) as take_turns:
+    with cores.hold(owner=stopped) as give_way, within_budget(give_way) as take_turns:
 
         def pause() -> None:
             if not stopped.is_set():

@@ -1,18 +1,21 @@
-"""Deletes what is older than WARROOM_KEEP_DAYS."""
+"""Deletes idle rooms, guests' old records, and whatever is older than WARROOM_KEEP_DAYS."""
 
 import logging
 import threading
 from collections.abc import Iterator
 from contextlib import contextmanager, suppress
 from datetime import datetime, timedelta
+from typing import Any
 
 from sqlalchemy import Select, delete, select
+from sqlalchemy.orm import QueryableAttribute
 
 from app.context import Context
 from app.database import Database, now
 from app.errors import UnavailableError
 from app.games.tables import GameRow
 from app.jobs.tables import UNFINISHED, JobRow
+from app.rooms.tables import RoomRow
 
 log = logging.getLogger(__name__)
 
@@ -21,27 +24,38 @@ BATCH = 100
 REST_SECONDS = 0.05
 MAX_SECONDS_BETWEEN_SWEEPS = 3600
 
+Expiring = type[GameRow | JobRow | RoomRow]
+_DATES: dict[Expiring, QueryableAttribute[Any]] = {
+    GameRow: GameRow.created_at,
+    JobRow: JobRow.finished_at,
+    RoomRow: RoomRow.changed_at,
+}
+
 
 @contextmanager
 def expiring(context: Context) -> Iterator[None]:
     stopped = threading.Event()
-    if days := context.settings.keep_days:
-        arguments = context.db, timedelta(days=days), stopped
-        threading.Thread(target=_keep_sweeping, args=arguments, name="expiry", daemon=True).start()
+    threading.Thread(target=_keep_sweeping, args=(context, stopped), name="expiry", daemon=True).start()
     try:
         yield
     finally:
         stopped.set()
 
 
-def _keep_sweeping(db: Database, keep: timedelta, stopped: threading.Event) -> None:
+def _keep_sweeping(context: Context, stopped: threading.Event) -> None:
+    settings = context.settings
+    sweeps = {sweep_rooms: settings.room_idle_days, sweep_guests: settings.guest_keep_days}
+    if settings.keep_days:
+        sweeps |= {sweep: settings.keep_days, sweep_rooms: min(settings.keep_days, settings.room_idle_days)}
+    shortest = timedelta(days=min(sweeps.values()))
     while not stopped.is_set():
         try:
             with suppress(UnavailableError):
-                sweep(db, before=now() - keep, stopped=stopped)
+                for sweep_some, days in sweeps.items():
+                    sweep_some(context.db, before=now() - timedelta(days=days), stopped=stopped)
         except Exception:
             log.exception("Old records could not be deleted")
-        stopped.wait(min(max(1, keep.total_seconds() / 10), MAX_SECONDS_BETWEEN_SWEEPS))
+        stopped.wait(min(max(1, shortest.total_seconds() / 10), MAX_SECONDS_BETWEEN_SWEEPS))
 
 
 def sweep(db: Database, *, before: datetime, stopped: threading.Event) -> None:
@@ -56,7 +70,24 @@ def sweep(db: Database, *, before: datetime, stopped: threading.Event) -> None:
         log.info("Expired %d games and %d jobs", games, jobs)
 
 
-def _delete(db: Database, table: type[GameRow | JobRow], batch: Select[str], stopped: threading.Event) -> int:
+def sweep_rooms(db: Database, *, before: datetime, stopped: threading.Event) -> None:
+    """Rooms go by their last flip. The game of one that has ended stays."""
+    idle = select(RoomRow.id).where(RoomRow.changed_at < before).limit(BATCH)
+    if rooms := _delete(db, RoomRow, idle, stopped):
+        log.info("Expired %d idle rooms", rooms)
+
+
+def sweep_guests(db: Database, *, before: datetime, stopped: threading.Event) -> None:
+    """What guests made, by the same dates as the others."""
+    deleted = 0
+    for table, date in _DATES.items():
+        old = select(table.id).where(table.guest.is_not(None), date < before).limit(BATCH)
+        deleted += _delete(db, table, old, stopped)
+    if deleted:
+        log.info("Expired %d of guests' records", deleted)
+
+
+def _delete(db: Database, table: Expiring, batch: Select[str], stopped: threading.Event) -> int:
     deleted = 0
     while not stopped.is_set():
         with db.read() as session:

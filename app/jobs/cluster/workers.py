@@ -8,9 +8,11 @@ import time
 from collections.abc import Callable
 from concurrent.futures import Future
 from contextlib import suppress
+from functools import partial
 
 from distributed import Client
 
+from app.guests import Guest, current_guest
 from app.jobs.cluster import remote
 from app.jobs.cluster.members import LostError, Member
 from app.jobs.workers import Value
@@ -30,6 +32,15 @@ CLOSE_SECONDS = 1.0
 MIN_CHUNK_SECONDS = 0.5
 # In a large cluster chunks grow, so that this process and the scheduler keep up.
 MAX_CHUNKS_PER_SECOND = 20
+
+
+def _metered(guest: Guest, task: Callable[[Pause], Value], pause: Pause) -> tuple[Value, float]:
+    """Runs on a worker, with a copy of the guest. Gives the task's value and its processor time."""
+    before = guest.used_seconds
+    with guest.metered(pause) as metered_pause:
+        metered_pause()
+        value = task(metered_pause)
+    return value, guest.used_seconds - before
 
 
 class DaskWorkers:
@@ -67,7 +78,9 @@ class DaskWorkers:
         return f"A Dask worker with {remote.edition()}. All are refused: the first {members[0].refusal}."
 
     def submit(self, task: Callable[[Pause], Value], stopped: threading.Event) -> Future[Value]:
-        return asyncio.run_coroutine_threadsafe(self._compute(task), self._loop)
+        guest = current_guest.get()
+        computing = self._compute_for(guest, task) if guest else self._compute(task)
+        return asyncio.run_coroutine_threadsafe(computing, self._loop)
 
     def close(self) -> None:
         self._loop.call_soon_threadsafe(self._following.cancel)
@@ -79,6 +92,11 @@ class DaskWorkers:
     def _run(self) -> None:
         with suppress(asyncio.CancelledError):
             self._loop.run_until_complete(self._following)
+
+    async def _compute_for(self, guest: Guest, task: Callable[[Pause], Value]) -> Value:
+        value, seconds = await self._compute(partial(_metered, guest, task))
+        guest.used_seconds += seconds
+        return value
 
     async def _compute(self, task: Callable[[Pause], Value]) -> Value:
         sent = pickle.dumps(task)

@@ -1,0 +1,1 @@
+"""Games that people play from different devices, revealed a battle at a time."""

@@ -1,0 +1,39 @@
+"""A room holds its game in secret. Only when the game has ended is it stored among the others."""
+
+from datetime import datetime
+
+from sqlalchemy import ForeignKey
+from sqlalchemy.orm import Mapped, mapped_column
+
+from app.database import Base
+from app.guest_records import guest_index
+from app.schemas import Json
+
+
+class RoomRow(Base):
+    __tablename__ = "rooms"
+    __table_args__ = (guest_index(),)
+
+    id: Mapped[str] = mapped_column(primary_key=True)
+    # It rises with every change, and a change is stored only over the version that it was made from.
+    version: Mapped[int]
+    engine_version: Mapped[int]
+    created_at: Mapped[datetime]
+    changed_at: Mapped[datetime] = mapped_column(index=True)
+    guest: Mapped[str | None]
+    game_id: Mapped[str | None] = mapped_column(index=True)
+
+    prepared: Mapped[bool]
+    setup: Mapped[Json]
+    # The seat of each token, by the token's hash.
+    tokens: Mapped[Json]
+    progress: Mapped[Json]
+
+
+class OutcomeRow(Base):
+    """The engine's snapshots of the whole game, which is played as its room is made. Read only at the end."""
+
+    __tablename__ = "room_outcomes"
+
+    room_id: Mapped[str] = mapped_column(ForeignKey(RoomRow.id, ondelete="CASCADE"), primary_key=True)
+    outcome: Mapped[Json]
