@@ -9,21 +9,22 @@ from collections.abc import Iterator
 from contextlib import closing, contextmanager, nullcontext
 from datetime import UTC, datetime
 from pathlib import Path
-from typing import Any, ClassVar
+from typing import ClassVar
 
 import sqlalchemy as sa
 from alembic import command
 from alembic.config import Config
-from pydantic_core import from_json, to_json
 from sqlalchemy.orm import DeclarativeBase, Session
 
+from app.database.engines import PATIENCE_SECONDS, create_engine, set_patience
 from app.errors import UnavailableError
 from app.schemas import Json
 
 log = logging.getLogger(__name__)
 
 ID_PATTERN = "^[0-9a-f]{30}$"
-PATIENCE_SECONDS = 10
+# How long a request waits, during an outage, for another's attempt to connect.
+RETURN_SECONDS = 0.5
 _OUTAGES = (sa.exc.OperationalError, sa.exc.InterfaceError, sa.exc.InternalError, sa.exc.TimeoutError)
 
 
@@ -64,20 +65,36 @@ class Base(DeclarativeBase):
 
 class Database:
     def __init__(self, url: str) -> None:
-        self.engine = _create_engine(sa.make_url(url))
+        self.engine = create_engine(sa.make_url(url))
         self.is_sqlite = self.engine.dialect.name == "sqlite"
         self._writer = threading.Lock()
+        self._was_away = False
+        self._reconnecting = threading.Lock()
 
     @contextmanager
     def read(self) -> Iterator[Session]:
         """The rows stay readable afterwards."""
         try:
+            if self._was_away:
+                self._reconnect()
             with Session(self.engine, expire_on_commit=False) as session:
                 yield session
         except _OUTAGES as error:
+            self._was_away = True
             log.warning("The database is unavailable: %s", getattr(error, "orig", error))
             message = "The database is away or full. Try again shortly."
             raise UnavailableError(message, "database_unavailable") from error
+
+    def _reconnect(self) -> None:
+        """One caller at a time tries, so that an outage does not leave every thread waiting for a timeout."""
+        if not self._reconnecting.acquire(timeout=RETURN_SECONDS):
+            raise sa.exc.TimeoutError("it has not come back yet")
+        try:
+            if self._was_away:
+                self.engine.connect().close()
+                self._was_away = False
+        finally:
+            self._reconnecting.release()
 
     @contextmanager
     def write(self) -> Iterator[Session]:
@@ -109,11 +126,19 @@ class Database:
             return sa.literal(time.time())
         return sa.cast(sa.extract("epoch", sa.func.clock_timestamp()), sa.Double)
 
+    def __str__(self) -> str:
+        """Its address for a log, with no password."""
+        url = self.engine.url
+        return f"sqlite:///{url.database}" if self.is_sqlite else str(url.set(query={}))
+
     def close(self) -> None:
         self.engine.dispose()
 
     def migrate(self) -> None:
         with self.write() as session:
+            if not self.is_sqlite:
+                # A migration may take long, here or in the process that holds the lock.
+                set_patience(session.connection().connection.driver_connection, None)
             self.lock(session, "migrations")
             config = Config(attributes={"connection": session.connection()})
             config.set_main_option("script_location", str(_migrations()).replace("%", "%%"))
@@ -122,41 +147,7 @@ class Database:
 
 def _migrations() -> Path:
     """Inside the package in a wheel, and beside it in a checkout."""
-    package = Path(__file__).parent
+    package = Path(__file__).parents[1]
     return (
         package / "migrations" if (package / "migrations/env.py").exists() else package.parent / "migrations"
     )
-
-
-def _create_engine(url: sa.URL) -> sa.Engine:
-    options: dict[str, Any] = {
-        "json_serializer": lambda value: to_json(value).decode(),
-        "json_deserializer": from_json,
-        "pool_size": 15,
-        "max_overflow": 0,
-        "pool_timeout": PATIENCE_SECONDS,
-    }
-    if url.get_backend_name() in ("postgresql", "postgres"):
-        timeouts = {"connect_timeout": "3", "tcp_user_timeout": str(PATIENCE_SECONDS * 1000)}
-        url = url.set(drivername="postgresql+psycopg", query={**timeouts, **url.query})
-        engine = sa.create_engine(url, pool_pre_ping=True, **options)
-        sa.event.listen(engine, "connect", _prepare_postgresql)
-    elif url.get_backend_name() == "sqlite" and url.database and url.database != ":memory:":
-        Path(url.database).parent.mkdir(parents=True, exist_ok=True)
-        # The driver is told to begin no transactions: `Database.write` does.
-        connect_args = {"isolation_level": None, "timeout": PATIENCE_SECONDS}
-        engine = sa.create_engine(url, connect_args=connect_args, **options)
-        sa.event.listen(engine, "connect", _prepare_sqlite)
-    else:
-        raise sa.exc.ArgumentError("Give sqlite:///path/to/file or postgresql://user:password@host/name.")
-    return engine
-
-
-def _prepare_sqlite(connection: Any, _: object) -> None:
-    connection.executescript("PRAGMA journal_mode = WAL; PRAGMA synchronous = FULL; PRAGMA foreign_keys = ON")
-
-
-def _prepare_postgresql(connection: Any, _: object) -> None:
-    # A process that freezes in mid-transaction must not keep its locks for ever.
-    connection.execute(f"SET idle_in_transaction_session_timeout = '{PATIENCE_SECONDS}s'")
-    connection.commit()
