@@ -1,17 +1,20 @@
-"""Puts the service together."""
+"""Puts the service together. `app.main:app` is the service for any ASGI server."""
 
 import asyncio
+import gc
+import sys
 from collections.abc import AsyncIterator
 from contextlib import asynccontextmanager
 from importlib.metadata import version
 
 from anyio import to_thread
 from fastapi import FastAPI
-from fastapi_offline import FastAPIOffline
 
 from app.analyses import routes as analyses
 from app.analyses.job import ANALYSIS
 from app.api import health
+from app.api.docs import routes as docs
+from app.api.middleware import answering_head, under_root_path
 from app.api.openapi import DESCRIPTION, complete_openapi
 from app.api.problems import answer_with_problems
 from app.comparisons import routes as comparisons
@@ -27,7 +30,11 @@ from app.jobs.runner import Runner
 from app.jobs.workers import LocalWorkers, Workers
 from app.operations import routes as operations
 from app.operations.expiry import expiring
+from app.operations.logs import start_logging
 from app.operations.requests import observed
+from app.operations.starting import prepare
+from app.operations.stopping import winding_down
+from app.settings import Settings, StartError, read_settings
 from app.setups import routes as setups
 from app.simulations import routes as simulations
 from app.simulations.job import SIMULATION
@@ -38,17 +45,38 @@ from app.web.cards import routes as cards
 QUICK_THREADS = 40
 
 
+def __getattr__(name: str) -> FastAPI:
+    """`app` is made when it is first asked for, so that importing this module opens no database."""
+    if name != "app":
+        raise AttributeError(name)
+    try:
+        settings = read_settings()
+        start_logging(settings.log_level)
+        app = globals()["app"] = open_app(settings)
+    except StartError as error:
+        sys.exit(str(error))
+    return app
+
+
+def open_app(settings: Settings) -> FastAPI:
+    """Migrate the database, load the engine, and make the app."""
+    app = create_app(prepare(settings))
+    # A thread that comes back from the engine or the database should not wait long for the interpreter,
+    # and the collector need not walk all that was loaded.
+    sys.setswitchinterval(0.001)
+    gc.freeze()
+    return app
+
+
 def create_app(context: Context) -> FastAPI:
     """The database must have been migrated."""
-    app = FastAPIOffline(
+    app = FastAPI(
         title="Warroom",
         version=version("warroom"),
         description=DESCRIPTION,
-        redoc_url=None,
+        openapi_url=None,
         lifespan=_lifespan,
         generate_unique_id_function=lambda route: route.name,
-        # By default the page would send our address to an outside validator.
-        swagger_ui_parameters={"validatorUrl": None},
     )
     app.state.context = context
     app.state.runner = Runner(
@@ -68,6 +96,7 @@ def create_app(context: Context) -> FastAPI:
         comparisons,
         cards,
         page,
+        docs,
         health,
         operations,
     ):
@@ -76,7 +105,8 @@ def create_app(context: Context) -> FastAPI:
     answer_with_problems(app)
     complete_openapi(app, amend=lambda document: describe_guards(document, context.settings))
     # Around all of FastAPI's own, so that even a 500 has its request id and CORS headers.
-    app.middleware_stack = observed(guarded(app.build_middleware_stack(), context.settings))
+    stack = observed(answering_head(guarded(app.build_middleware_stack(), context.settings)))
+    app.middleware_stack = under_root_path(stack, "")
     return app
 
 
@@ -101,7 +131,7 @@ async def _lifespan(app: FastAPI) -> AsyncIterator[None]:
         QUICK_THREADS + context.settings.max_long_requests
     )
     app.state.runner.start()
-    with expiring(context):
-        yield
-    await wind_down(app)
+    async with winding_down(lambda: wind_down(app)):
+        with expiring(context):
+            yield
     context.db.close()

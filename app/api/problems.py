@@ -2,7 +2,7 @@
 
 import json
 from collections.abc import Mapping, Sequence
-from http import HTTPStatus
+from http import HTTPMethod, HTTPStatus
 from typing import Any
 
 from fastapi import FastAPI, Request, Response
@@ -10,6 +10,7 @@ from fastapi.exceptions import RequestValidationError
 from pydantic import Field
 from starlette.exceptions import HTTPException
 from starlette.requests import ClientDisconnect
+from starlette.routing import Match
 
 from app.errors import Loc, ServiceError, quoted
 from app.schemas import SHAPES, Output, complain
@@ -81,7 +82,9 @@ def answer_with_problems(app: FastAPI) -> None:
     async def no_route(request: Request, error: HTTPException) -> Response:
         status = HTTPStatus(error.status_code)
         detail = f"{error.detail}: {request.method} {quoted(request.scope['path'])}. /docs lists the routes."
-        return problem(status, detail, status.name.lower(), headers=error.headers)
+        # Starlette names the methods of only the first route that has the path.
+        allow = {"Allow": _allowed_methods(request)} if status == HTTPStatus.METHOD_NOT_ALLOWED else None
+        return problem(status, detail, status.name.lower(), headers=allow or error.headers)
 
     @app.exception_handler(ClientDisconnect)
     async def hung_up(request: Request, error: ClientDisconnect) -> Response:
@@ -90,6 +93,14 @@ def answer_with_problems(app: FastAPI) -> None:
     @app.exception_handler(Exception)
     async def crashed(request: Request, error: Exception) -> Response:
         return problem(500, "The service failed. Its log has the cause.", "internal_error")
+
+
+def _allowed_methods(request: Request) -> str:
+    def is_allowed(method: str) -> bool:
+        scope = {"type": "http", "path": request.scope["path"], "method": method.replace("HEAD", "GET")}
+        return any(route.matches(scope)[0] == Match.FULL for route in request.app.routes)
+
+    return ", ".join(filter(is_allowed, HTTPMethod))
 
 
 def _fault(error: Mapping[str, Any]) -> Fault:

@@ -7,15 +7,26 @@ from anyio import from_thread
 from fastapi import APIRouter, Request, Response, params
 from fastapi.dependencies.utils import get_flat_params
 from fastapi.routing import APIRoute
+from starlette.convertors import PathConvertor, register_url_convertor
 from starlette.datastructures import Headers
 
 from app.api.bodies import read_body
+from app.api.sharing import SharedWork
 from app.errors import BadInputError, quoted, suggest
 from app.shared_cores import has_hung_up
 
 # The query parameters that may be given several times.
 REPEATABLE = {"pickup"}
 _NOT_IN_QUERY = (params.Path, params.Header)
+
+
+class _TextConvertor(PathConvertor):
+    """`{name:text}` is the rest of a path, slashes and all. Unlike `{name:path}`, it cannot be empty."""
+
+    regex = ".+"
+
+
+register_url_convertor("text", _TextConvertor())
 
 
 class StrictRoute(APIRoute):
@@ -26,10 +37,20 @@ class StrictRoute(APIRoute):
         fields = get_flat_params(self.dependant)
         parameters = [field.alias for field in fields if not isinstance(field.field_info, _NOT_IN_QUERY)]
         takes_files = "text/plain" in (self.openapi_extra or {}).get("requestBody", {}).get("content", {})
+        # People who open one chart together wait for one drawing.
+        draws_charts = "image/png" in self.responses.get(200, {}).get("content", {})
+        charts = SharedWork[Response]()
 
         async def handle_strictly(request: Request) -> Response:
             _check_query(request, parameters)
             has_hung_up.set(lambda: from_thread.run(request.is_disconnected))
+            if draws_charts:
+                asked = (
+                    request.scope["path"],
+                    request.scope["query_string"],
+                    request.headers.get("authorization"),
+                )
+                return await charts.get(asked, lambda: handle(request))
             if request.method != "POST":
                 return await handle(request)
             body = await read_body(request, max_bytes=request.app.state.context.settings.max_body_bytes)

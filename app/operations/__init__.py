@@ -1,1 +1,1 @@
-"""What an operator needs to leave the service running: logs, metrics and expiry."""
+"""What an operator needs to run the service: its start and stop, logs, metrics and expiry."""

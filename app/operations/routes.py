@@ -21,7 +21,7 @@ from app.jobs.tables import JobRow
 router = make_router("", tag="Service")
 
 
-@router.get("/metrics", response_class=PlainTextResponse)
+@router.get("/metrics", response_class=PlainTextResponse, response_description="The metrics.")
 def read_metrics(runner: RunnerDep) -> Response:
     """Requests, latency, games played and jobs by status, in Prometheus's text format."""
     return Response(generate_latest(_Scrape(runner)), media_type=CONTENT_TYPE_PLAIN_0_0_4)

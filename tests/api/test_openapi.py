@@ -58,4 +58,4 @@ def test_the_page_needs_nothing_from_outside(api):
     page = api.get("/docs").text
     addresses = re.findall(r'(?:src|href)="([^"]+)"', page)
     assert len(addresses) >= 2
-    assert all(address.startswith("/") and api.get(address).is_success for address in addresses)
+    assert all("//" not in address and api.get(f"/{address}").is_success for address in addresses)

@@ -1,0 +1,131 @@
+"""Uvicorn's HTTP connection, with limits on the size of a request's head and on slow clients."""
+
+import asyncio
+import logging
+from functools import cache
+from http import HTTPStatus
+
+from uvicorn.protocols.http.httptools_impl import HttpToolsProtocol
+
+from app.api.problems import problem
+from app.errors import UnavailableError
+
+log = logging.getLogger(__name__)
+
+MAX_HEAD_BYTES = 2**16
+MIN_BYTES_PER_SECOND = 8_000
+# Closing on a client that is still sending would reset the connection, and lose the refusal.
+LINGER_SECONDS = 1
+
+
+@cache
+def _patience() -> float:
+    return 10
+
+
+class LimitedConnection(HttpToolsProtocol):
+    """A client has WARROOM_RECEIVE_SECONDS to send a request. Its body buys time, up to as much again."""
+
+    def connection_made(self, transport: asyncio.Transport) -> None:  # type: ignore[override]
+        super().connection_made(transport)
+        self._bytes_left = MAX_HEAD_BYTES
+        self._due: float = 0
+        self._timer: asyncio.TimerHandle | None = None
+        self._has_begun = self._is_in_body = self._is_refused = False
+        self._start_clock()
+
+    def connection_lost(self, exc: Exception | None) -> None:
+        self._stop_clock()
+        super().connection_lost(exc)
+
+    def data_received(self, data: bytes) -> None:
+        # The parser would hoard a header of any length, so it is fed no more than is allowed.
+        while data and not self._is_refused and not self.transport.is_closing():
+            self._start_clock()
+            piece, data = data[: self._bytes_left], data[self._bytes_left :]
+            self._bytes_left -= len(piece)
+            super().data_received(piece)
+            if not self._bytes_left:
+                message = f"The address and the headers are over the limit of {MAX_HEAD_BYTES:,} bytes."
+                self._refuse(431, message, "head_too_large")
+
+    def on_message_begin(self) -> None:
+        self._has_begun = True
+        self._start_clock()
+        super().on_message_begin()
+
+    def on_headers_complete(self) -> None:
+        self._bytes_left = MAX_HEAD_BYTES
+        super().on_headers_complete()
+        self._is_in_body = True
+
+    def on_body(self, body: bytes) -> None:
+        self._bytes_left = MAX_HEAD_BYTES
+        if not self.cycle.response_complete:
+            self._due = min(self._due + len(body) / MIN_BYTES_PER_SECOND, self.loop.time() + _patience())
+        super().on_body(body)
+
+    def on_message_complete(self) -> None:
+        self._bytes_left = MAX_HEAD_BYTES
+        self._has_begun = self._is_in_body = False
+        self._stop_clock()
+        super().on_message_complete()
+        if self.cycle.response_complete:
+            # Uvicorn's own timer for idle connections was stopped by the rest of a refused body.
+            self._start_clock()
+
+    def shutdown(self) -> None:
+        if self._is_in_body and not self.cycle.response_started:
+            self._refuse(503, "The service is stopping. Try again shortly.", "stopping")
+        else:
+            super().shutdown()
+
+    def _start_clock(self) -> None:
+        if self._timer is None:
+            self._due = self.loop.time() + _patience()
+            self._timer = self.loop.call_at(self._due, self._check_clock)
+
+    def _stop_clock(self) -> None:
+        if self._timer is not None:
+            self._timer.cancel()
+            self._timer = None
+
+    def _check_clock(self) -> None:
+        if self._answers_earlier_request():
+            self._due = self.loop.time() + _patience()
+        if self.loop.time() < self._due:
+            self._timer = self.loop.call_at(self._due, self._check_clock)
+        elif self._has_begun:
+            message = f"The request stopped arriving, or came too slowly, for {_patience():g} seconds."
+            self._refuse(408, message, "request_timeout")
+        else:
+            self.transport.close()
+
+    def _answers_earlier_request(self) -> bool:
+        if self._is_in_body:
+            return bool(self.pipeline)
+        return self.cycle is not None and not self.cycle.response_complete
+
+    def _refuse(self, status: int, detail: str, code: str) -> None:
+        if self._is_refused or self.transport.is_closing():
+            return
+        self._is_refused = True
+        self._stop_clock()
+        log.info("%s %d %s", self.client[0] if self.client else "-", status, detail)
+        if self._answers_earlier_request() or (self._is_in_body and self.cycle.response_started):
+            self.transport.close()
+            return
+        if self._is_in_body:
+            # The route that waits for the body is told that none comes, and its own reply is dropped.
+            self.cycle.disconnected = True
+            self.cycle.message_event.set()
+        self.transport.write(_last_reply(status, detail, code))
+        self.flow.resume_reading()
+        self.loop.call_later(LINGER_SECONDS, self.transport.close)
+
+
+def _last_reply(status: int, detail: str, code: str) -> bytes:
+    headers = {"Connection": "close"} | (UnavailableError.headers if status == 503 else {})
+    reply = problem(status, detail, code, headers=headers)
+    lines = [f"HTTP/1.1 {status} {HTTPStatus(status).phrase}".encode(), *map(b": ".join, reply.raw_headers)]
+    return b"\r\n".join([*lines, b"", reply.body])

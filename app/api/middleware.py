@@ -1,0 +1,58 @@
+"""What HTTP expects of every route: an answer to HEAD, and addresses that hold behind a proxy's sub-path."""
+
+from urllib.parse import urlsplit
+
+from starlette.types import ASGIApp, Message, Receive, Scope, Send
+
+
+def answering_head(app: ASGIApp) -> ASGIApp:
+    """HEAD is a GET that ends with its headers. A stream then stops, as if its client had hung up."""
+
+    async def answer(scope: Scope, receive: Receive, send: Send) -> None:
+        if scope.get("method") != "HEAD":
+            return await app(scope, receive, send)
+        as_get = {**scope, "method": "GET"}
+
+        async def send_head(message: Message) -> None:
+            if message["type"] == "http.response.start":
+                scope["route"] = as_get.get("route")  # for the metrics
+                await send(message)
+                await send({"type": "http.response.body"})
+
+        return await app(as_get, receive, send_head)
+
+    return answer
+
+
+def under_root_path(app: ASGIApp, root_path: str) -> ASGIApp:
+    """Takes the sub-path off a request and puts it on `Location`, so that guards and routes never see it.
+
+    It stays in `request.base_url`. Uvicorn's `--root-path` serves as well as the setting.
+    """
+
+    async def answer(scope: Scope, receive: Receive, send: Send) -> None:
+        prefix = (scope.get("root_path") or root_path).rstrip("/")
+        if scope["type"] != "http" or not (prefix or scope.get("root_path")):
+            return await app(scope, receive, send)
+        path = scope["path"]
+        if f"{path}/".startswith(f"{prefix}/"):
+            path = "/" + path.removeprefix(prefix).lstrip("/")
+
+        async def send_prefixed(message: Message) -> None:
+            if message["type"] == "http.response.start":
+                headers = [
+                    (name, _prefixed(value, prefix) if name == b"location" else value)
+                    for name, value in message.get("headers", ())
+                ]
+                message = {**message, "headers": headers}
+            await send(message)
+
+        inner = {**scope, "path": path, "root_path": "", "app_root_path": prefix}
+        return await app(inner, receive, send_prefixed)
+
+    return answer
+
+
+def _prefixed(location: bytes, prefix: str) -> bytes:
+    parts = urlsplit(location)
+    return parts._replace(path=prefix.encode() + parts.path).geturl()

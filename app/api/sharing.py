@@ -1,0 +1,47 @@
+"""Lets requests that ask for the same costly thing at once share the work."""
+
+import asyncio
+import itertools
+from collections.abc import Awaitable, Callable, Hashable
+from typing import Generic, TypeVar
+from weakref import WeakValueDictionary
+
+from app.errors import HungUpError, ServiceError
+
+Value = TypeVar("Value")
+
+
+class _Latest(Generic[Value]):
+    def __init__(self) -> None:
+        self.lock = asyncio.Lock()
+        self.began = -1
+        self.outcome: Value | ServiceError
+
+
+class SharedWork(Generic[Value]):
+    """For the event loop only. Those who wait hold no thread, and nothing is kept once they have gone."""
+
+    def __init__(self) -> None:
+        self._latest: WeakValueDictionary[Hashable, _Latest[Value]] = WeakValueDictionary()
+        self._clock = itertools.count()
+
+    async def get(self, key: Hashable, make: Callable[[], Awaitable[Value]]) -> Value:
+        """What `make` gives or refuses, for this caller or for another with the same key.
+
+        Only work that began after the call counts, so a client always sees its own earlier writes.
+        """
+        asked = next(self._clock)
+        latest = self._latest.setdefault(key, _Latest())
+        async with latest.lock:
+            if latest.began < asked:
+                began = next(self._clock)
+                try:
+                    latest.outcome = await make()
+                except HungUpError:
+                    raise
+                except ServiceError as error:
+                    latest.outcome = error
+                latest.began = began
+            if isinstance(latest.outcome, ServiceError):
+                raise latest.outcome
+            return latest.outcome

@@ -1,0 +1,38 @@
+"""What must be ready before the first request: the database and the compiled engine."""
+
+import logging
+from importlib.util import find_spec
+
+from alembic.util import CommandError
+from sqlalchemy.exc import SQLAlchemyError
+
+from app.context import Context
+from app.errors import UnavailableError
+from app.settings import Settings, StartError
+from warroom.warming import is_cached, warm_up
+
+log = logging.getLogger(__name__)
+
+
+def prepare(settings: Settings) -> Context:
+    if settings.dask_scheduler and not find_spec("distributed"):
+        raise StartError("WARROOM_DASK_SCHEDULER is set, but Dask is missing. Install warroom[dask].")
+    context = _open(settings)
+    # Compiling cannot be paused or cancelled, so none of it is left for a request to run into.
+    if is_first_start := not is_cached(everything=True):
+        log.info("Compiling the engine. This takes a while, but only on the first start.")
+    warm_up(everything=is_first_start)
+    return context
+
+
+def _open(settings: Settings) -> Context:
+    try:
+        context = Context.of(settings)
+        context.db.migrate()
+    except ModuleNotFoundError as error:
+        raise StartError(f"{error}. For PostgreSQL, install warroom[postgres].") from None
+    except (UnavailableError, SQLAlchemyError, CommandError, OSError, ValueError) as error:
+        cause = getattr(error.__cause__, "orig", error)
+        raise StartError(f"Cannot open the database (WARROOM_DATABASE_URL): {cause}") from None
+    log.info("Using %s and %d threads", context.db, settings.threads)
+    return context
