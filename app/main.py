@@ -106,7 +106,7 @@ def create_app(context: Context) -> FastAPI:
     complete_openapi(app, amend=lambda document: describe_guards(document, context.settings))
     # Around all of FastAPI's own, so that even a 500 has its request id and CORS headers.
     stack = observed(answering_head(guarded(app.build_middleware_stack(), context.settings)))
-    app.middleware_stack = under_root_path(stack, "")
+    app.middleware_stack = under_root_path(stack, context.settings.root_path)
     return app
 
 

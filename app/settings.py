@@ -29,6 +29,8 @@ class Settings(BaseSettings):
     dask_scheduler: str | None = None
     keep_days: float | None = Field(default=None, gt=0, le=36_500)
     log_level: Literal["debug", "info", "warning", "error"] = "info"
+    root_path: str = ""
+    receive_seconds: float = Field(default=10, gt=0, allow_inf_nan=False)
 
     api_key: SecretStr | None = None
     cors_origins: Names = ()
@@ -61,6 +63,13 @@ class Settings(BaseSettings):
         if address is not None and not re.fullmatch(rf"(tcp://|tls://)?{_HOST}:\d{{1,5}}", address.lower()):
             raise ValueError("it should be written like tcp://scheduler:8786 or tls://scheduler:8786")
         return address
+
+    @field_validator("root_path")
+    @classmethod
+    def _a_path(cls, path: str) -> str:
+        if not re.fullmatch(r"(/[\w.~-]+)*/?", path, re.ASCII):
+            raise ValueError("it should be written like /war")
+        return path
 
     @field_validator("api_key")
     @classmethod

@@ -6,15 +6,19 @@ import psutil
 import pytest
 from alembic.autogenerate import compare_metadata
 from alembic.migration import MigrationContext
-from sqlalchemy import update
+from sqlalchemy import text, update
+from sqlalchemy.exc import ArgumentError
 
 import app.main  # noqa: F401 (every table)
 from app.database import Base, Database
+from app.database.engines import set_patience
+from app.errors import UnavailableError
 from app.games.tables import GameRow
 from app.jobs.tables import JobRow
 from tests.support.calls import ENDLESS, new_game, ok, play, progress, refused, simulate, start_job
 from tests.support.metrics import samples
 from tests.support.postgres import Postgres
+from tests.support.servers import eventually
 
 
 def test_migrations_run_one_at_a_time_and_equal_the_tables(database_url):
@@ -46,6 +50,51 @@ def test_kill_9_of_postgresql_gives_503_and_loses_nothing(start_server):
         disturbed = ok(api.post(f"{job}/cancel"))
         undisturbed = simulate(api, games=disturbed["completed"], seed=1)
         assert undisturbed["result"] == disturbed["result"] | {"final": True}
+
+
+def test_a_frozen_postgresql_gives_503_to_all_and_is_taken_up_again(postgres, postgres_server):
+    api = postgres_server.api
+    game = new_game(api)
+    with postgres.frozen(), ThreadPoolExecutor(80) as clients:
+        for reply in clients.map(api.get, ["/healthz", f"/v1/games/{game['id']}"] * 40):
+            refused(reply, 503, "database_unavailable")
+    eventually(lambda: api.get("/healthz").is_success)
+    assert play(api, game)["game"]["turn"] == 1
+
+
+def test_a_freeze_in_mid_transaction_ends_it(postgres):
+    with closing(Database(postgres.new_database())) as db:
+        with pytest.raises(UnavailableError), db.write() as session:
+            set_patience(session.connection().connection.driver_connection, 0.2)
+            with postgres.frozen():
+                session.execute(text("SELECT 1"))
+        with db.read() as session:
+            assert session.scalar(text("SELECT 1 FROM pg_sleep(0.4)")) == 1
+
+
+@pytest.mark.parametrize("encoding", ["SQL_ASCII", "LATIN1"])
+def test_any_name_fits_a_database_of_any_encoding(start_server, postgres, encoding):
+    api = start_server(database_url=postgres.new_database(encoding)).api
+    names = ["李", "Zoë"]
+    game = play(api, new_game(api, players=names, hands=["K", "5"]))["game"]
+    assert ok(api.get("/v1/games", params={"player": "李"}))["items"] == [game]
+    assert [ok(api.get(f"/v1/players/{name}"))["wins"] for name in (*names, "王")] == [1, 0, 0]
+    assert game["setup"]["players"] == simulate(api, players=names, games=1)["setup"]["players"] == names
+
+
+def test_an_old_sqlite_is_refused_with_the_reason(monkeypatch, tmp_path):
+    monkeypatch.setattr("sqlite3.sqlite_version_info", (3, 34, 1))
+    with pytest.raises(ArgumentError, match=r"3\.35 or later"):
+        Database(f"sqlite:///{tmp_path}/warroom.db")
+
+
+def test_sqlite_syncs_in_full_and_is_logged_by_its_real_path(tmp_path):
+    with (
+        closing(Database(url := f"sqlite:///{tmp_path}/Application Support/é.db")) as db,
+        db.read() as session,
+    ):
+        assert session.scalar(text("PRAGMA fullfsync")) == 1
+        assert str(db) == url
 
 
 @pytest.mark.skipif(not hasattr(resource, "prlimit"), reason="needs Linux")

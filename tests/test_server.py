@@ -1,13 +1,15 @@
+import shutil
 import subprocess
 import sys
 from concurrent.futures import ThreadPoolExecutor, as_completed
 
+import psutil
 import pytest
 from sqlalchemy import select
 
 from app.jobs.tables import JobRow
 from tests.support.calls import ENDLESS, HUGE, events, new_game, ok, refused, start_job
-from tests.support.servers import WARROOM, environment
+from tests.support.servers import WARROOM, environment, eventually, free_port
 
 CROWDED = HUGE | {"players": 64}
 
@@ -61,9 +63,24 @@ def test_a_bad_setting_is_told_plainly(settings, words):
     assert "Traceback" not in run.stderr
 
 
+def test_the_first_process_of_a_container_obeys_sigterm_while_it_compiles(tmp_path):
+    as_first = ["unshare", "--pid", "--kill-child"]
+    if not shutil.which("unshare") or subprocess.run([*as_first, "true"]).returncode:
+        pytest.skip("This user cannot make a process namespace")
+    cold = environment(database_url=f"sqlite:///{tmp_path}/warroom.db") | {"NUMBA_CACHE_DIR": str(tmp_path)}
+    with (log := tmp_path / "log").open("w") as errors:
+        process = subprocess.Popen(
+            [*as_first, WARROOM, "serve", f"--port={free_port()}"], env=cold, stderr=errors
+        )
+    try:
+        eventually(lambda: "Compiling" in log.read_text(), seconds=60)
+        psutil.Process(process.pid).children()[0].terminate()
+        assert process.wait(30) == 0
+    finally:
+        process.kill()
+
+
 def test_starting_loads_no_heavy_library():
-    script = (
-        "import sys, app.cli; assert 'fastapi' not in sys.modules; import app.server; print(*sys.modules)"
-    )
+    script = "import sys, app.cli; assert 'fastapi' not in sys.modules; import app.main; print(*sys.modules)"
     loaded = subprocess.run([sys.executable, "-c", script], capture_output=True, text=True, check=True)
     assert not {"matplotlib", "pyarrow", "distributed", "scipy.sparse", "pandas"} & set(loaded.stdout.split())

@@ -9,6 +9,7 @@ from uvicorn.protocols.http.httptools_impl import HttpToolsProtocol
 
 from app.api.problems import problem
 from app.errors import UnavailableError
+from app.settings import read_settings
 
 log = logging.getLogger(__name__)
 
@@ -20,7 +21,7 @@ LINGER_SECONDS = 1
 
 @cache
 def _patience() -> float:
-    return 10
+    return read_settings().receive_seconds
 
 
 class LimitedConnection(HttpToolsProtocol):

@@ -39,7 +39,7 @@ def prepare_export(context: Context, simulation_id: str, options: ExportOptions)
     row = find_job(context, SIMULATION, simulation_id)
     require_current_engine(row.engine_version)
     indexes = range(options.start, row.completed)[: options.limit]
-    if (rows := options.limit or len(indexes)) > context.settings.max_export_rows:
+    if (rows := len(indexes)) > context.settings.max_export_rows:
         raise BadInputError(
             f"That is {rows:,} rows, and the limit for one export is {context.settings.max_export_rows:,}. "
             "Take them in parts, with start and limit.",

@@ -124,7 +124,7 @@ def list_turns(context: ContextDep, game_id: PathId, paging: Annotated[HistoryPa
     return turns.list_turns(context, game_id, paging)
 
 
-@router.get("/players/{name:path}")
+@router.get("/players/{name:text}")
 def read_player(
     context: ContextDep,
     name: Annotated[

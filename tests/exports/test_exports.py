@@ -120,7 +120,7 @@ def test_refusals_come_before_the_stream(server, api):
     address = stored_as(server, job, total=10**8 + 1, completed=10**8 + 1)
     assert "100,000,001 rows" in refused(api.get(address), 422, "too_many_rows")["detail"]
     refused(api.get(address, params={"limit": 10**8 + 1}), 422, "too_many_rows")
-    assert len(read(api, job, start=10**8)) == 1
+    assert len(read(api, job, start=10**8)) == len(read(api, job, start=10**8, limit=2 * 10**8)) == 1
     for query in {"format": "xlsx"}, {"start": -1}, {"limit": 0}, {"strat": 1}:
         assert refused(api.get(address, params=query), 422)["errors"][0]["loc"] == ["query", *query]
     refused(api.get(stored_as(server, job, engine_version=0), params={"limit": 1}), 409, "engine_changed")

@@ -6,7 +6,7 @@ import shutil
 import signal
 import subprocess
 import tempfile
-from contextlib import suppress
+from contextlib import contextmanager, suppress
 from pathlib import Path
 
 import psutil
@@ -58,15 +58,29 @@ class Postgres:
         self.process.wait(30)
         eventually(lambda: not any(map(_is_alive, children)))
 
+    @contextmanager
+    def frozen(self):
+        """SIGSTOP of all its processes. Their sockets stay open."""
+        self.process.send_signal(signal.SIGSTOP)
+        children = psutil.Process(self.process.pid).children()
+        try:
+            for child in children:
+                child.suspend()
+            yield
+        finally:
+            for child in children:
+                child.resume()
+            self.process.send_signal(signal.SIGCONT)
+
     def close(self):
         # Unlike a kill, this gives back the shared memory.
         self.process.send_signal(signal.SIGQUIT)
         self.process.wait(30)
         shutil.rmtree(self._folder)
 
-    def new_database(self):
+    def new_database(self, encoding="UTF8"):
         name = f"warroom_{secrets.token_hex(4)}"
-        assert self._execute(f"CREATE DATABASE {name}")
+        assert self._execute(f"CREATE DATABASE {name} ENCODING '{encoding}' TEMPLATE template0")
         return self._url(name)
 
     def _url(self, name):
