@@ -5,6 +5,7 @@ import logging
 from functools import cache
 from http import HTTPStatus
 
+import httptools
 from uvicorn.protocols.http.httptools_impl import HttpToolsProtocol
 
 from app.api.problems import problem
@@ -45,10 +46,32 @@ class LimitedConnection(HttpToolsProtocol):
             self._start_clock()
             piece, data = data[: self._bytes_left], data[self._bytes_left :]
             self._bytes_left -= len(piece)
-            super().data_received(piece)
+            data = self._parse(piece) + data
             if not self._bytes_left:
                 message = f"The address and the headers are over the limit of {MAX_HEAD_BYTES:,} bytes."
                 self._refuse(431, message, "head_too_large")
+
+    def _parse(self, data: bytes) -> bytes:
+        """Gives back what must be parsed again."""
+        self._unset_keepalive_if_required()
+        try:
+            self.parser.feed_data(data)
+        except httptools.HttpParserError:
+            self._refuse(400, "This is not a valid HTTP request.", "bad_http")
+        except httptools.HttpParserUpgrade as offer:
+            # The parser stops at an offer to change protocols, as Java's client makes, and drops the body.
+            return self._decline_upgrade() + data[offer.args[0] :]
+        return b""
+
+    def _decline_upgrade(self) -> bytes:
+        """The request's head without the offer, for a new parser."""
+        method, version = self.parser.get_method(), self.parser.get_http_version().encode()
+        if method == b"CONNECT":
+            self._refuse(400, "This service is not a proxy.", "bad_http")
+        self.parser = httptools.HttpRequestParser(self)
+        self._bytes_left = MAX_HEAD_BYTES
+        headers = (b": ".join(header) for header in self.headers if header[0] != b"upgrade")
+        return b"\r\n".join([b"%s %s HTTP/%s" % (method, self.url, version), *headers, b"\r\n"])
 
     def on_message_begin(self) -> None:
         self._has_begun = True
@@ -56,6 +79,8 @@ class LimitedConnection(HttpToolsProtocol):
         super().on_message_begin()
 
     def on_headers_complete(self) -> None:
+        if self.parser.should_upgrade():
+            return
         self._bytes_left = MAX_HEAD_BYTES
         super().on_headers_complete()
         self._is_in_body = True
@@ -67,6 +92,8 @@ class LimitedConnection(HttpToolsProtocol):
         super().on_body(body)
 
     def on_message_complete(self) -> None:
+        if self.parser.should_upgrade():
+            return
         self._bytes_left = MAX_HEAD_BYTES
         self._has_begun = self._is_in_body = False
         self._stop_clock()

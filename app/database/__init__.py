@@ -23,8 +23,6 @@ from app.schemas import Json
 log = logging.getLogger(__name__)
 
 ID_PATTERN = "^[0-9a-f]{30}$"
-# How long a request waits, during an outage, for another's attempt to connect.
-RETURN_SECONDS = 0.5
 _OUTAGES = (sa.exc.OperationalError, sa.exc.InterfaceError, sa.exc.InternalError, sa.exc.TimeoutError)
 
 
@@ -68,33 +66,17 @@ class Database:
         self.engine = create_engine(sa.make_url(url))
         self.is_sqlite = self.engine.dialect.name == "sqlite"
         self._writer = threading.Lock()
-        self._was_away = False
-        self._reconnecting = threading.Lock()
 
     @contextmanager
     def read(self) -> Iterator[Session]:
         """The rows stay readable afterwards."""
         try:
-            if self._was_away:
-                self._reconnect()
             with Session(self.engine, expire_on_commit=False) as session:
                 yield session
         except _OUTAGES as error:
-            self._was_away = True
             log.warning("The database is unavailable: %s", getattr(error, "orig", error))
             message = "The database is away or full. Try again shortly."
             raise UnavailableError(message, "database_unavailable") from error
-
-    def _reconnect(self) -> None:
-        """One caller at a time tries, so that an outage does not leave every thread waiting for a timeout."""
-        if not self._reconnecting.acquire(timeout=RETURN_SECONDS):
-            raise sa.exc.TimeoutError("it has not come back yet")
-        try:
-            if self._was_away:
-                self.engine.connect().close()
-                self._was_away = False
-        finally:
-            self._reconnecting.release()
 
     @contextmanager
     def write(self) -> Iterator[Session]:

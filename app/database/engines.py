@@ -49,10 +49,12 @@ def _sqlite_engine(url: sa.URL, options: dict[str, Any]) -> sa.Engine:
 
 
 def _postgresql_engine(url: sa.URL, options: dict[str, Any]) -> sa.Engine:
-    from app.database.postgresql import Connection
+    from app.database.postgresql import Connection, Connector
+
+    connector = Connector()
 
     def connect(_dialect: object, _record: object, arguments: Any, parameters: Any) -> Connection:
-        connection = Connection.connect(*arguments, **parameters)
+        connection = connector.connect(*arguments, **parameters)
         connection.patience = PATIENCE_SECONDS
         connection.suit_encoding()
         # A process that freezes in mid-transaction must not keep its locks for ever.

@@ -1,11 +1,16 @@
 """A connection to PostgreSQL that gives up on a frozen server, and works in any database encoding."""
 
+import threading
 import time
+from contextlib import ExitStack
 from typing import Any
 
 import psycopg
 from psycopg.abc import Buffer
 from psycopg.types.string import StrDumperUnknown
+
+# How long a caller waits, during an outage, for another's attempt to connect.
+RETURN_SECONDS = 0.25
 
 
 class Connection(psycopg.Connection[Any]):
@@ -37,6 +42,28 @@ class Connection(psycopg.Connection[Any]):
             self.execute("SET client_encoding = 'UTF8'")
         elif encoding != "utf-8":
             self.adapters.register_dumper(str, _EscapingDumper)
+
+
+class Connector:
+    """During an outage one caller at a time tries to connect, so that the others need not await a timeout."""
+
+    def __init__(self) -> None:
+        self._is_away = False
+        self._trying = threading.Lock()
+
+    def connect(self, *arguments: Any, **parameters: Any) -> Connection:
+        with ExitStack() as held:
+            if self._is_away:
+                if not self._trying.acquire(timeout=RETURN_SECONDS):
+                    raise psycopg.OperationalError("PostgreSQL has not come back yet")
+                held.callback(self._trying.release)
+            try:
+                connection = Connection.connect(*arguments, **parameters)
+            except psycopg.OperationalError:
+                self._is_away = True
+                raise
+            self._is_away = False
+            return connection
 
 
 class _EscapingDumper(StrDumperUnknown):
