@@ -2,7 +2,9 @@
 
 from collections import deque
 from collections.abc import Iterable, Iterator
+from typing import TypeVar
 
+from app.games.schemas import Turn as ShownTurn
 from app.schemas import Json
 from warroom.compiling.pausing import Pause
 from warroom.game import Game
@@ -17,17 +19,24 @@ CARDS_BETWEEN_SNAPSHOTS = 1_000_000
 MIN_TURNS_BETWEEN_SNAPSHOTS = 50_000
 
 
-def advance(game: Game, count: int | None, *, pause: Pause) -> dict[int, Json]:
-    """Play `count` turns, or to the end. Gives the snapshots to keep from on the way, by turn."""
-    goal = game.setup.rules.max_turns if count is None else game.turn + count
+_AnyTurn = TypeVar("_AnyTurn", Turn, ShownTurn)
+
+
+def advance(game: Game, goal: int, *, pause: Pause) -> dict[int, Json]:
+    """Play up to the turn `goal`, or the end. Gives the snapshots to keep from on the way, by turn."""
     spacing = _snapshot_spacing(game.setup)
-    snapshots = {}
+    snapshots: dict[int, Json] = {}
     while game.status == "active" and game.turn < goal:
         game.advance(min(goal - game.turn, spacing - game.turn % spacing), pause=pause)
-        if game.turn % spacing == 0:
-            snapshots[game.turn] = game.snapshot()
+        snapshots |= snapshot_if_due(game)
         pause()
     return snapshots
+
+
+def snapshot_if_due(game: Game) -> dict[int, Json]:
+    """The snapshot by its turn, if this is a turn at which one is kept."""
+    is_due = game.turn >= MIN_TURNS_BETWEEN_SNAPSHOTS and game.turn % _snapshot_spacing(game.setup) == 0
+    return {game.turn: game.snapshot()} if is_due else {}
 
 
 def skip_to(game: Game, turn: int, *, pause: Pause) -> Game:
@@ -50,18 +59,18 @@ def first_that_fit(turns: Iterable[Turn]) -> Iterator[Turn]:
             return
 
 
-def last_that_fit(turns: Iterable[Turn]) -> Iterable[Turn]:
-    kept: deque[Turn] = deque()
+def last_that_fit(turns: Iterable[_AnyTurn]) -> list[_AnyTurn]:
+    kept: deque[_AnyTurn] = deque()
     cards = 0
     for turn in turns:
         kept.append(turn)
         cards += _cards_shown(turn)
         while cards > MAX_CARDS_SHOWN and len(kept) > 1:
             cards -= _cards_shown(kept.popleft())
-    return kept
+    return list(kept)
 
 
-def _cards_shown(turn: Turn) -> int:
+def _cards_shown(turn: Turn | ShownTurn) -> int:
     return len(turn.taken) + sum(1 + len(laid.down) for battle in turn.battles for laid in battle)
 
 

@@ -1,6 +1,7 @@
 from typing import Annotated, Any
 
 from fastapi import Body, Depends, Path, Query, Request, Response
+from fastapi.concurrency import run_in_threadpool
 from pydantic import Field
 
 from app.api.dependencies import ContextDep, IdempotencyKey, PagingQuery, PathId
@@ -8,6 +9,7 @@ from app.api.openapi import created, problems
 from app.api.routing import make_router
 from app.errors import BusyError, ConflictError, NotFoundError
 from app.games import service, turns
+from app.games.queues import in_queue
 from app.games.schemas import (
     ABOUT_INDEX,
     Game,
@@ -71,15 +73,19 @@ def located(game: Game, response: Response) -> Game:
     responses={201: created("The game, at the deal.")} | problems(ConflictError, BusyError, NotFoundError),
     openapi_extra=TAKES_DEAL_FILE,
 )
-def create_game(
+async def create_game(
     context: ContextDep,
     asked: Annotated[GameRequest, Depends(_game_request)],
     key: IdempotencyKey,
     response: Response,
 ) -> Game:
     """Deal a game from a setup or a deal file. With no body, it is the classic game."""
-    setup = resolve(asked, context.settings)
-    return located(service.create_game(context, setup, index=asked.index, key=key), response)
+
+    # FastAPI would send a plain function to a thread twice: to run it, and to check what it returns.
+    def deal() -> Game:
+        return service.create_game(context, resolve(asked, context.settings), index=asked.index, key=key)
+
+    return located(await run_in_threadpool(deal), response)
 
 
 @router.get("/games")
@@ -108,14 +114,16 @@ def delete_game(context: ContextDep, game_id: PathId) -> None:
 
 
 @router.post("/games/{id}/turns", responses=PLAYS)
-def play_turns(
+async def play_turns(
+    request: Request,
     context: ContextDep,
     game_id: PathId,
     asked: Annotated[TurnsRequest, Body(openapi_examples=TURNS_EXAMPLES)],
     key: IdempotencyKey,
 ) -> TurnsPlayed:
     """Play one turn, several, or all. A 409 is `game_over`, `unexpected_turn` or `engine_changed`."""
-    return turns.play_turns(context, game_id, asked, key=key)
+    async with in_queue(game_id, request):
+        return await run_in_threadpool(turns.play_turns, context, game_id, asked, key=key)
 
 
 @router.get("/games/{id}/turns", responses=PLAYS)

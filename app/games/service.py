@@ -5,9 +5,10 @@ from sqlalchemy.orm import Session, defer
 
 from app.context import Context
 from app.database import new_id, now
-from app.errors import BadInputError, NotFoundError, require_current_engine
+from app.errors import BadInputError, require_current_engine
 from app.games.history import skip_to
 from app.games.schemas import Game, PlayerRecord
+from app.games.storage import no_such_game, store_game
 from app.games.tables import GameRow, SeatRow, SnapshotRow
 from app.games.views import show_game, show_position
 from app.guest_records import admit_guest_record
@@ -52,20 +53,6 @@ def new_game_row(game: engine.Game, setup: FullSetup, *, guest: str | None) -> G
         setup=setup.model_dump(),
         position=show_position(game, setup).model_dump(),
         snapshot=game.snapshot(),
-    )
-
-
-def store_game(
-    session: Session, row: GameRow, snapshots: dict[int, Json], *, names: list[str], replay: bool = False
-) -> None:
-    """Add a new game, with its snapshots by turn. A guest's game is filed under no player's name."""
-    session.add(row)
-    session.flush()
-    session.add_all(SnapshotRow(game_id=row.id, turn=turn, snapshot=kept) for turn, kept in snapshots.items())
-    winner = row.position["winner"]
-    session.add_all(
-        SeatRow(game_id=row.id, seat=seat, name=name, status=row.status, won=seat == winner, replay=replay)
-        for seat, name in enumerate([] if row.guest else names, start=1)
     )
 
 
@@ -126,7 +113,3 @@ def read_player(context: Context, name: str) -> PlayerRecord:
     with context.db.read() as session:
         games, wins, draws = session.execute(query).one()
     return PlayerRecord(name=name, games=games, wins=wins, losses=games - wins - draws, draws=draws)
-
-
-def no_such_game(game_id: str) -> NotFoundError:
-    return NotFoundError(f"There is no game {game_id}.", "not_found")

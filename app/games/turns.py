@@ -1,49 +1,55 @@
 """Play a stored game's turns, and read them again."""
 
-import threading
-from collections.abc import Iterable, Iterator
-from contextlib import contextmanager, suppress
-from weakref import WeakValueDictionary
+import time
+from collections.abc import Iterable
 
-from sqlalchemy import update
 from sqlalchemy.orm import Session
 
 from app.context import Context
 from app.errors import ConflictError
-from app.games import history
-from app.games.schemas import HistoryPaging, Position, Turn, TurnsPlayed, TurnsRequest
+from app.games import history, storage
+from app.games.schemas import Game, HistoryPaging, Position, Turn, TurnsPlayed, TurnsRequest
 from app.games.service import find_game, restore
-from app.games.tables import GameRow, SeatRow, SnapshotRow
+from app.games.tables import GameRow
 from app.games.views import show_game, show_turn
-from app.idempotency import Key, recall, write_once
+from app.idempotency import Key, write_once
 from app.metrics import GAMES_PLAYED
 from app.paging import Page
 from app.schemas import Json
 from warroom import game as engine
-from warroom.compiling.pausing import Pause
+from warroom.compiling.pausing import Pause, never_pause
 from warroom.turn import Turn as EngineTurn
 
-SECONDS_IN_LINE = 0.5
-_lines: WeakValueDictionary[str, threading.Lock] = WeakValueDictionary()
+# The most that is played inside a transaction, for which other writers wait.
+MAX_TURNS_LOCKED = 100
+MAX_SECONDS_LOCKED = 0.02
+
+_POSITION_FIELDS = set(Position.model_fields)
 
 
-class _OvertakenError(Exception):
-    """Another request has changed the game since it was read."""
+class _TooFarError(Exception):
+    """More turns are left to play than others should wait for."""
 
 
 def play_turns(context: Context, game_id: str, request: TurnsRequest, *, key: Key | None) -> TurnsPlayed:
-    """Turns are played outside any transaction, and stored only if the game has not moved meanwhile."""
-    with _in_line(game_id), context.cores.for_request() as pause:
+    """A few turns are played with the game locked, so no other process can make that work go to waste.
+
+    More are played ahead, outside any transaction. If the game has moved meanwhile, they are still the turns
+    that come next, and only those that it has moved by are left to play.
+    """
+    play = _Play(context, game_id, request)
+    with context.cores.for_request() as pause:
         while True:
-            row = find_game(context, game_id)
-            # Asked after the game is read, so that a twin request cannot slip in between the two.
-            with context.db.read() as session:
-                receipt = recall(session, key)
-            if receipt:
-                return _play_again(context, row, receipt, pause)
-            _check_playable(row, request.expected_turn)
-            with suppress(_OvertakenError):
-                return _play(context, row, None if request.count == "all" else request.count, key, pause)
+            try:
+                receipt = write_once(context.db, key, play.finish)
+                break
+            except _TooFarError:
+                play.run_ahead(pause)
+        if play.shown is None:
+            return _play_again(context, game_id, receipt["start"], receipt["stop"], pause)
+    if play.shown.status != "active":
+        GAMES_PLAYED.labels("game").inc()
+    return _reply(play.shown, play.turns, receipt["start"])
 
 
 def list_turns(context: Context, game_id: str, paging: HistoryPaging) -> Page[Turn]:
@@ -56,16 +62,53 @@ def list_turns(context: Context, game_id: str, paging: HistoryPaging) -> Page[Tu
     return Page(items=turns, next=str(game.turn) if game.turn < row.turn else None)
 
 
-@contextmanager
-def _in_line(game_id: str) -> Iterator[None]:
-    """Requests for one game wait a moment for each other. That only spares the work of being overtaken."""
-    line = _lines.setdefault(game_id, threading.Lock())
-    is_first = line.acquire(timeout=SECONDS_IN_LINE)
-    try:
-        yield
-    finally:
-        if is_first:
-            line.release()
+class _Play:
+    """One request's turns. `_game` is at or ahead of `_row`, the stored game as it was last read."""
+
+    _row: GameRow
+    _game: engine.Game
+
+    def __init__(self, context: Context, game_id: str, request: TurnsRequest) -> None:
+        self._context, self._game_id, self._request = context, game_id, request
+        self._snapshots: dict[int, Json] = {}
+        # The latest turns played, and the game once it is stored.
+        self.turns: list[Turn] = []
+        self.shown: Game | None = None
+
+    def finish(self, session: Session) -> Json:
+        """Lock the game, play what is left and store it. Gives the receipt, or raises _TooFarError."""
+        self._row = row = storage.lock_game(session, self._game_id)
+        _check_playable(row, self._request.expected_turn)
+        if not self.turns or self._game.turn < row.turn:
+            self._game, self.turns = restore(self._context, row, pause=never_pause), []
+        game, goal = self._game, self._goal()
+        deadline = time.thread_time() + MAX_SECONDS_LOCKED
+        while game.status == "active" and game.turn < goal:
+            if goal - game.turn > MAX_TURNS_LOCKED or time.thread_time() > deadline:
+                raise _TooFarError
+            self.turns.append(show_turn(game.play_turn()))
+            self._snapshots |= history.snapshot_if_due(game)
+
+        self.shown = show_game(row, at=game)
+        storage.move_game(session, row, self.shown.model_dump(include=_POSITION_FIELDS), game.snapshot())
+        storage.add_snapshots(
+            session, row.id, {n: kept for n, kept in self._snapshots.items() if n > row.turn}
+        )
+        return {"start": row.turn, "stop": game.turn}
+
+    def run_ahead(self, pause: Pause) -> None:
+        """Play to the goal, with no lock held."""
+        row, game = self._row, self._game
+        self._snapshots |= history.advance(game, self._goal(), pause=pause)
+        # Only now is it known which turns are the last. They are played once more, with a trace.
+        first = _first_shown(row.turn, game.turn)
+        known = {row.turn: row.snapshot} | self._snapshots
+        earlier = engine.Game.restore(game.setup, row.index, known[max(n for n in known if n <= first)])
+        self.turns = _last_turns(history.skip_to(earlier, first, pause=pause), game.turn, pause)
+
+    def _goal(self) -> int:
+        count = self._request.count
+        return self._game.setup.rules.max_turns if count == "all" else self._row.turn + count
 
 
 def _check_playable(row: GameRow, expected_turn: int | None) -> None:
@@ -76,56 +119,26 @@ def _check_playable(row: GameRow, expected_turn: int | None) -> None:
         raise ConflictError(f"The game is over: {row.status} at turn {row.turn:,}.", "game_over")
 
 
-def _play(context: Context, row: GameRow, count: int | None, key: Key | None, pause: Pause) -> TurnsPlayed:
-    game = restore(context, row, pause=pause)
-    snapshots = history.advance(game, count, pause=pause)
-
-    # Only now is it known which turns are the last. They are played once more, with a trace.
-    first = _first_shown(row.turn, game.turn)
-    known = {row.turn: row.snapshot} | snapshots
-    earlier = engine.Game.restore(game.setup, row.index, known[max(turn for turn in known if turn <= first)])
-    reply = _reply(row, history.skip_to(earlier, first, pause=pause), row.turn, game.turn, pause)
-
-    receipt = {"start": row.turn, "stop": game.turn}
-    position = reply.game.model_dump(include=set(Position.model_fields))
-    changes = {"status": game.status, "turn": game.turn, "position": position, "snapshot": game.snapshot()}
-
-    def store(session: Session) -> Json:
-        unmoved = update(GameRow).where(GameRow.id == row.id, GameRow.turn == row.turn)
-        if not session.scalar(unmoved.values(changes).returning(GameRow.id)):
-            raise _OvertakenError
-        session.add_all(
-            SnapshotRow(game_id=row.id, turn=turn, snapshot=kept) for turn, kept in snapshots.items()
-        )
-        if game.status != "active" and reply.game.setup.given_names:
-            seats = update(SeatRow).where(SeatRow.game_id == row.id)
-            session.execute(seats.values(status=game.status, won=SeatRow.seat == (game.winner or 0)))
-        return receipt
-
-    if write_once(context.db, key, store) != receipt:
-        raise _OvertakenError
-    if game.status != "active":
-        GAMES_PLAYED.labels("game").inc()
-    return reply
-
-
-def _play_again(context: Context, row: GameRow, receipt: Json, pause: Pause) -> TurnsPlayed:
-    start, stop = receipt["start"], receipt["stop"]
-    row = row if row.turn >= stop else find_game(context, row.id)
-    return _reply(row, restore(context, row, turn=_first_shown(start, stop), pause=pause), start, stop, pause)
+def _play_again(context: Context, game_id: str, start: int, stop: int, pause: Pause) -> TurnsPlayed:
+    """The reply that an earlier request with the same idempotency key was given."""
+    row = find_game(context, game_id)
+    game = restore(context, row, turn=_first_shown(start, stop), pause=pause)
+    turns = _last_turns(game, stop, pause)
+    return _reply(show_game(row, at=game), turns, start)
 
 
 def _first_shown(start: int, stop: int) -> int:
     return max(start, stop - history.MAX_TURNS_SHOWN)
 
 
-def _reply(row: GameRow, game: engine.Game, start: int, stop: int, pause: Pause) -> TurnsPlayed:
-    """`game` stands before the first turn to show."""
-    turns = _show(history.last_that_fit(history.trace(game, stop, pause=pause)), pause)
-    played = stop - start
-    return TurnsPlayed(
-        game=show_game(row, at=game), played=played, turns=turns, truncated=len(turns) < played
-    )
+def _last_turns(game: engine.Game, stop: int, pause: Pause) -> list[Turn]:
+    return _show(history.last_that_fit(history.trace(game, stop, pause=pause)), pause)
+
+
+def _reply(game: Game, latest: list[Turn], start: int) -> TurnsPlayed:
+    first, played = _first_shown(start, game.turn), game.turn - start
+    turns = history.last_that_fit(turn for turn in latest if turn.number > first)
+    return TurnsPlayed(game=game, played=played, turns=turns, truncated=len(turns) < played)
 
 
 def _show(turns: Iterable[EngineTurn], pause: Pause) -> list[Turn]:

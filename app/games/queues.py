@@ -1,0 +1,23 @@
+"""Requests to play one game take it one at a time, in the order in which they came."""
+
+import asyncio
+from collections.abc import AsyncIterator
+from contextlib import asynccontextmanager
+from weakref import WeakValueDictionary
+
+from fastapi import Request
+
+from app.errors import HungUpError
+
+_queues: WeakValueDictionary[str, asyncio.Lock] = WeakValueDictionary()
+
+
+@asynccontextmanager
+async def in_queue(game_id: str, request: Request) -> AsyncIterator[None]:
+    """Wait on the event loop, so that a crowd at one game takes no threads from the others."""
+    queue = _queues.setdefault(game_id, asyncio.Lock())
+    must_wait = queue.locked()
+    async with queue:
+        if must_wait and await request.is_disconnected():
+            raise HungUpError("The client hung up while others played the game.", "hung_up")
+        yield

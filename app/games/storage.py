@@ -1,0 +1,64 @@
+"""The statements that dealing and playing run.
+
+They are built once, on the tables, since building a statement or taking a row through the ORM costs several
+times what running it does.
+"""
+
+from typing import cast
+
+from sqlalchemy import Table, bindparam, insert, select, update
+from sqlalchemy.orm import Session
+
+from app.errors import NotFoundError
+from app.games.tables import GameRow, SeatRow, SnapshotRow
+from app.schemas import Json
+
+_games, _snapshots, _seats = (cast(Table, row.__table__) for row in (GameRow, SnapshotRow, SeatRow))
+
+_ADD_GAME, _ADD_SNAPSHOTS, _ADD_SEATS = insert(_games), insert(_snapshots), insert(_seats)
+_IS_THE_GAME = _games.c.id == bindparam("game_id")
+_LOCK_GAME = select(*(c for c in _games.c if c.name != "position")).where(_IS_THE_GAME).with_for_update()
+_MOVE_GAME = update(_games).where(_IS_THE_GAME)
+
+
+def store_game(
+    session: Session, row: GameRow, snapshots: dict[int, Json], *, names: list[str], replay: bool = False
+) -> None:
+    """Add a new game, with its snapshots by turn. A guest's game is filed under no player's name."""
+    session.connection().execute(_ADD_GAME, {column.name: getattr(row, column.name) for column in _games.c})
+    add_snapshots(session, row.id, snapshots)
+    if names and not row.guest:
+        shared, winner = {"game_id": row.id, "status": row.status, "replay": replay}, row.position["winner"]
+        seats = [
+            shared | {"seat": n, "name": name, "won": n == winner} for n, name in enumerate(names, start=1)
+        ]
+        session.connection().execute(_ADD_SEATS, seats)
+
+
+def add_snapshots(session: Session, game_id: str, snapshots: dict[int, Json]) -> None:
+    if rows := [{"game_id": game_id, "turn": turn, "snapshot": kept} for turn, kept in snapshots.items()]:
+        session.connection().execute(_ADD_SNAPSHOTS, rows)
+
+
+def lock_game(session: Session, game_id: str) -> GameRow:
+    """The game without its `position`. No one else can change it until the write transaction ends."""
+    found = session.connection().execute(_LOCK_GAME, {"game_id": game_id}).first()
+    if found is None:
+        raise no_such_game(game_id)
+    return GameRow(**found._asdict())
+
+
+def move_game(session: Session, row: GameRow, position: Json, snapshot: Json) -> None:
+    """Store a later position of a game that is locked. If it has ended, the players' records follow."""
+    status = position["status"]
+    changes = {"turn": position["turn"], "position": position, "snapshot": snapshot}
+    # SQLite writes an index anew whenever its column is set, even to the same value.
+    if status != row.status:
+        changes["status"] = status
+        seats = update(_seats).where(_seats.c.game_id == row.id)
+        session.execute(seats.values(status=status, won=_seats.c.seat == (position["winner"] or 0)))
+    session.connection().execute(_MOVE_GAME, {"game_id": row.id, **changes})
+
+
+def no_such_game(game_id: str) -> NotFoundError:
+    return NotFoundError(f"There is no game {game_id}.", "not_found")
