@@ -2,6 +2,7 @@
 
 from collections.abc import Iterable
 from difflib import get_close_matches
+from types import MappingProxyType
 from typing import ClassVar
 
 from warroom import ENGINE_VERSION
@@ -13,7 +14,7 @@ class ServiceError(Exception):
     """`code` is a stable word for scripts, and `loc` the path to the input at fault: ("query", "turn")."""
 
     status: ClassVar[int]
-    headers: ClassVar[dict[str, str]] = {}
+    headers = MappingProxyType[str, str]({})
 
     def __init__(self, detail: str, code: str, loc: Loc = ()) -> None:
         super().__init__(detail)
@@ -25,7 +26,7 @@ class UnauthorizedError(ServiceError):
     """The API key, or a seat's token, is missing or wrong."""
 
     status = 401
-    headers: ClassVar = {"WWW-Authenticate": "Bearer"}
+    headers = MappingProxyType({"WWW-Authenticate": "Bearer"})
 
 
 class ForbiddenError(ServiceError):
@@ -71,7 +72,11 @@ class BusyError(ServiceError):
     """Too much work is under way. Try again after `Retry-After` seconds."""
 
     status = 429
-    headers: ClassVar = {"Retry-After": "2"}
+    headers = MappingProxyType({"Retry-After": "2"})
+
+    def __init__(self, detail: str, code: str, *, retry_after: int = 2) -> None:
+        super().__init__(detail, code)
+        self.headers = MappingProxyType({"Retry-After": str(retry_after)})
 
 
 class HungUpError(ServiceError):
@@ -84,7 +89,7 @@ class UnavailableError(ServiceError):
     """The database is away or full, or the service is stopping. Try again after `Retry-After` seconds."""
 
     status = 503
-    headers: ClassVar = {"Retry-After": "2"}
+    headers = MappingProxyType({"Retry-After": "2"})
 
 
 def require_current_engine(version: int) -> None:

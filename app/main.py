@@ -23,6 +23,7 @@ from app.context import Context
 from app.exports import routes as exports
 from app.exports.downloads import Downloads
 from app.games import routes as games
+from app.guards import routes as access
 from app.guards.middleware import guarded
 from app.guards.openapi import describe_guards
 from app.insights import routes as insights
@@ -34,6 +35,8 @@ from app.operations.logs import start_logging
 from app.operations.requests import observed
 from app.operations.starting import prepare
 from app.operations.stopping import winding_down
+from app.rooms import routes as rooms
+from app.rooms.news import News
 from app.settings import Settings, StartError, read_settings
 from app.setups import routes as setups
 from app.simulations import routes as simulations
@@ -86,9 +89,11 @@ def create_app(context: Context) -> FastAPI:
         max_running={ANALYSIS.name: context.settings.max_analyses},
     )
     app.state.downloads = Downloads(context.settings.max_exports, is_stopping=lambda: app.state.runner.closed)
+    app.state.news = News(context)
     for feature in (
         games,
         insights,
+        rooms,
         setups,
         simulations,
         exports,
@@ -97,6 +102,7 @@ def create_app(context: Context) -> FastAPI:
         cards,
         page,
         docs,
+        access,
         health,
         operations,
     ):
@@ -105,7 +111,7 @@ def create_app(context: Context) -> FastAPI:
     answer_with_problems(app)
     complete_openapi(app, amend=lambda document: describe_guards(document, context.settings))
     # Around all of FastAPI's own, so that even a 500 has its request id and CORS headers.
-    stack = observed(answering_head(guarded(app.build_middleware_stack(), context.settings)))
+    stack = observed(answering_head(guarded(app.build_middleware_stack(), context)))
     app.middleware_stack = under_root_path(stack, context.settings.root_path)
     return app
 
@@ -121,6 +127,7 @@ def _workers(context: Context) -> Workers:
 async def wind_down(app: FastAPI) -> None:
     """Checkpoint the jobs, and end the waits, streams and long requests that would hold up an exit."""
     app.state.context.cores.close()
+    app.state.news.close()
     await asyncio.to_thread(app.state.runner.close)
 
 

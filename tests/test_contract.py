@@ -9,6 +9,7 @@ from hypothesis import HealthCheck, Phase, given, settings
 from hypothesis import strategies as st
 from schemathesis import GenerationMode, checks
 
+from tests.rooms.calls import bearer, new_room
 from tests.support.calls import finish_job, new_game, ok, play, start_job
 
 EXAMPLES = int(os.environ.get("CONTRACT_EXAMPLES", 5))
@@ -22,7 +23,10 @@ JOBS = {
 }
 # What a plain request needs where the simplest value that fits the schema will not do.
 PLAIN_BODIES = {f"/v1/{plural}": body for plural, body in JOBS.items()}
+PLAIN_BODIES["/v1/rooms/qr-code"] = {"link": "#/rooms/"}
 PLAIN_PATHS = {"card": "AS"}
+# Seat 1's, by the id of the room.
+TOKENS = {}
 
 
 def real_id(api, path):
@@ -30,6 +34,11 @@ def real_id(api, path):
     plural = path.split("/")[2]
     if plural == "games":
         return play(api, new_game(api, seed=1, players=["Ann", "Bob"]), 5)["game"]["id"]
+    if plural == "rooms":
+        # A stream lasts until the game is over.
+        room = new_room(api, robots=[1, 2] if path.endswith("/events") else [])
+        TOKENS[room["id"]] = room["seats"][0]["token"]
+        return room["id"]
     return finish_job(api, start_job(api, plural, **JOBS[plural]))["id"]
 
 
@@ -37,7 +46,8 @@ def send(server, case):
     with suppress(KeyError, TypeError, ValueError):
         if MAX_WAIT < float(case.query["wait"]) <= 300:
             case.query["wait"] = MAX_WAIT
-    reply = case.call(base_url=server.url, timeout=100)
+    token = TOKENS.get(str((case.path_parameters or {}).get("id")))
+    reply = case.call(base_url=server.url, timeout=100, headers=token and bearer(token))
     case.validate_response(
         reply,
         checks=[

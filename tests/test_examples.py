@@ -17,6 +17,7 @@ ANSWERS = {
     "four_aces.py": r"hand of 4 win 8[01]\.\d% of games",
     "bedtime.py": r"\A32 cards (.*\n){4}one card down",
     "pickup.py": r"high_first +\+1\d\.\d% \(.*\): better",
+    "room.py": r"#/rooms/\w+\n\w+ wins after \d+ turns",
     "data_and_curve.py": r"Wrote games.csv and survival.png",
 }
 

@@ -153,7 +153,7 @@ class LimitedConnection(HttpToolsProtocol):
 
 
 def _last_reply(status: int, detail: str, code: str) -> bytes:
-    headers = {"Connection": "close"} | (UnavailableError.headers if status == 503 else {})
+    headers = {"Connection": "close", **(UnavailableError.headers if status == 503 else {})}
     reply = problem(status, detail, code, headers=headers)
     lines = [f"HTTP/1.1 {status} {HTTPStatus(status).phrase}".encode(), *map(b": ".join, reply.raw_headers)]
     return b"\r\n".join([*lines, b"", reply.body])

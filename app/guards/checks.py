@@ -5,7 +5,8 @@ import re
 
 from starlette.requests import Request
 
-from app.errors import ForbiddenError, UnauthorizedError, quoted
+from app.api.credentials import bearer_of
+from app.errors import ForbiddenError, quoted
 from app.settings import Settings
 
 READS = ("GET", "HEAD", "OPTIONS")
@@ -22,15 +23,14 @@ def needs_key(path: str) -> bool:
     return f"{path}/".startswith("/v1/") and not path.startswith("/v1/cards/")
 
 
-def check_key(request: Request, settings: Settings) -> None:
-    if settings.api_key is None or not needs_key(request.scope["path"]):
-        return
-    scheme, _, key = request.headers.get("authorization", "").partition(" ")
-    if scheme.lower() != "bearer":
-        message = "This service wants its API key. Send the header 'Authorization: Bearer <key>'."
-        raise UnauthorizedError(message, "key_required", ("header", "Authorization"))
-    if not hmac.compare_digest(key.strip().encode(), settings.api_key.get_secret_value().encode()):
-        raise UnauthorizedError("That is not this service's API key.", "bad_key", ("header", "Authorization"))
+def has_key(request: Request, settings: Settings) -> bool:
+    key, given = settings.api_key, bearer_of(request)
+    return bool(key and given and hmac.compare_digest(given.encode(), key.get_secret_value().encode()))
+
+
+def is_guest(request: Request, settings: Settings) -> bool:
+    """A wrong key is refused, so that its sender does not become a guest unawares."""
+    return settings.guests and bearer_of(request) is None
 
 
 def check_host(request: Request, settings: Settings) -> None:
@@ -41,7 +41,9 @@ def check_host(request: Request, settings: Settings) -> None:
             request.scope["path"] in PROBES and _LOCAL_OR_ADDRESS.fullmatch(name)
         )
     else:
-        allowed = settings.api_key is not None or _LOCAL_OR_ADDRESS.fullmatch(name)
+        # Such a page has no key. That is enough to stop it, unless guests are let in.
+        is_shut = settings.api_key is not None and not settings.guests
+        allowed = is_shut or _LOCAL_OR_ADDRESS.fullmatch(name) or has_key(request, settings)
     if not allowed:
         message = f"This service does not answer to {quoted(name)}. Add the name to WARROOM_ALLOWED_HOSTS."
         raise ForbiddenError(message, "host_not_allowed", ("header", "Host"))

@@ -7,8 +7,9 @@ from starlette.requests import Request
 from starlette.types import ASGIApp, Receive, Scope, Send
 
 from app.api.problems import problem_of
+from app.context import Context
 from app.errors import ServiceError
-from app.guards.checks import check_host, check_key, check_origin
+from app.guards.checks import check_host, check_origin
 from app.settings import Settings
 
 EXPOSED_HEADERS = (
@@ -21,8 +22,13 @@ EXPOSED_HEADERS = (
 )
 
 
-def guarded(app: ASGIApp, settings: Settings) -> ASGIApp:
-    app = _checked(app, settings, check_host, check_key)
+def guarded(app: ASGIApp, context: Context) -> ASGIApp:
+    settings = context.settings
+    if settings.api_key is not None:
+        from app.guards.keyless import keyed
+
+        app = keyed(app, context)
+    app = _checked(app, settings, check_host)
     # A preflight carries no key, and an allowed page must be able to read why it was refused.
     if settings.cors_origins:
         app = CORSMiddleware(
@@ -36,14 +42,12 @@ def guarded(app: ASGIApp, settings: Settings) -> ASGIApp:
     return _checked(app, settings, check_origin)
 
 
-def _checked(app: ASGIApp, settings: Settings, *checks: Callable[[Request, Settings], None]) -> ASGIApp:
+def _checked(app: ASGIApp, settings: Settings, check: Callable[[Request, Settings], None]) -> ASGIApp:
     async def check_first(scope: Scope, receive: Receive, send: Send) -> None:
         answer = app
         if scope["type"] == "http":
-            request = Request(scope)
             try:
-                for check in checks:
-                    check(request, settings)
+                check(Request(scope), settings)
             except ServiceError as error:
                 answer = problem_of(error)
         await answer(scope, receive, send)

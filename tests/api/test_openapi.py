@@ -2,6 +2,7 @@ import re
 
 import pytest
 
+from tests.rooms.calls import as_seat, new_room
 from tests.support.calls import new_game, ok
 
 
@@ -46,7 +47,9 @@ def test_every_example_succeeds_as_it_stands(api, document):
         assert bodies or not content, f"{path} has no example"
         bodies += [{"content": content["text/plain"]["example"]}] if "text/plain" in content else []
         for body in bodies:
-            reply = api.request(method, path.format(id=new_game(api)["id"]), **body)
+            made = new_room(api) if "/rooms/" in path else new_game(api)
+            headers = as_seat(made, 1) if path.endswith("/flips") else {}
+            reply = api.request(method, path.format(id=made["id"]), headers=headers, **body)
             assert reply.is_success, reply.text
             if reply.status_code == 202:
                 api.delete(reply.headers["location"])

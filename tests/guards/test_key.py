@@ -13,11 +13,14 @@ def operations(api):
     return [(method, path, each) for path in paths for method, each in paths[path].items()]
 
 
-def test_all_of_v1_but_the_pictures_wants_the_key_and_says_so(locked):
+def test_all_of_v1_but_the_pictures_and_room_links_wants_the_key_and_says_so(locked):
     wanting = set()
     for method, path, operation in operations(locked.api):
         reply = locked.api.request(method, re.sub("{.*?}", "2", path))
-        if path.startswith("/v1/") and not path.startswith("/v1/cards/"):
+        if path.startswith("/v1/rooms/") and (method == "get" or path.endswith("/flips")):
+            refused(reply, 404)
+            assert {"ApiKey": []} not in operation.get("security", [])
+        elif path.startswith("/v1/") and not path.startswith("/v1/cards/"):
             refused(reply, 401, "key_required")
             assert reply.headers["www-authenticate"] == "Bearer"
             assert operation["security"] == [{"ApiKey": []}]
@@ -35,7 +38,7 @@ def test_all_of_v1_but_the_pictures_wants_the_key_and_says_so(locked):
 
 
 def test_with_no_key_the_document_asks_for_none(api):
-    assert not [path for _, path, operation in operations(api) if "security" in operation]
+    assert [each["security"] for *_, each in operations(api) if "security" in each] == [[{"SeatToken": []}]]
 
 
 @pytest.mark.parametrize("value", ["Bearer open-sesame", "bearer  open-sesame"])

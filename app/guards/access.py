@@ -1,0 +1,72 @@
+"""What a caller without the API key may ask for. A route that is not listed here wants the key."""
+
+import re
+from enum import Enum, auto
+from typing import NamedTuple
+
+
+class Access(Enum):
+    # Whoever knows a room's id, even where guests are off.
+    LINK = auto()
+    # Any guest. Where guests are off, anyone for the game of a room.
+    GUESTS_AND_LINK = auto()
+    GUESTS = auto()
+    # Any guest, if a guest made the game or job.
+    GUESTS_OWN = auto()
+
+
+class Line(Enum):
+    """The line in which one address's requests wait for each other."""
+
+    QUICK = auto()
+    SLOW = auto()
+    DOWNLOADS = auto()
+
+
+class OpenRoute(NamedTuple):
+    access: Access
+    line: Line = Line.QUICK
+
+
+_JOBS = ("/v1/simulations", "/v1/comparisons", "/v1/analyses")
+_GUESTS, _GUESTS_SLOW = OpenRoute(Access.GUESTS), OpenRoute(Access.GUESTS, Line.SLOW)
+_GAME, _GAME_SLOW = OpenRoute(Access.GUESTS_AND_LINK), OpenRoute(Access.GUESTS_AND_LINK, Line.SLOW)
+
+# By method and path, as the OpenAPI document writes them.
+OPEN_ROUTES: dict[str, OpenRoute] = {
+    "GET /v1/rooms/{id}": OpenRoute(Access.LINK),
+    "GET /v1/rooms/{id}/events": OpenRoute(Access.LINK),
+    "POST /v1/rooms/{id}/flips": OpenRoute(Access.LINK),
+    "POST /v1/rooms": _GUESTS,
+    "POST /v1/rooms/qr-code": _GUESTS_SLOW,
+    "GET /v1/presets": _GUESTS,
+    "POST /v1/state-space": _GUESTS_SLOW,
+    "POST /v1/games": _GUESTS,
+    "POST /v1/games/{id}/turns": OpenRoute(Access.GUESTS_OWN),
+    "GET /v1/games/{id}": _GAME,
+    "GET /v1/games/{id}/turns": _GAME,
+    "GET /v1/games/{id}/odds": _GAME_SLOW,
+    "GET /v1/games/{id}/odds/history": _GAME_SLOW,
+    "GET /v1/games/{id}/structure": _GAME_SLOW,
+    "GET /v1/games/{id}/charts/{name}.{format}": _GAME_SLOW,
+    **{f"POST {jobs}": _GUESTS for jobs in _JOBS},
+    **{f"GET {jobs}/{{id}}": _GUESTS for jobs in _JOBS},
+    **{f"GET {jobs}/{{id}}/events": _GUESTS for jobs in _JOBS},
+    **{f"POST {jobs}/{{id}}/cancel": OpenRoute(Access.GUESTS_OWN) for jobs in _JOBS},
+    "GET /v1/simulations/{id}/histogram": _GUESTS,
+    "GET /v1/simulations/{id}/charts/{name}.{format}": _GUESTS_SLOW,
+    "GET /v1/simulations/{id}/games": OpenRoute(Access.GUESTS, Line.DOWNLOADS),
+    "POST /v1/simulations/{id}/games/{index}/replay": _GUESTS,
+    "GET /v1/comparisons/{id}/charts/survival.{format}": _GUESTS_SLOW,
+    **{f"GET /v1/analyses/{{id}}/graph.{format}": _GUESTS_SLOW for format in ("json", "dot", "svg")},
+}
+
+_PATTERNS = [
+    (re.compile("[^/]+".join(map(re.escape, re.split("{.*?}", name)))), route)
+    for name, route in OPEN_ROUTES.items()
+]
+
+
+def find_open_route(method: str, path: str) -> OpenRoute | None:
+    asked = f"{method} {path}"
+    return next((route for pattern, route in _PATTERNS if pattern.fullmatch(asked)), None)

@@ -1,0 +1,118 @@
+"""A room as it is shown. Each model lists only what anyone at the table can see, so nothing else gets out."""
+
+from datetime import datetime
+from typing import Annotated
+
+from pydantic import Field
+
+from app.games.schemas import Cycle
+from app.schemas import Input, Output
+from app.setups.schemas import Deck, FullRules, SetupRequest
+from warroom.core.rows import Status
+from warroom.setup import MAX_PLAYERS, MAX_SEED
+
+ABOUT_ROBOTS = "The seats that flip by themselves."
+MAX_LINK = 500
+
+Robots = Annotated[list[Annotated[int, Field(ge=1, le=MAX_PLAYERS)]], Field(max_length=MAX_PLAYERS)]
+
+
+class RoomRequest(SetupRequest):
+    """A setup, and which of its seats nobody will sit in."""
+
+    robots: Robots = Field(default=[], description=ABOUT_ROBOTS)
+
+
+class FlipRequest(Input):
+    """A flip, or the wish to flip no more."""
+
+    expected_battle: int | None = Field(
+        default=None,
+        ge=0,
+        le=MAX_SEED,
+        description="Flip only if this is the room's `battle`, or else answer 409. It makes a retry safe.",
+    )
+    auto: bool = Field(default=False, description="Hand the seat to a robot for the rest of the game.")
+
+
+class QrCodeRequest(Input):
+    link: str = Field(
+        min_length=1, max_length=MAX_LINK, description="A room's link, at any address of the service."
+    )
+
+
+class LaidInView(Output):
+    """What one player put on the table in one battle, as the others see it."""
+
+    seat: int = Field(description="The player's seat.")
+    down: int = Field(description="How many cards they laid face down.")
+    up: str | None = Field(description="The card shown, or null for a player who drops out.")
+    stands: bool = Field(description="Whether `up` was shown before and counts again.")
+
+
+class Verdict(Output):
+    """A turn that has been judged."""
+
+    number: int = Field(description="Turns count from 1.")
+    battles: list[list[LaidInView]] = Field(description="The opening, then what was laid for each war.")
+    wars: int = Field(description="Wars in this turn.")
+    winner: int | None = Field(description="The seat that took the pot, or null if nobody did.")
+    pot: int = Field(description="How many cards were laid.")
+    counts: list[int] = Field(description="Cards held afterwards, by seat.")
+    eliminated: list[int] = Field(description="The seats that this turn put out.")
+
+
+class RoomPlayer(Output):
+    seat: int = Field(description="Seats count from 1.")
+    name: str = Field(description="The name given, or `Player 1` and so on.")
+    count: int = Field(description="Cards held, not counting those on the table.")
+    out_at: int | None = Field(description="The turn that put the player out, or 0 if dealt nothing.")
+    robot: bool = Field(default=False, description="Whether the seat flips by itself.")
+
+
+class Standing(Output):
+    """The part of a position that is no secret."""
+
+    status: Status = Field(description="`active`, or how the game has ended.")
+    turn: int = Field(description="Turns judged. 0 is the deal.")
+    wars: int = Field(description="Wars so far.")
+    winner: int | None = Field(description="The winner's seat, once the game is won.")
+    cycle: Cycle | None = Field(description="The cycle, once the game has ended in one.")
+    players: list[RoomPlayer] = Field(description="The players, by seat.")
+
+
+class _Identified(Output):
+    id: str = Field(description="Names the room in its routes. Whoever knows it can watch.")
+
+
+class Room(Standing, _Identified):
+    """What anyone at the table can see."""
+
+    version: int = Field(description="It rises with every change. Give it as `after` to wait for the next.")
+    battle: int = Field(description="Battles judged in the whole game. Give it as `expected_battle`.")
+    waiting_for: list[int] = Field(description="The seats whose flip is awaited for this battle.")
+    in_battle: list[int] = Field(description="The seats with a part in that battle, robots too.")
+    battles: list[list[LaidInView]] = Field(
+        description="The turn under way: its battles that were tied, and last what has been laid for the one "
+        "that is awaited. Empty once the game has ended."
+    )
+    last_turn: Verdict | None = Field(description="The turn that was judged last.")
+    deck: Deck = Field(description="The deck. It plays no part if the maker gave every hand in full.")
+    rules: FullRules = Field(description="Every rule option.")
+    prepared: bool = Field(description="Whether the maker chose the seed or the hands, and so may know more.")
+    game_id: str | None = Field(description="Once the game has ended: the stored game, with all its cards.")
+    created_at: datetime = Field(description="When the room was made.")
+
+
+class Invitation(Output):
+    seat: int = Field(description="Seats count from 1.")
+    name: str = Field(description="The player's name.")
+    token: str | None = Field(description="Flips for this seat, as a bearer token. A robot has none.")
+    link: str | None = Field(description="The page that takes this seat. A robot has none.")
+
+
+class NewRoom(Room):
+    """A room, with the tokens that are never shown again."""
+
+    seats: list[Invitation] = Field(description="What to give to each player.")
+    watch_link: str = Field(description="The page that shows the room to anyone.")

@@ -1,0 +1,125 @@
+"""Make, find and delete rooms."""
+
+from collections.abc import Collection
+
+from sqlalchemy import delete, select
+from sqlalchemy.orm import Session
+
+from app.context import Context
+from app.database import new_id, now
+from app.errors import BadInputError, NotFoundError
+from app.guest_records import admit_guest_record
+from app.guests import guest_address
+from app.idempotency import Key, write_once
+from app.metrics import GAMES_PLAYED
+from app.rooms.outcomes import Outcome, finish
+from app.rooms.progress import Progress, SecretTurn, standing_of
+from app.rooms.schemas import RoomRequest
+from app.rooms.tables import OutcomeRow, RoomRow
+from app.rooms.tokens import as_stored, new_tokens
+from app.schemas import Json
+from app.setups.service import resolve, to_engine
+from warroom import ENGINE_VERSION
+from warroom.game import Game
+
+# Well within the number of values that either database takes in one statement.
+IDS_AT_ONCE = 10_000
+
+
+def create_room(context: Context, asked: RoomRequest, *, key: Key | None) -> tuple[RoomRow, dict[int, str]]:
+    """The room, and the token of each seat that is not a robot's."""
+    setup = resolve(asked, context.settings)
+    _check_robots(asked.robots, players=len(setup.names))
+    with context.cores.for_request() as pause:
+        game = Game(to_engine(setup), pause=pause)
+        outcome = Outcome.of(game, pause=pause)
+    progress = Progress(robots=sorted(asked.robots), standing=standing_of(game, setup))
+    progress.under_way = SecretTurn.play(game, setup)
+    tokens = _tokens_for(progress)
+    row = RoomRow(
+        id=new_id(),
+        version=0,
+        engine_version=ENGINE_VERSION,
+        created_at=now(),
+        changed_at=now(),
+        guest=guest_address(),
+        prepared=asked.seed is not None or asked.hands is not None,
+        setup=setup.model_dump(),
+        tokens=as_stored(tokens),
+    )
+    ended = None if progress.waiting_for else finish(row, progress, outcome)
+    row.progress, row.game_id = progress.model_dump(), ended.row.id if ended else None
+
+    def store(session: Session) -> Json:
+        if row.guest:
+            admit_guest_record(context, session, RoomRow.guest, row.guest)
+        session.add(row)
+        session.flush()
+        if ended:
+            ended.store(session, row.id)
+        else:
+            session.add(OutcomeRow(room_id=row.id, outcome=outcome.model_dump(mode="json")))
+        return {"id": row.id}
+
+    if (room_id := write_once(context.db, key, store)["id"]) != row.id:
+        return _replace_tokens(context, room_id)
+    if ended:
+        GAMES_PLAYED.labels("room").inc()
+    return row, tokens
+
+
+def _check_robots(robots: list[int], *, players: int) -> None:
+    for place, seat in enumerate(robots):
+        if seat > players:
+            fault = f"robots names seat {seat}, but there are only {players} players."
+        elif seat in robots[:place]:
+            fault = f"robots names seat {seat} twice."
+        else:
+            continue
+        raise BadInputError(fault, "bad_input", ("body", "robots", place))
+
+
+def _tokens_for(progress: Progress) -> dict[int, str]:
+    return new_tokens(each.seat for each in progress.standing.players if each.seat not in progress.robots)
+
+
+def _replace_tokens(context: Context, room_id: str) -> tuple[RoomRow, dict[int, str]]:
+    """For a retry: the first reply's tokens cannot be shown again, since only their hashes were kept."""
+    with context.db.write() as session:
+        if (row := session.get(RoomRow, room_id, with_for_update=True)) is None:
+            raise no_such_room(room_id)
+        tokens = _tokens_for(Progress.model_validate(row.progress))
+        row.tokens = as_stored(tokens)
+    return row, tokens
+
+
+def find_room(context: Context, room_id: str) -> RoomRow:
+    with context.db.read() as session:
+        if (row := session.get(RoomRow, room_id)) is None:
+            raise no_such_room(room_id)
+        return row
+
+
+def read_versions(context: Context, room_ids: Collection[str]) -> dict[str, int]:
+    """The version of each of these rooms that still exists."""
+    ids, versions = list(room_ids), dict[str, int]()
+    with context.db.read() as session:
+        for at in range(0, len(ids), IDS_AT_ONCE):
+            query = select(RoomRow.id, RoomRow.version).where(RoomRow.id.in_(ids[at : at + IDS_AT_ONCE]))
+            versions.update((room_id, version) for room_id, version in session.execute(query))
+    return versions
+
+
+def is_game_of_room(context: Context, game_id: str) -> bool:
+    with context.db.read() as session:
+        return session.scalar(select(RoomRow.id).where(RoomRow.game_id == game_id)) is not None
+
+
+def delete_room(context: Context, room_id: str) -> None:
+    with context.db.write() as session:
+        if not session.scalar(delete(RoomRow).where(RoomRow.id == room_id).returning(RoomRow.id)):
+            raise no_such_room(room_id)
+
+
+def no_such_room(room_id: str) -> NotFoundError:
+    return NotFoundError(f"There is no room {room_id}. It may have been deleted, or expired.", "not_found")

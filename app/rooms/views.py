@@ -1,0 +1,44 @@
+"""A stored room, as anyone at its table sees it."""
+
+from collections import Counter
+
+from app.rooms.progress import Progress, cards_in
+from app.rooms.schemas import Invitation, NewRoom, Room
+from app.rooms.tables import RoomRow
+
+
+def show_room(row: RoomRow) -> Room:
+    progress = Progress.model_validate(row.progress)
+    standing, battles = progress.standing, progress.revealed
+    on_table: Counter[int] = Counter()
+    for battle in battles:
+        on_table.update({laid.seat: cards_in(laid) for laid in battle})
+    for player in standing.players:
+        player.count -= on_table[player.seat]
+        player.robot = player.seat in progress.robots
+    return Room(
+        id=row.id,
+        **vars(standing) | {"wars": standing.wars + progress.judged},
+        version=row.version,
+        battle=progress.battle,
+        waiting_for=progress.waiting_for,
+        in_battle=progress.in_battle,
+        battles=battles,
+        last_turn=progress.last_turn,
+        deck=row.setup["deck"],
+        rules=row.setup["rules"],
+        prepared=row.prepared,
+        game_id=row.game_id,
+        created_at=row.created_at,
+    )
+
+
+def show_new_room(row: RoomRow, tokens: dict[int, str], *, page: str) -> NewRoom:
+    """`page` is the address of the front page. A browser sends no server what follows the # of a link."""
+    room, watch_link = show_room(row), f"{page}#/rooms/{row.id}"
+    seats = []
+    for player in room.players:
+        token = tokens.get(player.seat)
+        link = token and f"{watch_link}/{player.seat}/{token}"
+        seats.append(Invitation(seat=player.seat, name=player.name, token=token, link=link))
+    return NewRoom(**vars(room), seats=seats, watch_link=watch_link)
