@@ -11,6 +11,7 @@ from app.database import ID_PATTERN, Database
 from app.schemas import Output
 
 Item = TypeVar("Item", bound=BaseModel)
+Shown = TypeVar("Shown")
 
 MAX_PAGE_BYTES = 4 * 2**20
 Limit = Annotated[
@@ -35,19 +36,34 @@ def read_page(
     by: InstrumentedAttribute[str],
     paging: Paging,
     show: Callable[[Any], Item],
-    rows_at_once: int = 25,
 ) -> Page[Item]:
-    """`query` selects rows that have an `id`, and `by` is the indexed column that holds it."""
+    items, cursor = read_items(
+        db, query, by=by, paging=paging, show=show, size=lambda item: len(item.model_dump_json())
+    )
+    return Page(items=items, next=cursor)
+
+
+def read_items(
+    db: Database,
+    query: Select[Any],
+    *,
+    by: InstrumentedAttribute[str],
+    paging: Paging,
+    show: Callable[[Any], Shown],
+    size: Callable[[Shown], int],
+    rows_at_once: int = 25,
+) -> tuple[list[Shown], str | None]:
+    """A page's items and its `next`. `query` selects rows with an `id`, and `by` is its indexed column."""
     if paging.cursor:
         query = query.where(by < paging.cursor)
     query = query.order_by(by.desc()).limit(paging.limit + 1).execution_options(yield_per=rows_at_once)
-    items: list[Item] = []
-    size, last_id = 0, None
+    items: list[Shown] = []
+    used, last_id = 0, None
     with db.read() as session, session.scalars(query) as rows:
         for row in rows:
-            if len(items) == paging.limit or size > MAX_PAGE_BYTES:
-                return Page(items=items, next=last_id)
+            if len(items) == paging.limit or used > MAX_PAGE_BYTES:
+                return items, last_id
             items.append(show(row))
-            size += len(items[-1].model_dump_json())
+            used += size(items[-1])
             last_id = row.id
-    return Page(items=items, next=None)
+    return items, None

@@ -1,7 +1,7 @@
 """The default limits, and the heaviest requests that they allow, on one server under a cap on memory."""
 
 import socket
-from contextlib import closing
+from contextlib import ExitStack, closing
 from pathlib import Path
 
 import psutil
@@ -9,7 +9,18 @@ import pytest
 
 from app.database import new_id
 from app.jobs.tables import JobRow
-from tests.support.calls import ENDLESS, HUGE, new_game, ok, play, refused, simulate, start_job
+from tests.support.calls import (
+    ENDLESS,
+    HUGE,
+    events,
+    new_game,
+    ok,
+    play,
+    progress,
+    refused,
+    simulate,
+    start_job,
+)
 from tests.support.servers import Server, eventually
 
 # What the server may grow by, beyond its size once all is loaded.
@@ -143,3 +154,15 @@ def test_a_page_of_huge_results(server, api):
     page = ok(api.get("/v1/comparisons?limit=1000"))
     assert page["next"]
     assert page["items"][0]["result"] == job["result"]
+
+
+def test_streams_of_a_huge_result_get_it_whole_within_the_cap_on_memory(server, api):
+    wide = {"players": 64, "deck": {"ranks": 2, "suits": 2048}, "rules": {"max_turns": 1}, "seed": 1}
+    job = start_job(api, "comparisons", **wide, **ENDLESS, variants=VARIANTS[:32])
+    progress(api, job, beyond=200)
+    with ExitStack() as stack:
+        streams = [stack.enter_context(api.stream("GET", f"{job}/events")) for _ in range(90)]
+        others_are_served(api)
+        cancelled = ok(api.post(f"{job}/cancel"))
+        assert list(events(streams[0]))[-1] == ("end", cancelled)
+    assert len(cancelled["result"]["variants"]) == 32

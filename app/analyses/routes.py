@@ -12,7 +12,6 @@ from app.api.openapi import problems
 from app.api.routing import make_router
 from app.errors import BusyError, ConflictError
 from app.jobs.routes import RunnerDep, Wait, add_job_routes, answer_created, creates
-from app.jobs.schemas import Job
 from app.setups.schemas import SetupRequest
 from app.setups.uploads import TAKES_DEAL_FILE, DealOptions, with_deal_file
 
@@ -35,20 +34,19 @@ NO_GRAPH = problems(ConflictError, BusyError)
 @router.post("", **creates(ANALYSIS), openapi_extra=TAKES_DEAL_FILE)
 async def create_analysis(
     request: Request,
-    response: Response,
     runner: RunnerDep,
     key: IdempotencyKey,
     body: Annotated[SetupRequest, Body(openapi_examples=EXAMPLES)],
     options: Annotated[DealOptions, Query()],
     wait: Wait = 0,
-) -> Job:
+) -> Response:
     """Solve the game's Markov chain, from all deals or from the hands given.
 
     Only small decks can be solved. A chain that is too large is refused at once, with `chain_too_large`.
     """
     asked = await with_deal_file(request, body, options)
     row = await run_in_threadpool(service.create_analysis, runner, asked, key=key)
-    return await answer_created(runner, ANALYSIS, row, wait=wait, response=response)
+    return await answer_created(runner, ANALYSIS, row, wait=wait)
 
 
 add_job_routes(router, ANALYSIS)

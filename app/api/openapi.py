@@ -15,6 +15,8 @@ from app.schemas import Json
 
 DESCRIPTION = (files("app.api.docs") / "introduction.md").read_text(encoding="utf-8")
 _SCHEMAS = "#/components/schemas/"
+# The `responses` of a route that answers with server-sent events.
+EVENTS: dict[int | str, Json] = {200: {"content": {"text/event-stream": {"schema": {"type": "string"}}}}}
 # By status, the `code` and `detail` of a typical refusal.
 _TYPICAL = {
     401: ("bad_key", "That is not this service's API key."),

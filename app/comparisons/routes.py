@@ -10,7 +10,6 @@ from app.comparisons import service
 from app.comparisons.job import COMPARISON
 from app.comparisons.schemas import ComparisonRequest
 from app.jobs.routes import RunnerDep, Wait, add_job_routes, answer_created, creates
-from app.jobs.schemas import Job
 from warroom.charts.canvas import Format
 
 router = make_router("/v1/comparisons", tag="Comparisons")
@@ -40,15 +39,14 @@ EXAMPLES: dict[str, Any] = {
 
 @router.post("", **creates(COMPARISON))
 async def create_comparison(
-    response: Response,
     runner: RunnerDep,
     key: IdempotencyKey,
     body: Annotated[ComparisonRequest, Body(openapi_examples=EXAMPLES)],
     wait: Wait = 0,
-) -> Job:
+) -> Response:
     """Simulate each variant, on the same deals where deck and players allow, and tell how they differ."""
     row = await run_in_threadpool(service.create_comparison, runner, body, key=key)
-    return await answer_created(runner, COMPARISON, row, wait=wait, response=response)
+    return await answer_created(runner, COMPARISON, row, wait=wait)
 
 
 add_job_routes(router, COMPARISON)

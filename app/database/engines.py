@@ -5,7 +5,8 @@ from pathlib import Path
 from typing import Any
 
 import sqlalchemy as sa
-from pydantic_core import from_json, to_json
+
+from app.database import json_text
 
 PATIENCE_SECONDS = 10
 # For PostgreSQL to answer on an idle connection, and then to accept a new one in its place.
@@ -17,9 +18,8 @@ OLDEST_SQLITE = (3, 35)
 
 def create_engine(url: sa.URL) -> sa.Engine:
     options: dict[str, Any] = {
-        # As ASCII, JSON fits a database of any encoding.
-        "json_serializer": lambda value: to_json(value, ensure_ascii=True).decode(),
-        "json_deserializer": from_json,
+        "json_serializer": json_text.dump,
+        "json_deserializer": json_text.load,
         "pool_size": 15,
         "max_overflow": 0,
         "pool_timeout": PATIENCE_SECONDS,

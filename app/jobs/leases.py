@@ -5,8 +5,10 @@ from collections.abc import Collection
 from typing import Any
 
 from sqlalchemy import or_, select, update
+from sqlalchemy.orm import defer
 
 from app.context import Context
+from app.database.json_text import JsonText
 from app.jobs.tables import UNFINISHED, JobRow
 from app.schemas import Json
 from warroom import ENGINE_VERSION
@@ -36,7 +38,7 @@ def find_unclaimed(context: Context) -> list[tuple[str, str, str | None]]:
 def claim(context: Context, job_id: str) -> JobRow | None:
     """None if another process was quicker."""
     with context.db.write() as session:
-        query = select(JobRow).where(JobRow.id == job_id, *_unclaimed(context))
+        query = select(JobRow).where(JobRow.id == job_id, *_unclaimed(context)).options(defer(JobRow.result))
         if (row := session.scalar(query.with_for_update(skip_locked=True))) is None:
             return None
         changes = new_lease(context) | (_AFRESH if row.engine_version != ENGINE_VERSION else {})
@@ -57,6 +59,9 @@ def renew(context: Context, jobs: Collection[JobRow]) -> set[str]:
 def save(context: Context, job: JobRow, changes: Json) -> bool:
     """False if the lease is lost: the job was cancelled, deleted or taken over."""
     ours = update(JobRow).where(JobRow.id == job.id, JobRow.lease == job.lease)
+    changes = changes | {
+        name: JsonText.of(changes[name]) for name in ("result", "checkpoint") if name in changes
+    }
     with context.db.write() as session:
         return session.scalar(ours.values(changes).returning(JobRow.id)) is not None
 

@@ -1,20 +1,26 @@
 """The routes that jobs of all types share. A feature adds its own POST, which ends in `answer_created`."""
 
-from collections.abc import AsyncIterator
+from collections.abc import AsyncGenerator, AsyncIterator
+from contextlib import aclosing
 from typing import Annotated, Any
 
+import anyio.lowlevel
 from fastapi import APIRouter, Depends, Query, Request, Response
-from fastapi.sse import EventSourceResponse, ServerSentEvent
+from fastapi.concurrency import run_in_threadpool
+from fastapi.sse import EventSourceResponse
 
 from app.api.dependencies import ContextDep, IdempotencyKey, PagingQuery, PathId
-from app.api.openapi import created, problems
+from app.api.openapi import EVENTS, created, problems
 from app.errors import BusyError, NotFoundError
-from app.jobs import service
+from app.jobs import reading, service
 from app.jobs.job_type import JobType
 from app.jobs.runner import Runner
-from app.jobs.schemas import Job, JobStatus
+from app.jobs.schemas import JobStatus
 from app.jobs.tables import JobRow
 from app.paging import Page
+
+JSON = "application/json"
+PIECE_BYTES = 2**18
 
 
 async def _runner(request: Request) -> Runner:
@@ -43,14 +49,14 @@ def creates(job_type: JobType) -> dict[str, Any]:
     return {"status_code": 202, "response_model": job_type.schema, "responses": responses}
 
 
-async def answer_created(
-    runner: Runner, job_type: JobType, row: JobRow, *, wait: float, response: Response
-) -> Job:
-    if wait:
-        row = await service.wait_for_job(runner, job_type, row.id, wait)
-    response.status_code = 200 if wait and row.has_ended else 202
-    response.headers["Location"] = f"/v1/{job_type.plural}/{row.id}"
-    return job_type.show(row)
+async def answer_created(runner: Runner, job_type: JobType, row: JobRow, *, wait: float) -> Response:
+    # A retry finds a job that may have a result by now.
+    if wait or row.completed or row.has_ended:
+        shown = await reading.wait_for_job(runner, job_type, row.id, wait)
+    else:
+        shown = await run_in_threadpool(reading.show_job, job_type, row, None)
+    status = 200 if wait and shown.state.has_ended else 202
+    return Response(shown.json, status, {"Location": f"/v1/{job_type.plural}/{row.id}"}, JSON)
 
 
 def add_job_routes(router: APIRouter, job_type: JobType) -> None:
@@ -62,14 +68,14 @@ def add_job_routes(router: APIRouter, job_type: JobType) -> None:
         context: ContextDep,
         paging: PagingQuery,
         status: Annotated[JobStatus | None, Query(description="Only those with this status.")] = None,
-    ) -> Any:
+    ) -> Response:
         """The stored jobs of this kind, newest first."""
-        return vars(service.list_jobs(context, job_type, status=status, paging=paging))
+        return Response(reading.list_jobs(context, job_type, status=status, paging=paging), media_type=JSON)
 
     @router.get("/{id}", name=f"read_{job_type.name}", response_model=job_type.schema)
-    async def read_job(runner: RunnerDep, job_id: PathId, wait: Wait = 0) -> Job:
+    async def read_job(runner: RunnerDep, job_id: PathId, wait: Wait = 0) -> Response:
         """The job and its result so far. With `wait`, it answers as soon as the job has ended."""
-        return job_type.show(await service.wait_for_job(runner, job_type, job_id, wait))
+        return Response((await reading.wait_for_job(runner, job_type, job_id, wait)).json, media_type=JSON)
 
     @router.delete("/{id}", name=f"delete_{job_type.name}", status_code=204)
     def delete_job(runner: RunnerDep, job_id: PathId) -> None:
@@ -77,24 +83,30 @@ def add_job_routes(router: APIRouter, job_type: JobType) -> None:
         service.delete_job(runner, job_type, job_id)
 
     @router.post("/{id}/cancel", name=f"cancel_{job_type.name}", response_model=job_type.schema)
-    def cancel_job(runner: RunnerDep, job_id: PathId, key: IdempotencyKey) -> Job:
+    async def cancel_job(runner: RunnerDep, job_id: PathId, key: IdempotencyKey) -> Response:
         """Stop the job and keep its result so far. One that has ended stays as it is."""
-        return job_type.show(service.cancel_job(runner, job_type, job_id, key=key))
+        await run_in_threadpool(service.cancel_job, runner, job_type, job_id, key=key)
+        return Response((await reading.read_job(runner.context, job_type, job_id)).json, media_type=JSON)
 
-    # Once a stream has begun, it is too late for a 404.
-    def must_exist(context: ContextDep, job_id: PathId) -> None:
-        service.find_job(context, job_type, job_id)
-
-    @router.get(
-        "/{id}/events",
-        name=f"follow_{job_type.name}",
-        response_class=EventSourceResponse,
-        dependencies=[Depends(must_exist)],
-    )
-    async def follow_job(runner: RunnerDep, job_id: PathId) -> AsyncIterator[ServerSentEvent]:
+    @router.get("/{id}/events", name=f"follow_{job_type.name}", response_class=Response, responses=EVENTS)
+    def follow_job(runner: RunnerDep, job_id: PathId) -> Response:
         """Server-sent events: `progress` a few times a second, then one `end`. The data of each is the job.
 
         The stream closes with no `end` if the job is deleted or the service stops.
         """
-        async for row in service.follow_job(runner, job_type, job_id):
-            yield ServerSentEvent(event="end" if row.has_ended else "progress", data=job_type.show(row))
+        # Once a stream has begun, it is too late for a 404.
+        reading.read_state(runner.context, job_type, job_id)
+        # The second header keeps nginx from holding events back.
+        headers = {"Cache-Control": "no-cache", "X-Accel-Buffering": "no"}
+        return EventSourceResponse(_events(reading.follow_job(runner, job_type, job_id)), headers=headers)
+
+
+async def _events(jobs: AsyncGenerator[reading.ShownJob]) -> AsyncIterator[bytes]:
+    """In pieces, so that a slow client costs no copy of a large job."""
+    async with aclosing(jobs):
+        async for job in jobs:
+            yield b"event: %b\ndata: " % (b"end" if job.state.has_ended else b"progress")
+            for start in range(0, len(job.json), PIECE_BYTES):
+                yield job.json[start : start + PIECE_BYTES]
+                await anyio.lowlevel.checkpoint()
+            yield b"\n\n"

@@ -85,8 +85,9 @@ class Runner:
             run.stop()
             thread.join(STOP_SECONDS)
 
-    def runs(self, job_id: str) -> bool:
-        return job_id in self._runs
+    def runs(self, job_id: str, job_type: JobType | None = None) -> bool:
+        entry = self._runs.get(job_id)
+        return entry is not None and job_type in (None, entry[0].job_type)
 
     def chunks_per_job(self) -> int:
         """Between them, the jobs keep one chunk more under way than there are slots, so that none idles."""

@@ -1,30 +1,20 @@
 """The life of a job, as its user sees it."""
 
-import time
-from collections.abc import AsyncIterator
-from contextlib import suppress
-
-from anyio import to_thread
 from sqlalchemy import delete, func, select, update
 from sqlalchemy.orm import Session, defer
 
 from app.context import Context
 from app.database import new_id, now
-from app.errors import BusyError, NotFoundError, UnavailableError
+from app.errors import BusyError, NotFoundError
 from app.guest_records import admit_guest_record, count_guests
-from app.guests import guest_address, is_within_share, step_aside
+from app.guests import guest_address, is_within_share
 from app.idempotency import Key, recall, write_once
 from app.jobs import leases
 from app.jobs.job_type import JobType
 from app.jobs.runner import Runner
-from app.jobs.schemas import Job, JobStatus
 from app.jobs.tables import UNFINISHED, JobRow
-from app.paging import Page, Paging, read_page
 from app.schemas import Json
 from warroom import ENGINE_VERSION
-
-# Between progress events, and between looks at a job that another process runs.
-POLL_SECONDS = 0.25
 
 
 def create_job(runner: Runner, job_type: JobType, request: Json, *, total: int, key: Key | None) -> JobRow:
@@ -72,24 +62,28 @@ def _admit_guest_job(context: Context, session: Session, address: str) -> None:
     admit_guest_record(context, session, JobRow.guest, address)
 
 
-def find_job(context: Context, job_type: JobType, job_id: str, *, with_checkpoint: bool = False) -> JobRow:
+def find_job(
+    context: Context,
+    job_type: JobType,
+    job_id: str,
+    *,
+    with_checkpoint: bool = False,
+    with_result: bool = False,
+) -> JobRow:
+    """Its checkpoint and its result may be large, so they are read only if asked for."""
     query = select(JobRow).where(JobRow.id == job_id, JobRow.kind == job_type.name)
+    if not with_checkpoint:
+        query = query.options(defer(JobRow.checkpoint, raiseload=True))
+    if not with_result:
+        query = query.options(defer(JobRow.result, raiseload=True))
     with context.db.read() as session:
-        row = session.scalar(query if with_checkpoint else query.options(defer(JobRow.checkpoint)))
+        row = session.scalar(query)
     if row is None:
-        raise _no_such_job(job_type, job_id)
+        raise no_such_job(job_type, job_id)
     return row
 
 
-def list_jobs(context: Context, job_type: JobType, *, status: JobStatus | None, paging: Paging) -> Page[Job]:
-    query = select(JobRow).where(JobRow.kind == job_type.name).options(defer(JobRow.checkpoint))
-    if status:
-        query = query.where(JobRow.status == status)
-    # Rows are decoded as they are fetched, and one job's result may fill a page by itself.
-    return read_page(context.db, query, by=JobRow.id, paging=paging, show=job_type.show, rows_at_once=2)
-
-
-def cancel_job(runner: Runner, job_type: JobType, job_id: str, *, key: Key | None) -> JobRow:
+def cancel_job(runner: Runner, job_type: JobType, job_id: str, *, key: Key | None) -> None:
     """A job that has ended stays as it is. One that another process runs keeps its latest checkpoint."""
     context = runner.context
     # Whatever would refuse the request does so before the job is touched.
@@ -105,7 +99,6 @@ def cancel_job(runner: Runner, job_type: JobType, job_id: str, *, key: Key | Non
 
     write_once(context.db, key, store)
     runner.listeners.wake(job_id)
-    return find_job(context, job_type, job_id)
 
 
 def delete_job(runner: Runner, job_type: JobType, job_id: str) -> None:
@@ -113,37 +106,10 @@ def delete_job(runner: Runner, job_type: JobType, job_id: str) -> None:
         if not session.scalar(
             delete(JobRow).where(JobRow.id == job_id, JobRow.kind == job_type.name).returning(JobRow.id)
         ):
-            raise _no_such_job(job_type, job_id)
+            raise no_such_job(job_type, job_id)
     runner.halt(job_id)
     runner.listeners.wake(job_id)
 
 
-async def wait_for_job(runner: Runner, job_type: JobType, job_id: str, seconds: float) -> JobRow:
-    """The job as soon as it has ended, or as it is when the time is up or the service stops."""
-    deadline = time.monotonic() + seconds
-    with runner.listeners.listen(job_id) as listener:
-        while True:
-            left = 0 if runner.closed else deadline - time.monotonic()
-            # A job that runs here needs no looking at: its end wakes the listener.
-            if left <= 0 or not runner.runs(job_id):
-                row = await to_thread.run_sync(find_job, runner.context, job_type, job_id)
-                if left <= 0 or row.has_ended:
-                    return row
-            step_aside()
-            await listener.sleep(min(left, POLL_SECONDS))
-
-
-async def follow_job(runner: Runner, job_type: JobType, job_id: str) -> AsyncIterator[JobRow]:
-    """The job a few times a second, until it has ended or is deleted, or the service stops."""
-    with runner.listeners.listen(job_id, follows_progress=True) as listener, suppress(NotFoundError):
-        while not runner.closed:
-            with suppress(UnavailableError):
-                row = await to_thread.run_sync(find_job, runner.context, job_type, job_id)
-                yield row
-                if row.has_ended:
-                    return
-            await listener.sleep(POLL_SECONDS)
-
-
-def _no_such_job(job_type: JobType, job_id: str) -> NotFoundError:
+def no_such_job(job_type: JobType, job_id: str) -> NotFoundError:
     return NotFoundError(f"There is no {job_type.name} {job_id}.", "not_found")

@@ -2,8 +2,8 @@
 
 from datetime import datetime
 
-from sqlalchemy import Index
-from sqlalchemy.orm import Mapped, mapped_column
+from sqlalchemy import Index, Text, cast
+from sqlalchemy.orm import Mapped, column_property, mapped_column
 
 from app.database import Base
 from app.guest_records import guest_index
@@ -40,8 +40,9 @@ class JobRow(Base):
 
     request: Mapped[Json]
     # Both cover exactly the work below `completed`: one as it is shown, the other to go on from.
-    result: Mapped[Json | None]
+    result: Mapped[Json | None] = mapped_column()
     checkpoint: Mapped[Json | None]
+    result_text: Mapped[str | None] = column_property(cast(result, Text), deferred=True)
 
     @property
     def has_ended(self) -> bool:

@@ -11,7 +11,6 @@ from app.api.routing import make_router
 from app.games.routes import PLAYS, located
 from app.games.schemas import Game, Index
 from app.jobs.routes import RunnerDep, Wait, add_job_routes, answer_created, creates
-from app.jobs.schemas import Job
 from app.setups.uploads import TAKES_DEAL_FILE, DealOptions, with_deal_file
 from app.simulations import service
 from app.simulations.job import SIMULATION
@@ -53,17 +52,16 @@ class SimulationOptions(DealOptions):
 @router.post("", **creates(SIMULATION), openapi_extra=TAKES_DEAL_FILE)
 async def create_simulation(
     request: Request,
-    response: Response,
     runner: RunnerDep,
     key: IdempotencyKey,
     body: Annotated[SimulationRequest, Body(openapi_examples=EXAMPLES)],
     options: Annotated[SimulationOptions, Query()],
     wait: Wait = 0,
-) -> Job:
+) -> Response:
     """Play many games in the background. Then read the simulation with `wait` until it is `done`."""
     asked = await with_deal_file(request, body, options)
     row = await run_in_threadpool(service.create_simulation, runner, asked, key=key)
-    return await answer_created(runner, SIMULATION, row, wait=wait, response=response)
+    return await answer_created(runner, SIMULATION, row, wait=wait)
 
 
 add_job_routes(router, SIMULATION)

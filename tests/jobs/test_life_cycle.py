@@ -67,3 +67,9 @@ def test_a_small_job_does_not_wait_for_even_one_long_game(api):
         job = ok(api.post(f"{address}/cancel"))
         assert (job["status"], job["completed"], job["result"]) == ("cancelled", 0, None)
         assert ok(api.get(f"{address}/histogram")) == {"turns": []}
+
+
+def test_a_running_job_of_another_kind_is_not_waited_for(api):
+    job = start_job(api, **ENDLESS)
+    refused(api.get(job.replace("simulations", "comparisons"), params={"wait": 300}, timeout=30), 404)
+    api.delete(job)

@@ -66,7 +66,9 @@ def create(runner, kind, total=100):
 
 
 def once(context, job, check):
-    return eventually(lambda: check(row := find_job(context, kind_of(None), job.id)) and row)
+    return eventually(
+        lambda: check(row := find_job(context, kind_of(None), job.id, with_result=True)) and row
+    )
 
 
 def ended(context, job):
@@ -144,7 +146,8 @@ def test_single_steps_report_progress_and_run_one_at_a_time(context, make_runner
     once(context, first, lambda row: row.completed == 40)
     assert find_job(context, kind, second.id).status == "queued"
 
-    assert cancel_job(runner, kind, first.id, key=None).status == "cancelled"
+    cancel_job(runner, kind, first.id, key=None)
+    assert find_job(context, kind, first.id).status == "cancelled"
     may_finish.set()
     second = ended(context, second)
     assert (second.status, second.completed, second.result) == ("done", 100, {"answer": 42})

@@ -1,0 +1,139 @@
+"""Jobs as their readers get them: read, listed, waited for and followed.
+
+A result may be many megabytes. So it goes out as the text that was stored, without being parsed, and all who
+read a job in the same state share one copy.
+"""
+
+import time
+from collections.abc import AsyncGenerator
+from contextlib import suppress
+from dataclasses import dataclass
+from typing import NamedTuple
+from weakref import WeakValueDictionary
+
+from anyio import to_thread
+from pydantic_core import to_json
+from sqlalchemy import Select, select
+from sqlalchemy.orm import defer, undefer
+from sqlalchemy.orm.attributes import set_committed_value
+
+from app.api.sharing import SharedWork
+from app.context import Context
+from app.errors import NotFoundError, UnavailableError
+from app.guests import step_aside
+from app.jobs.job_type import JobType
+from app.jobs.runner import Runner
+from app.jobs.schemas import JobStatus
+from app.jobs.service import no_such_job
+from app.jobs.tables import UNFINISHED, JobRow
+from app.paging import Paging, read_items
+
+# Between progress events, and between looks at a job that another process runs.
+POLL_SECONDS = 0.25
+# A job with no news is sent again, to show that it is alive, but no faster than this.
+REPEATED_BYTES_PER_SECOND = 10**6
+
+
+class State(NamedTuple):
+    """While these columns of a job stay the same, so does all that it shows."""
+
+    id: str
+    status: str
+    engine_version: int
+    completed: int
+    seconds: float
+    waiting_for: str | None
+
+    @property
+    def has_ended(self) -> bool:
+        return self.status not in UNFINISHED
+
+
+@dataclass(frozen=True)
+class ShownJob:
+    state: State
+    json: bytes
+
+
+_reads = SharedWork[ShownJob]()
+# What some request still holds.
+_in_use: WeakValueDictionary[State, ShownJob] = WeakValueDictionary()
+
+
+def show_job(job_type: JobType, row: JobRow, result_text: str | None) -> ShownJob:
+    set_committed_value(row, "result", None)
+    rest = job_type.show(row).model_dump_json(exclude={"result"})
+    parts = rest[:-1], ',"result":', result_text or "null", "}"
+    return ShownJob(State(*(getattr(row, name) for name in State._fields)), b"".join(map(str.encode, parts)))
+
+
+def list_jobs(context: Context, job_type: JobType, *, status: JobStatus | None, paging: Paging) -> bytes:
+    """A page, as JSON."""
+    items, cursor = read_items(
+        context.db,
+        _rows(job_type).where(JobRow.status == status) if status else _rows(job_type),
+        by=JobRow.id,
+        paging=paging,
+        show=lambda row: show_job(job_type, row, row.result_text).json,
+        size=len,
+        # One job may fill a page by itself.
+        rows_at_once=2,
+    )
+    return b'{"items":[%b],"next":%b}' % (b",".join(items), to_json(cursor))
+
+
+async def read_job(context: Context, job_type: JobType, job_id: str) -> ShownJob:
+    def read() -> ShownJob:
+        with context.db.read() as session:
+            row = session.scalar(_rows(job_type).where(JobRow.id == job_id))
+        if row is None:
+            raise no_such_job(job_type, job_id)
+        return show_job(job_type, row, row.result_text)
+
+    shown = await _reads.get((job_type.name, job_id), lambda: to_thread.run_sync(read))
+    return _in_use.setdefault(shown.state, shown)
+
+
+async def wait_for_job(runner: Runner, job_type: JobType, job_id: str, seconds: float) -> ShownJob:
+    """The job as soon as it has ended, or as it is when the time is up or the service stops."""
+    deadline = time.monotonic() + seconds
+    with runner.listeners.listen(job_id) as listener:
+        while not runner.closed and (left := deadline - time.monotonic()) > 0:
+            # A job that runs here needs no looking at: its end wakes the listener.
+            if not runner.runs(job_id, job_type):
+                state = await to_thread.run_sync(read_state, runner.context, job_type, job_id)
+                if state.has_ended:
+                    break
+            step_aside()
+            await listener.sleep(min(left, POLL_SECONDS))
+    return await read_job(runner.context, job_type, job_id)
+
+
+async def follow_job(runner: Runner, job_type: JobType, job_id: str) -> AsyncGenerator[ShownJob]:
+    """The job a few times a second, until it has ended or is deleted, or the service stops."""
+    sent, repeat_at = None, 0.0
+    with runner.listeners.listen(job_id, follows_progress=True) as listener, suppress(NotFoundError):
+        while not runner.closed:
+            with suppress(UnavailableError):
+                state = await to_thread.run_sync(read_state, runner.context, job_type, job_id)
+                shown = _in_use.get(state) or await read_job(runner.context, job_type, job_id)
+                if shown is not sent or time.monotonic() >= repeat_at:
+                    yield (sent := shown)
+                    repeat_at = time.monotonic() + len(shown.json) / REPEATED_BYTES_PER_SECOND
+                if shown.state.has_ended:
+                    return
+            await listener.sleep(POLL_SECONDS)
+
+
+def read_state(context: Context, job_type: JobType, job_id: str) -> State:
+    query = select(*(getattr(JobRow, name) for name in State._fields))
+    with context.db.read() as session:
+        found = session.execute(query.where(JobRow.id == job_id, JobRow.kind == job_type.name)).first()
+    if found is None:
+        raise no_such_job(job_type, job_id)
+    return State(*found)
+
+
+def _rows(job_type: JobType) -> Select[JobRow]:
+    columns = defer(JobRow.checkpoint), defer(JobRow.result), undefer(JobRow.result_text)
+    return select(JobRow).where(JobRow.kind == job_type.name).options(*columns)
