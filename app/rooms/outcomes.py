@@ -11,7 +11,8 @@ from sqlalchemy import delete
 from sqlalchemy.orm import Session
 
 from app.games import history
-from app.games.service import new_game_row, store_game
+from app.games.service import new_game_row
+from app.games.storage import store_game
 from app.games.tables import GameRow
 from app.rooms.progress import Progress, SecretTurn
 from app.rooms.tables import OutcomeRow, RoomRow
@@ -33,7 +34,7 @@ class Outcome(BaseModel):
         """`dealt` stays at the deal."""
         snapshots = {0: dealt.snapshot()}
         game = Game.restore(dealt.setup, dealt.index, snapshots[0])
-        snapshots |= history.advance(game, None, pause=pause)
+        snapshots |= history.advance(game, game.setup.rules.max_turns, pause=pause)
         goal = game.turn - 1
         nearest = snapshots[max(turn for turn in snapshots if turn <= goal)]
         game = history.skip_to(Game.restore(dealt.setup, dealt.index, nearest), goal, pause=pause)
