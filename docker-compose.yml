@@ -2,7 +2,8 @@
 #     docker compose up
 # With a Dask cluster. The profile starts it, and the variable makes the API use it:
 #     WARROOM_DASK_SCHEDULER=tcp://scheduler:8786 docker compose --profile cluster up --scale worker=4
-# Any WARROOM_ setting may go in a file named .env beside this one.
+# Any WARROOM_ setting may go in a file named .env beside this one. Put a value in single quotes, or Compose
+# takes a $ in it for a variable. This file needs Compose 2.24 or later.
 name: warroom
 
 x-warroom: &warroom
@@ -31,9 +32,9 @@ services:
       - path: .env
         required: false
     environment:
-      WARROOM_DATABASE_URL: postgresql://warroom@database/warroom
       PGPASSWORD: &password ${POSTGRES_PASSWORD:-warroom}
-      # These two are also taken from the shell.
+      # These three are also taken from the shell, which comes before .env.
+      WARROOM_DATABASE_URL: ${WARROOM_DATABASE_URL:-postgresql://warroom@database/warroom}
       WARROOM_API_KEY: ${WARROOM_API_KEY:-}
       WARROOM_DASK_SCHEDULER: ${WARROOM_DASK_SCHEDULER:-}
     volumes: ["data:/data"]
@@ -68,8 +69,10 @@ services:
   worker:
     <<: *warroom
     profiles: [cluster]
+    # Dask's own memory limit is RAM ÷ cores for one thread, and it pauses the worker at 80% of that.
     command: >-
-      dask worker tcp://scheduler:8786 --nthreads 1 --no-nanny --no-dashboard --dashboard-address 127.0.0.1:8787
+      dask worker tcp://scheduler:8786 --nthreads 1 --memory-limit 0 --no-nanny
+      --no-dashboard --dashboard-address 127.0.0.1:8787
     # Once the API is healthy, the compiled engine is on this volume.
     volumes: ["data:/data"]
     networks: [cluster]

@@ -77,6 +77,7 @@ def _complete(document: Json) -> Json:
         schemas.pop(name, None)
     problem = Problem.model_json_schema(ref_template=_SCHEMAS + "{model}", mode="serialization")
     schemas.update(problem.pop("$defs"), Problem=problem)
+    _spell_constants_as_enums(document)
 
     for path, operations in document["paths"].items():
         for method, operation in operations.items():
@@ -122,3 +123,14 @@ def _suit_generated_clients(reply: Json) -> None:
     else:
         for kind in content.values():
             kind["schema"].pop("format", None)
+
+
+def _spell_constants_as_enums(part: Any) -> None:
+    """In a union such as a number or "all", a generated client refuses whatever is not the constant."""
+    if isinstance(part, dict):
+        for member in part.get("anyOf", []) + part.get("oneOf", []):
+            if "const" in member:
+                member["enum"] = [member.pop("const")]
+        part = list(part.values())
+    for inner in part if isinstance(part, list) else ():
+        _spell_constants_as_enums(inner)

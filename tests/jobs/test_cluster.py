@@ -150,3 +150,10 @@ def test_a_missing_extra_is_named(tmp_path):
     run = subprocess.run([sys.executable, "-c", script], env=variables, capture_output=True, text=True)
     assert run.returncode == 1
     assert run.stderr.strip().endswith("Install warroom[dask].")
+
+
+def test_a_job_tells_of_a_worker_that_dask_has_paused(cluster):
+    cluster.start_scheduler()
+    cluster.start_worker(DASK_DISTRIBUTED__WORKER__MEMORY__PAUSE="0.0001")
+    with closing(dask.DaskWorkers(cluster.address)) as workers:
+        eventually(lambda: "--memory-limit 0" in (workers.waiting_for() or ""), seconds=120)

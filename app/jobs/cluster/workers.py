@@ -48,7 +48,7 @@ class DaskWorkers:
 
     def __init__(self, address: str) -> None:
         self._address = address
-        self._is_connected = self._has_warned = False
+        self._is_connected = self._has_warned = self._has_paused = False
         # Replaced, never changed, since other threads read it.
         self._members: dict[str, Member] = {}
         self._heard: dict[tuple[str, float], float] = {}
@@ -71,6 +71,8 @@ class DaskWorkers:
             return None
         if not self._is_connected:
             return "The Dask scheduler, which does not answer."
+        if not members and self._has_paused:
+            return "A Dask worker: Dask has paused them for their memory. Start them with --memory-limit 0."
         if not members:
             return "A Dask worker: the cluster has none."
         if not all(member.refusal for member in members):
@@ -137,6 +139,7 @@ class DaskWorkers:
             while client.status == "running":
                 async with asyncio.timeout(PATIENCE_SECONDS):
                     cluster = await client.scheduler.identity(n_workers=-1)
+                self._has_paused = any(each["status"] == "paused" for each in cluster["workers"].values())
                 self._take_roll(client, self._living(cluster["workers"]))
                 self._is_connected, self._has_warned = True, False
                 await asyncio.sleep(POLL_SECONDS)
