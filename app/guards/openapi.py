@@ -13,7 +13,7 @@ _SEAT_TOKEN = {"type": "http", "scheme": "bearer", "description": "A seat's toke
 
 def describe_guards(document: Json, settings: Settings) -> Json:
     has_key = settings.api_key is not None
-    schemes = {"SeatToken": _SEAT_TOKEN} | ({"ApiKey": _API_KEY} if has_key else {})
+    schemes = ({"ApiKey": _API_KEY} if has_key else {}) | {"SeatToken": _SEAT_TOKEN}
     document["components"]["securitySchemes"] = schemes
     for path, operations in document["paths"].items():
         for method, operation in operations.items():

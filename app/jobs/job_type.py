@@ -63,5 +63,5 @@ class JobType:
     name: str  # as stored, and as said in messages: "simulation"
     plural: str  # its routes are under /v1/<plural>
     schema: type[Job]
-    show: Callable[[JobRow], Job]  # all but `result`, which is sent as it was stored, without being parsed
+    show: Callable[[JobRow], Job]  # a large result bypasses it: see `show_job`
     work: Chunked[Any, Any] | Single

@@ -1,7 +1,7 @@
 """Jobs as their readers get them: read, listed, waited for and followed.
 
-A result may be many megabytes. So it goes out as the text that was stored, without being parsed, and all who
-read a job in the same state share one copy.
+A result may be many megabytes. A large one goes out as the text that was stored, without being parsed, and
+all who read a job in the same state share one copy.
 """
 
 import time
@@ -19,6 +19,7 @@ from sqlalchemy.orm.attributes import set_committed_value
 
 from app.api.sharing import SharedWork
 from app.context import Context
+from app.database import json_text
 from app.errors import NotFoundError, UnavailableError
 from app.guests import step_aside
 from app.jobs.job_type import JobType
@@ -61,10 +62,13 @@ _in_use: WeakValueDictionary[State, ShownJob] = WeakValueDictionary()
 
 
 def show_job(job_type: JobType, row: JobRow, result_text: str | None) -> ShownJob:
-    set_committed_value(row, "result", None)
-    rest = job_type.show(row).model_dump_json(exclude={"result"})
-    parts = rest[:-1], ',"result":', result_text or "null", "}"
-    return ShownJob(State(*(getattr(row, name) for name in State._fields)), b"".join(map(str.encode, parts)))
+    state = State(*(getattr(row, name) for name in State._fields))
+    if result_text and len(result_text) >= json_text.LARGE_CHARACTERS:
+        set_committed_value(row, "result", None)
+        rest = job_type.show(row).model_dump_json(exclude={"result"})
+        return ShownJob(state, b'%b,"result":%b}' % (rest[:-1].encode(), result_text.encode()))
+    set_committed_value(row, "result", result_text and json_text.load(result_text))
+    return ShownJob(state, job_type.show(row).model_dump_json().encode())
 
 
 def list_jobs(context: Context, job_type: JobType, *, status: JobStatus | None, paging: Paging) -> bytes:
