@@ -1,6 +1,6 @@
 """Marks the games, jobs and rooms that guests made, and caps how many there are."""
 
-from sqlalchemy import ColumnElement, Index, func, select, text
+from sqlalchemy import ColumnElement, Connection, Index, func, select, text
 from sqlalchemy.orm import InstrumentedAttribute, Session
 
 from app.context import Context
@@ -21,7 +21,7 @@ def guest_index() -> Index:
 
 
 def count_guests(
-    session: Session, column: GuestColumn, address: str, *conditions: ColumnElement[bool]
+    session: Session | Connection, column: GuestColumn, address: str, *conditions: ColumnElement[bool]
 ) -> tuple[int, int]:
     """How many of the records that meet the conditions were made by any guest, and from this address."""
     query = select(func.count(), func.count().filter(column == address))
@@ -29,7 +29,9 @@ def count_guests(
     return by_guests, by_address
 
 
-def admit_guest_record(context: Context, session: Session, column: GuestColumn, address: str) -> None:
+def admit_guest_record(
+    context: Context, session: Session | Connection, column: GuestColumn, address: str
+) -> None:
     """Call in the transaction that stores a guest's new record. Raises BusyError if it is one too many."""
     plural, cap = column.class_.__tablename__, context.settings.guest_records
     context.db.lock(session, f"guests' {plural}")

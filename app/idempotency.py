@@ -2,9 +2,9 @@
 
 from collections.abc import Callable
 from datetime import datetime, timedelta
-from typing import NamedTuple
+from typing import NamedTuple, cast
 
-from sqlalchemy import delete, select
+from sqlalchemy import Connection, Table, bindparam, delete, insert, select
 from sqlalchemy.orm import Mapped, Session, mapped_column
 
 from app.database import Base, Database, now
@@ -31,10 +31,20 @@ class KeyRow(Base):
     created_at: Mapped[datetime] = mapped_column(index=True)
 
 
-def recall(session: Session, key: Key | None) -> Json | None:
+# Built once and without the ORM, since a careful client sends a key with every turn.
+_keys = cast(Table, KeyRow.__table__)
+_IS_EXPIRED = _keys.c.created_at < bindparam("oldest")
+_RECALL = select(_keys.c.request, _keys.c.receipt).where(_keys.c.name == bindparam("key"), ~_IS_EXPIRED)
+_FORGET_ONE = delete(_keys).where(_keys.c.name == bindparam("key"))
+_OLDEST = select(_keys.c.name).where(_IS_EXPIRED).order_by(_keys.c.created_at).limit(10)
+_FORGET_SOME = delete(_keys).where(_keys.c.name.in_(_OLDEST.with_for_update(skip_locked=True)))
+_NOTE = insert(_keys)
+
+
+def recall(session: Session | Connection, key: Key | None) -> Json | None:
     """The receipt of an earlier request with this key."""
-    row = session.get(KeyRow, key.name) if key else None
-    if key is None or row is None or row.created_at < now() - LIFETIME:
+    row = key and session.execute(_RECALL, {"key": key.name, "oldest": now() - LIFETIME}).first()
+    if not key or not row:
         return None
     if row.request != key.request:
         raise BadInputError(
@@ -42,23 +52,28 @@ def recall(session: Session, key: Key | None) -> Json | None:
             "idempotency_key_reused",
             ("header", "Idempotency-Key"),
         )
-    return row.receipt
+    return cast(Json, row.receipt)
 
 
 def write_once(db: Database, key: Key | None, change: Callable[[Session], Json]) -> Json:
     """Make the change and give its receipt, or give the receipt of the request that has made it already."""
     with db.write() as session:
-        if key is None:
-            return change(session)
-        db.lock(session, key.name)
-        if (receipt := recall(session, key)) is None:
-            receipt = change(session)
-            session.merge(KeyRow(name=key.name, request=key.request, receipt=receipt, created_at=now()))
-            _forget_some(session)
-        return receipt
+        return _once(db, session.connection(), key, lambda: change(session))
 
 
-def _forget_some(session: Session) -> None:
-    expired = select(KeyRow.name).where(KeyRow.created_at < now() - LIFETIME)
-    some = expired.order_by(KeyRow.created_at).limit(10).with_for_update(skip_locked=True)
-    session.execute(delete(KeyRow).where(KeyRow.name.in_(some)).execution_options(synchronize_session=False))
+def transact_once(db: Database, key: Key | None, change: Callable[[Connection], Json]) -> Json:
+    """As `write_once`, for a change that has no need of the ORM."""
+    with db.transaction() as connection:
+        return _once(db, connection, key, lambda: change(connection))
+
+
+def _once(db: Database, connection: Connection, key: Key | None, change: Callable[[], Json]) -> Json:
+    if key is None:
+        return change()
+    db.lock(connection, key.name)
+    if (receipt := recall(connection, key)) is None:
+        receipt = change()
+        connection.execute(_FORGET_ONE, {"key": key.name})  # it may have expired, and still be there
+        connection.execute(_NOTE, {**key._asdict(), "receipt": receipt, "created_at": now()})
+        connection.execute(_FORGET_SOME, {"oldest": now() - LIFETIME})
+    return receipt

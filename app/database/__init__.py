@@ -2,11 +2,12 @@
 
 import logging
 import secrets
+import sqlite3
 import threading
 import time
 import zlib
 from collections.abc import Iterator
-from contextlib import closing, contextmanager, nullcontext
+from contextlib import contextmanager, nullcontext
 from datetime import UTC, datetime
 from pathlib import Path
 from typing import ClassVar
@@ -23,7 +24,13 @@ from app.schemas import Json
 log = logging.getLogger(__name__)
 
 ID_PATTERN = "^[0-9a-f]{30}$"
-_OUTAGES = (sa.exc.OperationalError, sa.exc.InterfaceError, sa.exc.InternalError, sa.exc.TimeoutError)
+_OUTAGES = (
+    sa.exc.OperationalError,
+    sa.exc.InterfaceError,
+    sa.exc.InternalError,
+    sa.exc.TimeoutError,
+    sqlite3.OperationalError,
+)
 
 
 def new_id() -> str:
@@ -70,34 +77,36 @@ class Database:
     @contextmanager
     def read(self) -> Iterator[Session]:
         """The rows stay readable afterwards."""
-        try:
-            with Session(self.engine, expire_on_commit=False) as session:
-                yield session
-        except _OUTAGES as error:
-            log.warning("The database is unavailable: %s", getattr(error, "orig", error))
-            message = "The database is away or full. Try again shortly."
-            raise UnavailableError(message, "database_unavailable") from error
+        with _reporting_outages(), Session(self.engine, expire_on_commit=False) as session:
+            yield session
 
     @contextmanager
     def write(self) -> Iterator[Session]:
-        """One transaction, on disk when the block ends. Others wait for it, so compute beforehand."""
-        with self.read() as session, self._sole_writer(session) if self.is_sqlite else nullcontext():
+        """A `transaction` with the ORM."""
+        with self.transaction() as connection, Session(connection, expire_on_commit=False) as session:
             yield session
-            session.commit()
+            session.flush()
 
     @contextmanager
-    def _sole_writer(self, session: Session) -> Iterator[None]:
+    def transaction(self) -> Iterator[sa.Connection]:
+        """One transaction, on disk when the block ends. Others wait for it, so compute beforehand."""
+        sole_writer = self._sole_writer() if self.is_sqlite else nullcontext()
+        with _reporting_outages(), sole_writer, self.engine.connect() as connection, connection.begin():
+            if isinstance(driver := connection.connection.driver_connection, sqlite3.Connection):
+                driver.execute("BEGIN IMMEDIATE")
+            yield connection
+
+    @contextmanager
+    def _sole_writer(self) -> Iterator[None]:
         # SQLite would make the other writers sleep and retry, where a lock hands over at once.
         if not self._writer.acquire(timeout=PATIENCE_SECONDS):
             raise sa.exc.TimeoutError("another write is stuck")
         try:
-            with closing(session):
-                session.connection().exec_driver_sql("BEGIN IMMEDIATE")
-                yield
+            yield
         finally:
             self._writer.release()
 
-    def lock(self, session: Session, name: str) -> None:
+    def lock(self, session: Session | sa.Connection, name: str) -> None:
         """Shut out every writer that asks for this name, in any process, until the transaction ends."""
         if not self.is_sqlite:
             session.execute(sa.select(sa.func.pg_advisory_xact_lock(zlib.crc32(name.encode()))))
@@ -125,6 +134,16 @@ class Database:
             config = Config(attributes={"connection": session.connection()})
             config.set_main_option("script_location", str(_migrations()).replace("%", "%%"))
             command.upgrade(config, "head")
+
+
+@contextmanager
+def _reporting_outages() -> Iterator[None]:
+    try:
+        yield
+    except _OUTAGES as error:
+        log.warning("The database is unavailable: %s", getattr(error, "orig", error))
+        message = "The database is away or full. Try again shortly."
+        raise UnavailableError(message, "database_unavailable") from error
 
 
 def _migrations() -> Path:

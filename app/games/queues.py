@@ -15,8 +15,8 @@ _queues: WeakValueDictionary[str, asyncio.Lock] = WeakValueDictionary()
 @asynccontextmanager
 async def in_queue(game_id: str, request: Request) -> AsyncIterator[None]:
     """Wait on the event loop, so that a crowd at one game takes no threads from the others."""
+    must_wait = game_id in _queues
     queue = _queues.setdefault(game_id, asyncio.Lock())
-    must_wait = queue.locked()
     async with queue:
         if must_wait and await request.is_disconnected():
             raise HungUpError("The client hung up while others played the game.", "hung_up")

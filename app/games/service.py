@@ -1,7 +1,7 @@
 """Deal, find, list and delete games."""
 
-from sqlalchemy import delete, func, select
-from sqlalchemy.orm import Session, defer
+from sqlalchemy import Connection, delete, func, select
+from sqlalchemy.orm import defer
 
 from app.context import Context
 from app.database import new_id, now
@@ -13,7 +13,7 @@ from app.games.tables import GameRow, SeatRow, SnapshotRow
 from app.games.views import show_game, show_position
 from app.guest_records import admit_guest_record
 from app.guests import guest_address
-from app.idempotency import Key, write_once
+from app.idempotency import Key, transact_once
 from app.paging import Page, Paging, read_page
 from app.schemas import Json
 from app.setups.schemas import FullSetup
@@ -31,13 +31,13 @@ def create_game(
         game = engine.Game(to_engine(setup), index, pause=pause)
     row = new_game_row(game, setup, guest=guest_address())
 
-    def store(session: Session) -> Json:
+    def store(connection: Connection) -> Json:
         if row.guest:
-            admit_guest_record(context, session, GameRow.guest, row.guest)
-        store_game(session, row, {0: row.snapshot}, names=setup.given_names, replay=replay)
+            admit_guest_record(context, connection, GameRow.guest, row.guest)
+        store_game(connection, row, {0: row.snapshot}, names=setup.given_names, replay=replay)
         return {"id": row.id}
 
-    game_id = write_once(context.db, key, store)["id"]
+    game_id = transact_once(context.db, key, store)["id"]
     return show_game(row) if game_id == row.id else read_game(context, game_id, turn=0)
 
 

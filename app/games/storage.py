@@ -6,8 +6,7 @@ times what running it does.
 
 from typing import cast
 
-from sqlalchemy import Table, bindparam, insert, select, update
-from sqlalchemy.orm import Session
+from sqlalchemy import Connection, Table, bindparam, insert, select, update
 
 from app.errors import NotFoundError
 from app.games.tables import GameRow, SeatRow, SnapshotRow
@@ -22,33 +21,38 @@ _MOVE_GAME = update(_games).where(_IS_THE_GAME)
 
 
 def store_game(
-    session: Session, row: GameRow, snapshots: dict[int, Json], *, names: list[str], replay: bool = False
+    connection: Connection,
+    row: GameRow,
+    snapshots: dict[int, Json],
+    *,
+    names: list[str],
+    replay: bool = False,
 ) -> None:
     """Add a new game, with its snapshots by turn. A guest's game is filed under no player's name."""
-    session.connection().execute(_ADD_GAME, {column.name: getattr(row, column.name) for column in _games.c})
-    add_snapshots(session, row.id, snapshots)
+    connection.execute(_ADD_GAME, {column.name: getattr(row, column.name) for column in _games.c})
+    add_snapshots(connection, row.id, snapshots)
     if names and not row.guest:
         shared, winner = {"game_id": row.id, "status": row.status, "replay": replay}, row.position["winner"]
         seats = [
             shared | {"seat": n, "name": name, "won": n == winner} for n, name in enumerate(names, start=1)
         ]
-        session.connection().execute(_ADD_SEATS, seats)
+        connection.execute(_ADD_SEATS, seats)
 
 
-def add_snapshots(session: Session, game_id: str, snapshots: dict[int, Json]) -> None:
+def add_snapshots(connection: Connection, game_id: str, snapshots: dict[int, Json]) -> None:
     if rows := [{"game_id": game_id, "turn": turn, "snapshot": kept} for turn, kept in snapshots.items()]:
-        session.connection().execute(_ADD_SNAPSHOTS, rows)
+        connection.execute(_ADD_SNAPSHOTS, rows)
 
 
-def lock_game(session: Session, game_id: str) -> GameRow:
+def lock_game(connection: Connection, game_id: str) -> GameRow:
     """The game without its `position`. No one else can change it until the write transaction ends."""
-    found = session.connection().execute(_LOCK_GAME, {"game_id": game_id}).first()
+    found = connection.execute(_LOCK_GAME, {"game_id": game_id}).first()
     if found is None:
         raise no_such_game(game_id)
     return GameRow(**found._asdict())
 
 
-def move_game(session: Session, row: GameRow, position: Json, snapshot: Json) -> None:
+def move_game(connection: Connection, row: GameRow, position: Json, snapshot: Json) -> None:
     """Store a later position of a game that is locked. If it has ended, the players' records follow."""
     status = position["status"]
     changes = {"turn": position["turn"], "position": position, "snapshot": snapshot}
@@ -56,8 +60,8 @@ def move_game(session: Session, row: GameRow, position: Json, snapshot: Json) ->
     if status != row.status:
         changes["status"] = status
         seats = update(_seats).where(_seats.c.game_id == row.id)
-        session.execute(seats.values(status=status, won=_seats.c.seat == (position["winner"] or 0)))
-    session.connection().execute(_MOVE_GAME, {"game_id": row.id, **changes})
+        connection.execute(seats.values(status=status, won=_seats.c.seat == (position["winner"] or 0)))
+    connection.execute(_MOVE_GAME, {"game_id": row.id, **changes})
 
 
 def no_such_game(game_id: str) -> NotFoundError:

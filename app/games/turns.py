@@ -3,7 +3,7 @@
 import time
 from collections.abc import Iterable
 
-from sqlalchemy.orm import Session
+from sqlalchemy import Connection
 
 from app.context import Context
 from app.errors import ConflictError
@@ -12,7 +12,7 @@ from app.games.schemas import Game, HistoryPaging, Position, Turn, TurnsPlayed, 
 from app.games.service import find_game, restore
 from app.games.tables import GameRow
 from app.games.views import show_game, show_turn
-from app.idempotency import Key, write_once
+from app.idempotency import Key, transact_once
 from app.metrics import GAMES_PLAYED
 from app.paging import Page
 from app.schemas import Json
@@ -41,7 +41,7 @@ def play_turns(context: Context, game_id: str, request: TurnsRequest, *, key: Ke
     with context.cores.for_request() as pause:
         while True:
             try:
-                receipt = write_once(context.db, key, play.finish)
+                receipt = transact_once(context.db, key, play.finish)
                 break
             except _TooFarError:
                 play.run_ahead(pause)
@@ -75,9 +75,9 @@ class _Play:
         self.turns: list[Turn] = []
         self.shown: Game | None = None
 
-    def finish(self, session: Session) -> Json:
+    def finish(self, connection: Connection) -> Json:
         """Lock the game, play what is left and store it. Gives the receipt, or raises _TooFarError."""
-        self._row = row = storage.lock_game(session, self._game_id)
+        self._row = row = storage.lock_game(connection, self._game_id)
         _check_playable(row, self._request.expected_turn)
         if not self.turns or self._game.turn < row.turn:
             self._game, self.turns = restore(self._context, row, pause=never_pause), []
@@ -90,9 +90,9 @@ class _Play:
             self._snapshots |= history.snapshot_if_due(game)
 
         self.shown = show_game(row, at=game)
-        storage.move_game(session, row, self.shown.model_dump(include=_POSITION_FIELDS), game.snapshot())
+        storage.move_game(connection, row, self.shown.model_dump(include=_POSITION_FIELDS), game.snapshot())
         storage.add_snapshots(
-            session, row.id, {n: kept for n, kept in self._snapshots.items() if n > row.turn}
+            connection, row.id, {n: kept for n, kept in self._snapshots.items() if n > row.turn}
         )
         return {"start": row.turn, "stop": game.turn}
 

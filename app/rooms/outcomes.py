@@ -50,7 +50,7 @@ class EndedGame:
     names: list[str]
 
     def store(self, session: Session, room_id: str) -> None:
-        store_game(session, self.row, self.snapshots, names=self.names)
+        store_game(session.connection(), self.row, self.snapshots, names=self.names)
         session.execute(delete(OutcomeRow).where(OutcomeRow.room_id == room_id))
 
 

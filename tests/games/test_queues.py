@@ -4,6 +4,7 @@ import socket
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import ExitStack, closing
 
+import httpx
 import pytest
 
 from app.context import Context
@@ -79,6 +80,8 @@ def test_a_queue_holds_up_no_other_game_and_skips_clients_that_hang_up(server, a
             clients.enter_context(socket.create_connection(("127.0.0.1", server.port))).sendall(head + body)
             if b"all" in body:
                 ok(api.get(address))
-        play(api, new_game(api))
+        # A new connection is accepted after all of those.
+        with httpx.Client(base_url=server.url, timeout=60, trust_env=False) as other:
+            play(other, new_game(other))
     eventually(lambda: server.log.count(f"{address}/turns 408") == 101)
     assert ok(api.get(address))["turn"] == 0
