@@ -2,6 +2,7 @@ import os
 
 from playwright.sync_api import expect
 
+from tests.support.calls import ok
 from tests.web.browsing import (
     drop_file,
     expect_counts,
@@ -11,6 +12,7 @@ from tests.web.browsing import (
     press,
     sit_down,
 )
+from warroom.deals.files import read_deal
 
 MARKUP = "<img src=x onerror=alert(1)>"
 
@@ -141,3 +143,32 @@ def test_the_dialog_stops_autoplay_and_closes_on_going_back(page, api):
     page.go_back()
     expect(page.locator("#deal-dialog")).to_be_hidden()
     assert on_show(page, api, "games")["id"] == first["id"]
+
+
+def test_a_note_on_a_deal_file_can_be_followed_on_the_page(open_page, api):
+    page = open_page(refusals=[422])
+    open_dialog(page, "Bring your own deal")
+    hands = page.get_by_label("Paste the hands")
+    text = "6\n0 2 4\n5 1 3"
+    # The reply is the service's, with the library's notes where it has none of its own.
+    read_as = {"layout": "lines", "notes": read_deal(text.encode()).notes}
+    reply = {"read_as": read_as} | ok(api.post("/v1/games", files={"file": text.encode()}), 201)
+    page.route("**/v1/games?*", lambda route: route.fulfill(status=201, json=reply), times=1)
+    hands.fill(text)
+    press(page, "Deal")
+    expect_counts(page, [1, 3, 3])
+    expect(page.locator("#notice")).to_contain_text(
+        "list 2 players in New game, and tick “There is a hand for each"
+    )
+
+    page.keyboard.press("n")
+    page.get_by_label("There is a hand for each").check()
+    press(page, "Deal")
+    expect_counts(page, [3, 3])
+    assert on_show(page, api, "games")["setup"]["hands"] == [["0", "2", "4"], ["5", "1", "3"]]
+
+    page.keyboard.press("n")
+    hands.fill("K 5\n2 9\n3 4")
+    page.get_by_label("Layout").select_option("lines")
+    press(page, "Deal")
+    expect_error_beside(hands, "^Read as “A line for each player”, .* but 2 players are listed.")

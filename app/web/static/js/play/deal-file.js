@@ -16,6 +16,8 @@ const LAYOUTS = {
   deck: "One deck, dealt to the players above",
 };
 
+const COUNT_PLAYERS = "There is a hand for each player above, and no other";
+
 const layoutName = (layout) => `“${LAYOUTS[layout] ?? layout}”`;
 const setLayout = (add, layout) => `${add === "Add" ? "Set" : "set"} Layout to ${layoutName(layout)}`;
 
@@ -24,6 +26,8 @@ const PHRASES = [
   [/\b([Aa]dd) layout=(\w+)/g, (_, add, layout) => setLayout(add, layout)],
   [/\blayout=(\w+)/g, (_, layout) => `the layout ${layoutName(layout)}`],
   [/\bgive players\b/g, setLayout("add", "deck")],
+  [/\badd players=(\d+)/g, `list $1 players in New game, and tick “${COUNT_PLAYERS}”`],
+  [/\bplayers is (\d+)\. Change players, or name/g, "$1 players are listed. Add or remove some, or choose"],
   [/^Read as (\w+)/g, (_, layout) => `Read as ${layoutName(layout)}`],
 ];
 
@@ -33,6 +37,7 @@ export function dealFields() {
   const chosen = h("span", { class: "hint" });
   const forget = smallButton("Remove", () => choose(null), { hidden: true });
   const layout = select(LAYOUTS);
+  const counts = h("input", { type: "checkbox" });
   const buttons = h(
     "div",
     { class: "buttons" },
@@ -45,6 +50,7 @@ export function dealFields() {
     "Bring your own deal",
     field("Paste the hands, top card first, or drop a file", text, "deal", buttons),
     field("Layout", layout, "layout"),
+    field(COUNT_PLAYERS, counts, "counts"),
   );
   // A file is sent as its bytes, since the service knows more encodings than a text box does.
   let file = null;
@@ -62,22 +68,24 @@ export function dealFields() {
   function reset() {
     choose(null);
     layout.value = "";
+    counts.checked = false;
   }
 
   text.addEventListener("input", () => choose(null));
   const read = () => ({
     file: file ?? (text.value.trim() && new Blob([text.value])),
     layout: layout.value || undefined,
+    countsPlayers: counts.checked || layout.value === "deck",
   });
   return { element, read, choose, reset };
 }
 
 /** The game, and notes on how the file and the typed names were read. */
-export async function dealFromFile({ file, layout }, { players, rules, seed }) {
+export async function dealFromFile({ file, layout, countsPlayers }, { players, rules, seed }) {
   await checkReadable(file);
   const body = new FormData();
   body.append("file", file);
-  const count = layout === "deck" ? (players.length ?? players) : undefined;
+  const count = countsPlayers ? (players.length ?? players) : undefined;
   const game = await post("games", body, { ...rules, seed, layout, players: count }).catch(blameTheFile);
   const notes = (game.read_as?.notes ?? []).map((note) => reword(note, PHRASES));
   if (!Array.isArray(players)) return { game, notes };
