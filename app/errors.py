@@ -1,13 +1,13 @@
 """The ways in which the service says no. Each docstring describes its status in the OpenAPI document."""
 
 from collections.abc import Iterable
-from difflib import get_close_matches
 from types import MappingProxyType
 from typing import ClassVar
 
-from warroom import ENGINE_VERSION
-
-Loc = tuple[str | int, ...]
+from warroom import ENGINE_VERSION, errors
+from warroom.errors import Loc as Loc
+from warroom.errors import quoted as quoted
+from warroom.rules import ALIASES
 
 
 class ServiceError(Exception):
@@ -102,14 +102,6 @@ def require_current_engine(version: int) -> None:
         )
 
 
-def quoted(text: str) -> str:
-    """A user's word, fit to stand in a message."""
-    return repr(text if len(text) <= 40 else text[:40] + "…")
-
-
 def suggest(word: str, known: Iterable[str]) -> str:
-    """A sentence that offers the nearest known word. `rules.pickup` is matched by its last part."""
-    by_last_part = {name.rpartition(".")[2]: name for name in known}
-    if nearest := get_close_matches(word[:40].lower(), by_last_part, n=1):
-        return f"Did you mean {by_last_part[nearest[0]]!r}?"
-    return f"Choose from {', '.join(by_last_part.values())}." if by_last_part else "None is taken here."
+    """Write a sentence that offers the nearest known name, or the rule option that the word belongs to."""
+    return errors.suggest(word, known, ALIASES)

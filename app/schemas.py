@@ -1,13 +1,32 @@
 """The bases of all schemas."""
 
+import dataclasses
+import functools
+import inspect
+import operator
 import re
 from collections.abc import Iterable, Mapping
-from typing import Annotated, Any, TypeVar
+from types import GenericAlias, UnionType
+from typing import Annotated, Any, TypeVar, Union, cast, get_args, get_origin, get_type_hints
 
-from pydantic import BaseModel, ConfigDict, Discriminator, Tag, WrapSerializer, WrapValidator, model_validator
+from pydantic import (
+    BaseModel,
+    ConfigDict,
+    Discriminator,
+    Field,
+    Tag,
+    WrapSerializer,
+    WrapValidator,
+    create_model,
+    model_validator,
+)
+from pydantic.json_schema import SkipJsonSchema
 from pydantic_core import PydanticCustomError
 
 from app.errors import quoted, suggest
+from warroom import errors
+from warroom.results.base import Result, json_name
+from warroom.rules import ALIASES, PRESETS
 
 Json = dict[str, Any]
 
@@ -44,13 +63,18 @@ class Input(BaseModel):
     @classmethod
     def suggestions(cls) -> Iterable[str]:
         """What an unknown field may have been meant as."""
-        return cls.model_fields
+        return cls.names()
+
+    @classmethod
+    @functools.cache
+    def names(cls) -> tuple[str, ...]:
+        return tuple(field.alias or name for name, field in cls.model_fields.items())
 
     @model_validator(mode="before")
     @classmethod
     def _refuse_unknown_fields(cls, data: Any) -> Any:
         for name in data if isinstance(data, dict) else ():
-            if name not in cls.model_fields:
+            if name not in cls.names():
                 message = f"Unknown field {quoted(name)}. {suggest(name, cls.suggestions())}"
                 raise PydanticCustomError("unknown_field", "{message}", {"field": name, "message": message})
         return data
@@ -60,6 +84,38 @@ class Output(BaseModel):
     """What the service answers. Every field is always there."""
 
     model_config = ConfigDict(json_schema_serialization_defaults_required=True)
+
+
+_UNLISTED_NONE: Any = cast(Any, SkipJsonSchema)[None]
+
+
+@functools.cache
+def schema_of(result: Any) -> Any:
+    """Make the schema of one of the library's results: the same name, fields and descriptions."""
+    hints = get_type_hints(result, include_extras=True)
+    fields: Json = {}
+    for declared in dataclasses.fields(result):
+        hint, description = _with_schemas(hints[declared.name]), declared.metadata["description"]
+        if declared.metadata.get("optional"):
+            absent = Field(default=None, description=description, exclude_if=lambda value: value is None)
+            fields[json_name(declared)] = (get_args(hint)[0] | _UNLISTED_NONE, absent)
+        else:
+            fields[json_name(declared)] = (hint, Field(description=description))
+    # A dataclass with no docstring is given its signature as one.
+    doc = inspect.cleandoc(result.__doc__ or "")
+    return create_model(
+        result.__name__, __doc__=None if doc.startswith(f"{result.__name__}(") else doc, **fields
+    )
+
+
+def _with_schemas(hint: Any) -> Any:
+    origin = get_origin(hint)
+    if origin in (Union, UnionType):
+        return functools.reduce(operator.or_, map(_with_schemas, get_args(hint)))
+    if origin is list:
+        return GenericAlias(list, _with_schemas(get_args(hint)[0]))
+    is_result = origin is None and isinstance(hint, type) and issubclass(hint, Result)
+    return schema_of(hint) if is_result else hint
 
 
 _Shape = TypeVar("_Shape")
@@ -83,12 +139,17 @@ def _shape(value: object) -> str | None:
     return None
 
 
+def suggest_value(word: str, choices: list[str]) -> str:
+    """Offer the nearest choice. Someone who gives a rule's value as a preset is pointed to that rule."""
+    return errors.suggest(word, choices, ALIASES if choices == list(PRESETS) else {})
+
+
 def complain(error: Mapping[str, Any], *, about: str) -> str:
     """One of Pydantic's errors, as a sentence about the input of that name."""
     kind, context, given = error["type"], error.get("ctx", {}), error.get("input")
     if kind == "literal_error" and isinstance(given, str):
         choices = re.findall("'(.*?)'", context["expected"])
-        advice = "Give a number, or 'all'." if choices == ["all"] else suggest(given, choices)
+        advice = "Give a number, or 'all'." if choices == ["all"] else suggest_value(given, choices)
         return f"{about} cannot be {quoted(given)}. {advice}"
     if kind in _WORDING:
         return f"{about} {_WORDING[kind].format_map(context)}."

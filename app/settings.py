@@ -48,7 +48,7 @@ class Settings(BaseSettings):
     max_players: int = Field(default=MAX_PLAYERS, ge=2, le=MAX_PLAYERS)
     max_cards: int = Field(default=MAX_CARDS, ge=2, le=MAX_CARDS)
     max_games: int = Field(default=10**10, ge=1, le=MAX_SEED)
-    max_variants: int = Field(default=32, ge=1)
+    max_variants: int = Field(default=128, ge=1)
     max_export_rows: int = Field(default=10**8, ge=1)
     max_exports: int = Field(default=16, ge=1)
     max_jobs: int = Field(default=100, ge=1)

@@ -3,6 +3,8 @@
 from collections import Counter
 from itertools import count
 
+from warroom.notation import read_card
+from warroom.options import Support
 from warroom.turn import Laid, Turn
 
 MASK = 2**64 - 1
@@ -37,22 +39,68 @@ class Dice:
         return cards
 
 
+# The rules that the oracle knows. It refuses any other, so that a new one cannot pass for tested.
+KNOWN = Support(
+    "The oracle",
+    {
+        "face_down": [int],
+        "short_hand": ["card_stands", "last_card", "shorten", "lose", "draw"],
+        "pickup": [
+            *("random", "shuffle_in", "reshuffle", "winner_first", "winner_last"),
+            *("seat_order", "as_played", "last_first", "high_first", "low_first", "aside"),
+        ],
+        "war_players": ["tied", "all"],
+        "lowest_beats_highest": [False, True],
+        "leftover": ["remove", "deal"],
+        "max_turns": [int],
+        "at_limit": ["unfinished", "most_cards"],
+        "wars_to_win": [None, int],
+        "ties": ["war", "discard", "return"],
+        "ranking": ["aces_high", "aces_low", "reversed", str],
+        "suit_order": [None, str],
+    },
+)
+
+
 class Oracle:
     def __init__(self, setup, index=0):
-        self.rules = setup.rules
-        self.seats = range(setup.players)
-        self.pickups = setup.rules.pickups(setup.players)
-        self.values = setup.values
+        self.learn(setup)
         self.key = splitmix(splitmix(setup.seed, 0), index)
         self.hands = self.deal(setup)
         self.piles = [[] for _ in self.seats]
         self.first_hand = list(self.hands[0])
-        self.table = []
-        self.status, self.winner, self.cycle = "active", None, None
+        self.table, self.discarded = [], []
+        self.status, self.winner, self.won_by, self.cycle = "active", None, None, None
+        self.wars_won = [0 for _ in self.seats]
+        self.low_point, self.cards_laid = len(self.first_hand), 0
         self.turn = 0
         self.depths = Counter()
         self.out_at = [None if hand else 0 for hand in self.hands]
         self.seen = {self.position(): 0}
+
+    def learn(self, setup):
+        KNOWN.check(setup.rules)
+        self.rules = setup.rules
+        self.seats = range(setup.players)
+        self.pickups = setup.rules.pickups(setup.players)
+        deck = [*setup.stock, *(card for share in setup.shares for card in share.named)]
+        self.listed = None
+        if isinstance(self.rules.ranking, tuple):
+            deck = [read_card(rank) for rank in self.rules.ranking]
+            self.listed = [card.value for card in deck]
+        self.lowest, self.highest = min(map(self.worth, deck)), max(map(self.worth, deck))
+
+    def worth(self, card):
+        """Where the card's value stands in the ranking."""
+        if self.listed:
+            return self.listed.index(card.value)
+        if self.rules.ranking == "reversed":
+            return -card.value
+        return 1 if self.rules.ranking == "aces_low" and card.rank == "A" else card.value
+
+    def power(self, card):
+        """The greater beats the lesser, and equals tie."""
+        return self.worth(card), self.rules.suit_order.find(card.suit) if self.rules.suit_order else 0
 
     def deal(self, setup):
         stock = Dice(self.key, 0, 0).shuffled(setup.stock)
@@ -70,10 +118,14 @@ class Oracle:
         return sum(depth * turns for depth, turns in self.depths.items())
 
     def position(self):
-        return tuple(tuple(card.value for card in hand) for hand in self.hands)
+        return *(tuple(map(self.power, hand)) for hand in self.hands), *self.wars_won
+
+    def count(self, seat):
+        return len(self.hands[seat]) + len(self.piles[seat])
 
     def held(self, seat):
-        return len(self.hands[seat]) + len(self.piles[seat])
+        """The cards that the seat can still play."""
+        return len(self.hands[seat]) if self.pickups[seat] == "aside" else self.count(seat)
 
     def lay(self, seat, battle):
         if not self.hands[seat]:
@@ -84,9 +136,10 @@ class Oracle:
         return card
 
     def leaders(self, seats, shown):
-        values = {shown[seat].value for seat in seats}
-        upset = self.rules.lowest_beats_highest and {self.values[0], self.values[-1]} <= values
-        return [seat for seat in seats if shown[seat].value == (min if upset else max)(values)]
+        worths = {self.worth(shown[seat]) for seat in seats}
+        upset = self.rules.lowest_beats_highest and {self.lowest, self.highest} <= worths
+        leading = (min if upset else max)(self.power(shown[seat]) for seat in seats)
+        return [seat for seat in seats if self.power(shown[seat]) == leading]
 
     def going_on(self, fighters, leaders):
         policy = self.rules.short_hand
@@ -124,6 +177,8 @@ class Oracle:
     def fight(self, shown, battles):
         compared, beaten = list(shown), []
         while len(leaders := self.leaders(compared, shown)) > 1:
+            if self.rules.ties != "war":
+                return None
             fighters = compared if self.rules.war_players == "all" else leaders
             if losers := [seat for seat in compared if seat not in fighters]:
                 beaten.append(losers)
@@ -168,20 +223,18 @@ class Oracle:
                     if (battle, owner) == (latest, seat)
                 ]
             case "high_first":
-                return sorted(cards, key=lambda card: -card.value)
+                return sorted(cards, key=self.power, reverse=True)
             case "low_first":
-                return sorted(cards, key=lambda card: card.value)
+                return sorted(cards, key=self.power)
         return cards
 
-    def take(self, winner):
-        taken = self.ordered_pot(winner)
-        if self.pickups[winner] == "shuffle_in":
-            dice = Dice(self.key, self.turn, 0)
-            for card in taken:
-                self.hands[winner].insert(dice.below(len(self.hands[winner]) + 1), card)
+    def give(self, seat, cards, use):
+        if self.pickups[seat] == "shuffle_in":
+            dice = Dice(self.key, self.turn, use)
+            for card in cards:
+                self.hands[seat].insert(dice.below(len(self.hands[seat]) + 1), card)
         else:
-            (self.piles if self.pickups[winner] == "reshuffle" else self.hands)[winner].extend(taken)
-        return taken
+            (self.piles if self.pickups[seat] in ("reshuffle", "aside") else self.hands)[seat].extend(cards)
 
     def play_turn(self):
         self.turn += 1
@@ -189,36 +242,60 @@ class Oracle:
         shown = {seat: self.lay(seat, 0) for seat in self.seats if self.held(seat)}
         battles = [tuple(Laid(seat + 1, (), card) for seat, card in shown.items())]
         winner = self.fight(shown, battles)
-        taken = [] if winner is None else self.take(winner)
-        wars = len(battles) - 1
+        wars, taken, tie = len(battles) - 1, [], None
+        if winner is not None:
+            self.give(winner, taken := self.ordered_pot(winner), 0)
+        elif wars:
+            self.table = [card for _, _, card in self.pot]
+        elif self.rules.ties == "discard":
+            tie = "discarded"
+            self.discarded += shown.values()
+        else:
+            tie = "returned"
+            for seat, card in shown.items():
+                self.give(seat, [card], seat + 1)
         if wars:
             self.depths[wars] += 1
-        out = [seat for seat in shown if not self.held(seat)]
+        if wars and winner is not None and self.rules.wars_to_win:
+            self.wars_won[winner] += 1
+        out = [seat for seat in shown if not self.count(seat)]
         for seat in out:
             self.out_at[seat] = self.turn
-        self.judge(winner)
+        self.low_point, self.cards_laid = min(self.low_point, self.count(0)), self.cards_laid + len(self.pot)
+        self.judge()
         return Turn(
             number=self.turn,
             battles=tuple(battles),
             wars=wars,
             winner=None if winner is None else winner + 1,
             taken=tuple(taken),
-            counts=tuple(self.held(seat) for seat in self.seats),
+            counts=tuple(self.count(seat) for seat in self.seats),
             eliminated=tuple(seat + 1 for seat in out),
+            tie=tie,
         )
 
-    def judge(self, winner):
-        if winner is None:
-            self.status, self.table = "draw", [card for _, _, card in self.pot]
-        elif not any(self.held(seat) for seat in self.seats if seat != winner):
-            self.status, self.winner = "won", winner + 1
-        elif (
-            not self.rules.uses_chance
-            and (first := self.seen.setdefault(self.position(), self.turn)) < self.turn
-        ):
+    def judge(self):
+        playing = [seat for seat in self.seats if self.held(seat)]
+        richest = [seat for seat in self.seats if self.count(seat) == max(map(self.count, self.seats))]
+        counts_at_limit = self.rules.at_limit == "most_cards"
+        can_repeat = not self.rules.uses_chance and not counts_at_limit
+        if self.table and self.rules.short_hand == "draw":
+            self.end([], None)
+        elif self.rules.wars_to_win in self.wars_won:
+            self.end([self.wars_won.index(self.rules.wars_to_win)], "wars")
+        elif len(playing) < 2:
+            self.end(*((richest, "most_cards") if "aside" in self.pickups else (playing, "last_player")))
+        elif can_repeat and (first := self.seen.setdefault(self.position(), self.turn)) < self.turn:
             self.status, self.cycle = "cycle", (first, self.turn - first)
+        elif self.turn == self.rules.max_turns and counts_at_limit:
+            self.end(richest, "most_cards")
         elif self.turn == self.rules.max_turns:
             self.status = "turn_limit"
+
+    def end(self, winners, won_by):
+        self.status = "draw"
+        if len(winners) == 1:
+            self.status, self.winner, self.won_by = "won", winners[0] + 1, won_by
 
     def finish(self):
         while self.status == "active":

@@ -5,46 +5,75 @@ from typing import get_args
 
 from hypothesis import strategies as st
 
-from warroom.cards import Card, Deck
-from warroom.rules import CHANCE_PICKUPS, Leftover, Pickup, Rules, ShortHand, WarPlayers
+from warroom.cards import Card, Deck, ListedDeck
+from warroom.rules import CHANCE_PICKUPS, OPTIONS, Pickup, Rules
 from warroom.setup import MAX_SEED, Holding, Setup
 
-PICKUPS = get_args(Pickup)
+# Those under which the cards come back into play. They can be mixed.
+PICKUPS = tuple(pickup for pickup in get_args(Pickup) if pickup != "aside")
 FIXED_PICKUPS = tuple(pickup for pickup in PICKUPS if pickup not in CHANCE_PICKUPS)
+RANKS = ("0", "1", *(Card.standard(value).rank for value in range(2, 16)))
 
 
-def rule_sets(players):
+def rarely(default, other):
+    return st.sampled_from([False, False, True]).flatmap(lambda odd: other if odd else st.just(default))
+
+
+def option_values(players):
+    """A strategy for each option. test_options.py holds it to every option, and to every word of each."""
+
     def per_seat(pickups):
         return st.tuples(*[st.sampled_from(pickups)] * players)
 
-    one_for_all = st.sampled_from(PICKUPS)
-    return st.builds(
-        Rules,
-        face_down=st.sampled_from([0, 1, 2, 3, 3, 4, 6, 7, 25]),
-        short_hand=st.sampled_from(get_args(ShortHand)),
-        pickup=st.integers(0, 5).flatmap(
-            lambda kind: {4: per_seat(PICKUPS), 5: per_seat(FIXED_PICKUPS)}.get(kind, one_for_all)
+    def words(name):
+        return st.sampled_from(list(OPTIONS[name].words))
+
+    return {
+        "face_down": st.sampled_from([0, 1, 2, 3, 3, 4, 6, 7, 25, *OPTIONS["face_down"].words]),
+        "short_hand": words("short_hand"),
+        "pickup": st.integers(0, 5).flatmap(
+            lambda kind: {4: per_seat(PICKUPS), 5: per_seat(FIXED_PICKUPS)}.get(kind, words("pickup"))
         ),
-        war_players=st.sampled_from(get_args(WarPlayers)),
-        lowest_beats_highest=st.booleans(),
-        leftover=st.sampled_from(get_args(Leftover)),
-        max_turns=st.integers(1, 40) | st.just(300),
-    )
+        "war_players": words("war_players"),
+        "lowest_beats_highest": st.booleans(),
+        "leftover": words("leftover"),
+        "max_turns": st.integers(1, 40) | st.just(300),
+        "at_limit": rarely("unfinished", words("at_limit")),
+        "wars_to_win": rarely(None, st.integers(1, 4)),
+        "ties": rarely("war", words("ties")),
+        "ranking": rarely("aces_high", words("ranking") | st.permutations(RANKS).map(tuple)),
+        "suit_order": rarely(None, st.permutations("SHDC").map("".join)),
+    }
 
 
 @st.composite
-def setups(draw, players=(2, 2, 2, 3, 3, 4, 5, 9)):
+def rule_sets(draw, players, *, suited=False, within=None):
+    """`suited` says that every card has a suit. What `within` does not support is left at its default."""
+    options = {name: draw(values) for name, values in option_values(players).items()}
+    if not suited or options["lowest_beats_highest"]:
+        del options["suit_order"]
+    lacking = within.lacks(Rules(**options)) if within else ()
+    return Rules(**{name: value for name, value in options.items() if name not in lacking})
+
+
+@st.composite
+def setups(draw, players=(2, 2, 2, 3, 3, 4, 5, 6, 9), within=None):
     count = draw(st.sampled_from(players))
     deck = draw(
         st.builds(Deck, st.integers(1, 13), st.integers(1, 6), st.integers(0, 2)).filter(
             lambda deck: deck.size >= count + 2
         )
     )
-    hands = None
-    match draw(st.sampled_from(["shuffled", "shuffled", "given", "holding"])):
+    hands, kind = None, draw(st.sampled_from(["shuffled", "shuffled", "listed", "given", "holding"]))
+    match kind:
+        case "listed":
+            deck = ListedDeck(
+                tuple(draw(st.lists(st.sampled_from(deck.cards()), min_size=count, max_size=20)))
+            )
         case "given":
             hand = st.lists(st.builds(Card.integer, st.integers(0, 3)), max_size=8).map(tuple)
             hands = draw(st.tuples(*[hand] * count).filter(lambda hands: Counter(map(bool, hands))[True] > 1))
         case "holding":
             hands = (Holding((deck.cards()[-1],), draw(st.integers(1, 3))), *["rest"] * (count - 1))
-    return Setup(count, deck, draw(rule_sets(count)), hands, draw(st.integers(0, MAX_SEED)))
+    rules = draw(rule_sets(count, suited=kind != "given", within=within))
+    return Setup(count, deck, rules, hands, draw(st.integers(0, MAX_SEED)))

@@ -26,6 +26,13 @@ def kept(now, then):
     return now
 
 
+def without_intervals(result):
+    """A stored interval stays as it is, though intervals have since come to be worked out by Student's t."""
+    if isinstance(result, dict):
+        return {name: without_intervals(value) for name, value in result.items() if name != "ci95"}
+    return list(map(without_intervals, result)) if isinstance(result, list) else result
+
+
 @pytest.mark.parametrize("dump", DUMPS, ids=lambda dump: dump.stem)
 def test_it_reads_the_same_and_goes_on(dump, tmp_path, start_server):
     with closing(sqlite3.connect(tmp_path / "warroom.db")) as database:
@@ -45,4 +52,5 @@ def test_it_reads_the_same_and_goes_on(dump, tmp_path, start_server):
     for plural in ("simulations", "comparisons"):
         # The newer of two like jobs was stored half done.
         resumed, whole = (f"/v1/{plural}/{job['id']}" for job in read_all(api, f"/v1/{plural}"))
-        assert finish_job(api, resumed)["result"] == finish_job(api, whole)["result"]
+        results = (without_intervals(finish_job(api, address)["result"]) for address in (resumed, whole))
+        assert next(results) == next(results)

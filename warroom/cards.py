@@ -4,6 +4,7 @@ from collections.abc import Iterable
 from dataclasses import dataclass
 from typing import NamedTuple
 
+from warroom.checks import whole_number
 from warroom.errors import SetupError
 
 MAX_CARDS = 4096
@@ -15,7 +16,7 @@ STANDARD_RANKS = 13
 
 
 class Card(NamedTuple):
-    """Only `value` matters to the game. The rest is how the card is written: `11` is not `J`."""
+    """A card: its usual `value`, and the `rank` and `suit` that it is written with, so `11` is not `J`."""
 
     value: int
     rank: str
@@ -23,7 +24,7 @@ class Card(NamedTuple):
 
     @classmethod
     def standard(cls, value: int, suit: str = "") -> "Card":
-        """A card of the standard deck, 2 to 15."""
+        """Make a card of the standard deck from its value, 2 to 15."""
         return cls(value, FACES.get(value, str(value)), suit)
 
     @classmethod
@@ -33,18 +34,24 @@ class Card(NamedTuple):
     def __str__(self) -> str:
         return self.rank + self.suit
 
+    def __repr__(self) -> str:
+        return str(self)
+
 
 JOKER = Card.standard(15)
 
 
 def written(cards: Iterable[Card]) -> str:
-    """With spaces between them. A game's stored snapshot has its cards in this form."""
+    """Write cards with spaces between them. A game's stored snapshot has its cards in this form."""
     return " ".join(map(str, cards))
 
 
 @dataclass(frozen=True)
 class Deck:
-    """Up to 13 ranks count down from the ace; more are the integers from 1. `suits` is copies of each."""
+    """A deck with `suits` copies of each rank.
+
+    Up to 13 ranks count down from the ace. More ranks are the integers from 1.
+    """
 
     ranks: int = STANDARD_RANKS
     suits: int = 4
@@ -52,8 +59,8 @@ class Deck:
 
     def __post_init__(self) -> None:
         for name, least in (("ranks", 1), ("suits", 1), ("jokers", 0)):
-            if getattr(self, name) < least:
-                raise SetupError(f"{name} must be at least {least}.", "bad_deck", ("deck", name))
+            number = whole_number(getattr(self, name), least, MAX_VALUE, ("deck", name), "bad_deck")
+            object.__setattr__(self, name, number)
         if self.jokers and self.ranks > STANDARD_RANKS:
             raise SetupError(
                 f"A deck of more than {STANDARD_RANKS} ranks is made of integers and has no jokers.",
@@ -72,10 +79,24 @@ class Deck:
         return self.ranks * self.suits + self.jokers
 
     def cards(self) -> list[Card]:
-        """Every card, lowest first. Shuffles start from this order, so it is part of what a seed gives."""
+        """List every card, lowest first. Shuffles start from this order, so a seed's games depend on it."""
         copies = range(self.suits)
         if self.ranks > STANDARD_RANKS:
             return [Card.integer(value) for value in range(1, self.ranks + 1) for _ in copies]
         values = range(ACE - self.ranks + 1, ACE + 1)
         suited = [Card.standard(value, SUITS[copy % len(SUITS)]) for value in values for copy in copies]
         return suited + [JOKER] * self.jokers
+
+
+@dataclass(frozen=True)
+class ListedDeck:
+    """A deck of just these cards, which is shuffled from the order written."""
+
+    listed: tuple[Card, ...]
+
+    @property
+    def size(self) -> int:
+        return len(self.listed)
+
+    def cards(self) -> list[Card]:
+        return list(self.listed)

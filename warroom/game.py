@@ -1,46 +1,86 @@
-"""One game, turn by turn: the plain face of the general engine."""
+"""One game, played turn by turn on the general engine."""
 
-from typing import Any, Self
+from collections.abc import Iterator
+from dataclasses import dataclass
+from typing import Any, Self, Unpack, get_args
 
 import numpy as np
 
+from warroom.arguments import SetupArguments, make_setup
 from warroom.cards import Card, written
+from warroom.charts.chart import Chart
+from warroom.checks import one_of, whole_number
 from warroom.compiling.pausing import Pause, metering, never_pause
 from warroom.core.chance import Word, game_key
 from warroom.core.dealing import Dealer
 from warroom.core.endings import play_out, play_until
-from warroom.core.rows import ACTIVE, CYCLE, STATUSES, Cycle, Status
-from warroom.core.table import Cards, Seating, Table, lay_table, start_game
+from warroom.core.rows import ACTIVE, CYCLE, STATUSES, WAYS_TO_WIN
+from warroom.core.table import NOBODY, Cards, Seating, Table, lay_table, start_game
+from warroom.outcome import ENDED, Cycle, Outcome, Status, WonBy
+from warroom.results.odds import Know, Odds
 from warroom.setup import Setup
+from warroom.telling import draw_game, tell_game
 from warroom.turn import Turn, read_turn
+
+_MAX_INDEX = 2**63 - 1
+
+
+@dataclass(frozen=True, slots=True)
+class Player:
+    """One seat as it stands. `count` is the hand and the pile together."""
+
+    seat: int
+    name: str
+    count: int
+    hand: list[Card]
+    pile: list[Card]
+    out_at: int | None
+    wars_won: int | None  # None unless `wars_to_win` is set
+
+    def to_json(self) -> dict[str, Any]:
+        fields = {name: getattr(self, name) for name in self.__match_args__}
+        return fields | {"hand": list(map(str, self.hand)), "pile": list(map(str, self.pile))}
 
 
 class Game:
-    """The game that a simulation of `setup` plays at `index`. Seats count from 1."""
+    """A game of War. Loop over it to play its turns. Seats count from 1.
 
-    def __init__(self, setup: Setup, index: int = 0, *, pause: Pause = never_pause) -> None:
-        self._sit_down(setup, index)
+    It takes the fields of the API's setup, or a deal `file`, or a whole `Setup`. `index` picks the game
+    that a simulation of that setup plays at that index.
+
+    >>> game = Game(hands=["K 5", "2 9 3"], rules="art-of-war")
+    >>> [turn.winner for turn in game], game.status
+    ([1, 2, 1, 2, 1, 2], 'cycle')
+    """
+
+    def __init__(
+        self,
+        setup: Setup | None = None,
+        index: int = 0,
+        *,
+        pause: Pause = never_pause,
+        **arguments: Unpack[SetupArguments],
+    ) -> None:
+        self._prepare(make_setup(setup, arguments, ["index"]), whole_number(index, 0, _MAX_INDEX, ("index",)))
         number = {card: n for n, card in enumerate(self._cards)}
-        deal = Dealer(setup, number.__getitem__).deal(index, index + 1)[0]
-        self._ending = None if setup.rules.uses_chance else self._find_cycle(deal, pause)
+        deal = Dealer(self.setup, number.__getitem__).deal(self.index, self.index + 1)[0]
+        self._ending = self._find_cycle(deal, pause) if self.setup.rules.may_cycle else None
         self._start(self._table, deal)
 
-    def _sit_down(self, setup: Setup, index: int) -> None:
+    def _prepare(self, setup: Setup, index: int) -> None:
         self.setup = setup
         self.index = index
-        self._cards = sorted({*setup.stock, *(card for share in setup.shares for card in share.named)})
+        self._cards = list(setup.order.ranks)
         self._table = self._lay_table()
 
     def _lay_table(self) -> Table:
-        seating = Seating.of(self.setup)
-        rank = {value: rank for rank, value in enumerate(seating.values)}
-        return lay_table(seating, [rank[card.value] for card in self._cards])
+        return lay_table(Seating.of(self.setup), list(self.setup.order.ranks.values()))
 
     def _start(self, table: Table, deal: Cards) -> None:
         start_game(table, deal, Word(game_key(self.setup.seed, self.index)))
 
     def _find_cycle(self, deal: Cards, pause: Pause) -> Cycle | None:
-        """Looking ahead once is how a game stepped by hand can stop at its first repeat."""
+        """Look ahead once, so that a game that is played turn by turn can stop at its first repeat."""
         table = self._table
         self._start(table, deal)
         with metering(pause) as meter:
@@ -49,16 +89,36 @@ class Game:
 
     def advance(self, count: int | None = None, *, pause: Pause = never_pause) -> int:
         """Play `count` turns, or all, stopping where the game ends. Returns how many were played."""
-        before = self.turn
-        last_turn = self._last_turn if count is None else min(before + count, self._last_turn)
+        before, last_turn = self.turn, self._last_turn
+        if count is not None:
+            last_turn = min(before + whole_number(count, 0, 10**100, ("count",)), last_turn)
         with metering(pause) as meter:
             play_until(self._table, last_turn, meter)
         return self.turn - before
 
     def play_turn(self) -> Turn:
+        """Play the next turn, and return what happened in it."""
         if not self.advance(1):
             raise ValueError(f"The game is over: {self.status}.")
-        return read_turn(self._table, self._cards)
+        return read_turn(self._table, self._cards, self.setup.given_names)
+
+    def __iter__(self) -> Iterator[Turn]:
+        while self.status == "active":
+            yield self.play_turn()
+
+    def odds(self, know: Know = "order", *, pause: Pause = never_pause) -> Odds:
+        """Give each seat's chance to win from here, seeing the `order` of the hands or only their `cards`."""
+        from warroom.odds.chances import odds
+
+        know = one_of(know, get_args(Know), ("know",))
+        return Odds.from_json(odds(self, know, pause=pause) | {"turn": self.turn, "know": know})
+
+    def chart(self, name: str = "cards", *, know: Know = "order") -> Chart:
+        """Draw the `cards` that each seat has held, or the `odds`, over the turns so far."""
+        from warroom.charts.games import GameChart, chart_of_game
+
+        name, know = one_of(name, get_args(GameChart), ("name",)), one_of(know, get_args(Know), ("know",))
+        return chart_of_game(name, self, Game(self.setup, self.index), know)
 
     @property
     def _last_turn(self) -> int:
@@ -71,7 +131,27 @@ class Game:
         return STATUSES[self._table.status]
 
     @property
+    def outcome(self) -> Outcome:
+        """The status, with the winner and how they won, or the cycle."""
+        if (status := self.status) == "won":
+            return Outcome(status, int(self._table.winner) + 1, WAYS_TO_WIN[self._table.won_by])
+        return Outcome(status, cycle=self._ending if status == "cycle" else None)
+
+    @property
+    def winner(self) -> int | None:
+        return self.outcome.winner
+
+    @property
+    def won_by(self) -> WonBy | None:
+        return self.outcome.won_by
+
+    @property
+    def cycle(self) -> Cycle | None:
+        return self.outcome.cycle
+
+    @property
     def turn(self) -> int:
+        """How many turns have been played."""
         return int(self._table.turn)
 
     @property
@@ -79,64 +159,106 @@ class Game:
         return int(self._table.wars)
 
     @property
-    def winner(self) -> int | None:
-        return int(self._table.winner) + 1 if self.status == "won" else None
-
-    @property
-    def cycle(self) -> Cycle | None:
-        return self._ending if self.status == "cycle" else None
+    def players(self) -> list[Player]:
+        table, players = self._table, []
+        columns = (
+            table.top,
+            table.held + table.aside,
+            table.held - table.piled,
+            table.out_at,
+            table.wars_won,
+        )
+        seats = zip(
+            self.setup.names, *(column[: self.setup.players].tolist() for column in columns), strict=True
+        )
+        for seat, (name, top, count, in_hand, out_at, wars_won) in enumerate(seats):
+            cards = self._named(table.shelves[seat, top : top + count])
+            out_at, wars_won = None if count else out_at, wars_won if self.setup.rules.wars_to_win else None
+            players.append(Player(seat + 1, name, count, cards[:in_hand], cards[in_hand:], out_at, wars_won))
+        return players
 
     @property
     def counts(self) -> list[int]:
-        return [int(held) for held in self._table.held[: self.setup.players]]
+        """How many cards each seat has, in hand and pile together."""
+        counts: list[int] = (self._table.held + self._table.aside)[: self.setup.players].tolist()
+        return counts
 
     @property
     def hands(self) -> list[list[Card]]:
-        """Each seat's cards, top first."""
-        return [self._held(seat)[0] for seat in range(self.setup.players)]
+        """Each seat's hand, top card first."""
+        return [player.hand for player in self.players]
 
     @property
     def piles(self) -> list[list[Card]]:
-        """The side piles of `reshuffle`, in the order won."""
-        return [self._held(seat)[1] for seat in range(self.setup.players)]
+        """Each seat's side pile under `reshuffle` or `aside`, in the order won."""
+        return [player.pile for player in self.players]
 
     @property
     def out_at(self) -> list[int | None]:
-        """The turn that put each player out; 0 for one who was dealt nothing."""
-        turns = self._table.out_at.tolist()
-        return [None if held else turns[seat] for seat, held in enumerate(self.counts)]
+        """The turn that took each player's last card; 0 for one who was dealt nothing."""
+        return [player.out_at for player in self.players]
 
     @property
     def table(self) -> list[Card]:
-        """The pot that a draw left behind."""
-        return self._named(self._table.pot[: self._table.pot_size]) if self.status == "draw" else []
+        """The last pot, if nobody could take it."""
+        table = self._table
+        return self._named(table.pot[: table.pot_size]) if table.battle and table.taker == NOBODY else []
 
-    def _held(self, seat: int) -> tuple[list[Card], list[Card]]:
-        top, held, piled = self._table.top[seat], self._table.held[seat], self._table.piled[seat]
-        cards = self._named(self._table.shelves[seat, top : top + held])
-        return cards[: held - piled], cards[held - piled :]
+    @property
+    def discarded(self) -> list[Card]:
+        """The cards that ties have taken out of the game, in the order played."""
+        return self._named(self._table.discards[: self._table.discarded])
 
     def _named(self, numbers: Cards) -> list[Card]:
         return [self._cards[number] for number in numbers.tolist()]
 
-    def snapshot(self) -> dict[str, Any]:
-        """All that `restore` needs beside the setup and the index, as JSON data. This is a stored format."""
+    def __repr__(self) -> str:
+        return f"<Game at turn {self.turn:,}: {self.status}, cards {'-'.join(map(str, self.counts))}>"
+
+    def __str__(self) -> str:
+        return tell_game(self)
+
+    def _repr_html_(self) -> str:
+        return draw_game(self)
+
+    def to_json(self) -> dict[str, Any]:
+        """Give the position as the API shows it in a game."""
+        status, winner, won_by, cycle = self.outcome
         return {
-            "status": self.status,
+            "status": status,
             "turn": self.turn,
             "wars": self.wars,
-            "winner": self.winner,
-            "hands": [written(hand) for hand in self.hands],
-            "piles": [written(pile) for pile in self.piles],
+            "winner": winner,
+            "won_by": won_by,
+            "cycle": cycle and cycle._asdict(),
+            "players": [player.to_json() for player in self.players],
+            "table": list(map(str, self.table)),
+            "discarded": list(map(str, self.discarded)),
+        }
+
+    def snapshot(self) -> dict[str, Any]:
+        """Give all that `restore` needs beside the setup and the index. This is a stored JSON format."""
+        outcome, players = self.outcome, self.players
+        return {
+            "status": outcome.status,
+            "turn": self.turn,
+            "wars": self.wars,
+            "winner": outcome.winner,
+            "won_by": outcome.won_by,
+            "hands": [written(player.hand) for player in players],
+            "piles": [written(player.pile) for player in players],
             "table": written(self.table),
-            "out_at": self.out_at,
+            "discarded": written(self.discarded),
+            "out_at": [player.out_at for player in players],
+            "wars_won": [player.wars_won or 0 for player in players],
             "ending": self._ending and list(self._ending),
         }
 
     @classmethod
     def restore(cls, setup: Setup, index: int, snapshot: dict[str, Any]) -> Self:
+        """Go on from a `snapshot`. One from the first release has no `won_by`, `discarded` or `wars_won`."""
         game = cls.__new__(cls)
-        game._sit_down(setup, index)
+        game._prepare(setup, index)
         game._ending = Cycle(*snapshot["ending"]) if snapshot["ending"] else None
         table, players = game._table, setup.players
         number = {str(card): n for n, card in enumerate(game._cards)}
@@ -145,13 +267,17 @@ class Game:
         held = [hand.split() + pile for hand, pile in zip(snapshot["hands"], piles, strict=True)]
         table.share[:players] = [len(cards) for cards in held]
         table.share_piled[:players] = [len(pile) for pile in piles]
+        table.share_wars_won[:players] = snapshot.get("wars_won", 0)
         game._start(table, np.array([number[card] for cards in held for card in cards], np.int16))
 
         table.turn, table.wars = snapshot["turn"], snapshot["wars"]
         table.out_at[:players] = [turn or 0 for turn in snapshot["out_at"]]
-        if snapshot["status"] in ("won", "draw"):
+        if snapshot["status"] in ENDED:
             table.status = STATUSES.index(snapshot["status"])
             table.winner = (snapshot["winner"] or 0) - 1
-        pot = [number[card] for card in snapshot["table"].split()]
-        table.pot_size, table.pot[: len(pot)] = len(pot), pot
+            table.won_by = WAYS_TO_WIN.index(snapshot.get("won_by") or "last_player")
+        if pot := [number[card] for card in snapshot["table"].split()]:
+            table.battle, table.pot_size, table.pot[: len(pot)] = 1, len(pot), pot
+        if discards := [number[card] for card in snapshot.get("discarded", "").split()]:
+            table.discarded, table.discards[: len(discards)] = len(discards), discards
         return game

@@ -1,62 +1,101 @@
 """A setup: who plays, with which cards, by which rules. Making one checks it."""
 
-from collections import defaultdict
+import unicodedata
 from collections.abc import Sequence
 from dataclasses import dataclass, field
-from typing import Literal, NamedTuple
+from typing import Any
 
-from warroom.cards import MAX_CARDS, Card, Deck
-from warroom.errors import SetupError
-from warroom.rules import Leftover, Rules
+from warroom.cards import MAX_CARDS, Card, Deck, ListedDeck
+from warroom.checks import as_list, refusal, shown, whole_number
+from warroom.errors import Loc, SetupError, quoted
+from warroom.hands import (
+    REST,
+    Allotment,
+    DeckLike,
+    Hand,
+    HandLike,
+    Holding,
+    even_shares,
+    read_deck,
+    read_given_hands,
+    share_out,
+    show_deck,
+    show_hand,
+)
+from warroom.ranking import CardOrder
+from warroom.rules import Rules, RulesLike
+
+__all__ = [
+    "MAX_NAME",
+    "MAX_PLAYERS",
+    "MAX_SEED",
+    "Holding",
+    "Setup",
+    "even_shares",
+    "is_printable",
+    "read_name",
+]
 
 MAX_PLAYERS = 64
 MAX_SEED = 2**53 - 1
+MAX_NAME = 100
 
 
-@dataclass(frozen=True)
-class Holding:
-    """These cards, filled up to `size` from the deck, all in random order."""
-
-    cards: tuple[Card, ...]
-    size: int
-
-
-Hand = tuple[Card, ...] | Holding | Literal["rest"]
-REST: Hand = "rest"
-
-
-class Allotment(NamedTuple):
-    """What one seat is dealt: the cards named for it, and `drawn` more from the shuffled stock."""
-
-    named: tuple[Card, ...]
-    drawn: int
-    in_order: bool
-
-    @property
-    def size(self) -> int:
-        return len(self.named) + self.drawn
-
-
-@dataclass(frozen=True)
+@dataclass(frozen=True, init=False)
 class Setup:
-    players: int = 2
-    deck: Deck = field(default_factory=Deck)
-    rules: Rules = field(default_factory=Rules)
-    hands: tuple[Hand, ...] | None = None
-    seed: int = 0
+    """Everything that decides a game but its index. It takes the same values as the API's setup.
+
+    >>> Setup(hands=["A A A A", "rest", "rest"], rules="bicycle").dealt
+    52
+    """
+
+    players: int
+    deck: Deck | ListedDeck
+    rules: Rules
+    hands: tuple[Hand, ...] | None
+    seed: int
+    given_names: tuple[str, ...]
     shares: tuple[Allotment, ...] = field(init=False, repr=False, compare=False)
     # The deck less the named cards; empty where no card is drawn. What no seat draws is left out of the game.
     stock: tuple[Card, ...] = field(init=False, repr=False, compare=False)
+    order: CardOrder = field(init=False, repr=False, compare=False)
 
-    def __post_init__(self) -> None:
-        self._check_seats()
-        if not 0 <= self.seed <= MAX_SEED:
-            raise SetupError(f"seed must be 0 to {MAX_SEED}.", loc=("seed",))
-        hands = self.hands or (REST,) * self.players
-        shares, stock = _share_out(hands, self.deck, self.rules.leftover)
-        object.__setattr__(self, "shares", shares)
-        object.__setattr__(self, "stock", stock)
-        self._check_shares()
+    def __init__(
+        self,
+        players: int | Sequence[str] | None = None,
+        deck: DeckLike | None = None,
+        rules: RulesLike | None = None,
+        hands: Sequence[HandLike] | None = None,
+        seed: int = 0,
+        *,
+        given_names: Sequence[str] = (),
+    ) -> None:
+        if hands is not None:
+            hands = as_list(hands, ("hands",), "bad_hands")
+        if players is None:
+            players = 2 if hands is None else len(hands)
+        elif hasattr(players, "__len__") and not isinstance(players, str):
+            given_names = as_list(players, ("players",), "bad_players")
+            players = len(given_names)
+        count = _count_players(players, hands)
+        vars(self).update(
+            players=count,
+            deck=read_deck(deck),
+            rules=Rules.of(rules),
+            hands=None if hands is None else read_given_hands(hands),
+            seed=whole_number(seed, 0, MAX_SEED, ("seed",), "bad_setup"),
+            given_names=_read_names(given_names, count),
+        )
+        shares, stock = share_out(self.hands or (REST,) * count, self.deck, self.rules.leftover)
+        cards = (*stock, *(card for share in shares for card in share.named))
+        order = CardOrder(cards, self.rules.ranking, self.rules.suit_order)
+        vars(self).update(shares=shares, stock=stock, order=order)
+        self._check()
+
+    @property
+    def names(self) -> tuple[str, ...]:
+        """Each seat's name: the one given, or else "Player 1" and so on."""
+        return self.given_names or tuple(f"Player {seat}" for seat in range(1, self.players + 1))
 
     @property
     def dealt(self) -> int:
@@ -66,21 +105,22 @@ class Setup:
     @property
     def values(self) -> list[int]:
         """The deck's distinct values, lowest first. Where no card is drawn, the deck is the cards given."""
-        named = (card for share in self.shares for card in share.named)
-        return sorted({card.value for card in (*self.stock, *named)})
+        return sorted({card.value for card in self.order.ranks})
 
-    def _check_seats(self) -> None:
-        if not 2 <= self.players <= MAX_PLAYERS:
-            message = f"War takes 2 to {MAX_PLAYERS} players, not {self.players}."
-            raise SetupError(message, "bad_players", ("players",))
-        if self.hands is not None and len(self.hands) != self.players:
-            message = f"There are {self.players} players but {len(self.hands)} hands. Give one for each."
-            raise SetupError(message, "bad_hands", ("hands",))
+    def to_json(self) -> dict[str, Any]:
+        """Give the setup in full, as the API shows and stores it. `Setup(**that)` is the same setup."""
+        return {
+            "players": list(self.given_names) or self.players,
+            "deck": show_deck(self.deck),
+            "rules": self.rules.to_json(),
+            "hands": self.hands and [show_hand(hand) for hand in self.hands],
+            "seed": self.seed,
+        }
+
+    def _check(self) -> None:
         if (pickups := len(self.rules.pickups(self.players))) != self.players:
             message = f"The pickup list has {pickups} entries for {self.players} players. Give one per seat."
             raise SetupError(message, "bad_rules", ("rules", "pickup"))
-
-    def _check_shares(self) -> None:
         if self.hands is None and self.players > self.deck.size:
             message = f"There are more players ({self.players}) than cards in the deck ({self.deck.size})."
             raise SetupError(message, "bad_players", ("players",))
@@ -91,62 +131,35 @@ class Setup:
             raise SetupError("At least two players must hold cards.", "bad_hands", ("hands",))
 
 
-def even_shares(cards: int, seats: int, leftover: Leftover) -> list[int]:
-    """How many cards each seat gets when they are dealt one at a time."""
-    each, extra = divmod(cards, seats)
-    return [each + (leftover == "deal" and seat < extra) for seat in range(seats)]
+def _count_players(players: object, hands: Sequence[object] | None) -> int:
+    count = whole_number(players, 2, MAX_PLAYERS, ("players",), "bad_players")
+    if hands is not None and len(hands) != count:
+        message = f"There are {count} players but {len(hands)} hands. Give one for each."
+        raise SetupError(message, "bad_hands", ("hands",))
+    return count
 
 
-def _share_out(
-    hands: Sequence[Hand], deck: Deck, leftover: Leftover
-) -> tuple[tuple[Allotment, ...], tuple[Card, ...]]:
-    shares = [_named_share(seat, hand) for seat, hand in enumerate(hands)]
-    resting = [seat for seat, hand in enumerate(hands) if hand == "rest"]
-    if not resting and not any(share.drawn for share in shares):
-        return tuple(shares), ()
-
-    stock = _without_named(deck, shares)
-    left = len(stock)
-    for seat, share in enumerate(shares):
-        if share.drawn > left:
-            raise SetupError(
-                f"Hand {seat + 1} needs {share.drawn:,} more cards to reach its size, "
-                f"but the deck has only {left:,} left.",
-                "bad_hands",
-                ("hands", seat, "size"),
-            )
-        left -= share.drawn
-    if resting:
-        for seat, drawn in zip(resting, even_shares(left, len(resting), leftover), strict=True):
-            shares[seat] = Allotment((), drawn, in_order=False)
-    return tuple(shares), stock
+def _read_names(given: Sequence[object], players: int) -> tuple[str, ...]:
+    names = tuple(read_name(name, ("players", seat)) for seat, name in enumerate(given))
+    if names and len(names) != players:
+        raise SetupError(f"There are {players} players but {len(names)} names.", "bad_players", ("players",))
+    for seat, name in enumerate(names):
+        if name in names[:seat]:
+            complaint = f"has the name {quoted(name)} twice. Give each player a name of their own."
+            raise refusal(("players",), complaint, "bad_players")
+    return names
 
 
-def _named_share(seat: int, hand: Hand) -> Allotment:
-    if isinstance(hand, tuple):
-        return Allotment(hand, 0, in_order=True)
-    if not isinstance(hand, Holding):
-        return Allotment((), 0, in_order=False)
-    if hand.size < len(hand.cards):
-        message = f"Hand {seat + 1} names {len(hand.cards)} cards, so its size cannot be {hand.size}."
-        raise SetupError(message, "bad_hands", ("hands", seat, "size"))
-    return Allotment(hand.cards, hand.size - len(hand.cards), in_order=False)
+def is_printable(name: str) -> bool:
+    """Tell whether a name has something to show, and no control characters."""
+    return bool(name.strip()) and not any(unicodedata.category(letter) == "Cc" for letter in name)
 
 
-def _without_named(deck: Deck, shares: Sequence[Allotment]) -> tuple[Card, ...]:
-    by_rank: defaultdict[str, list[Card]] = defaultdict(list)
-    for card in deck.cards():
-        by_rank[card.rank].append(card)
-    named = [(seat, card) for seat, share in enumerate(shares) for card in share.named]
-    # Cards with a suit go first, so that one without cannot take the suit that another asks for.
-    for seat, card in sorted(named, key=lambda entry: not entry[1].suit):
-        copies = by_rank[card.rank]
-        if not copies or (card.suit and card not in copies):
-            raise SetupError(
-                f"Hand {seat + 1} names {card}, but the deck has no {card} left to give. "
-                "Name other cards, or change the deck.",
-                "card_not_in_deck",
-                ("hands", seat),
-            )
-        copies.remove(card if card.suit else copies[0])
-    return tuple(card for copies in by_rank.values() for card in copies)
+def read_name(name: object, loc: Loc) -> str:
+    """Check the name of a player or a variant."""
+    if not isinstance(name, str) or len(name) > MAX_NAME or not is_printable(name):
+        complaint = (
+            f"needs printable text of 1 to {MAX_NAME} characters as a name, and this is {shown(name)}."
+        )
+        raise refusal(loc, complaint)
+    return name

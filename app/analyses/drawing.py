@@ -12,8 +12,8 @@ from typing import NamedTuple
 
 from app.analyses.layout import Spot, assign_layers, lay_out
 from warroom.chain.graph import Edge, Graph, Node
-from warroom.charts.wording import counted, setup_facts
 from warroom.setup import Setup
+from warroom.wording import counted, setup_facts
 
 Point = tuple[float, float]
 

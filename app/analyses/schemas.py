@@ -1,53 +1,15 @@
-from typing import Annotated
+from typing import Annotated, Any
 
 from pydantic import Field
 
 from app.jobs.schemas import Job
-from app.schemas import Output
+from app.schemas import Output, schema_of
 from app.setups.schemas import FullSetup
 from warroom.chain.graph import Kind
+from warroom.results import analyses
 
 Count = Annotated[str, Field(pattern=r"^[0-9]+$")]
-
-
-class ExactChance(Output):
-    probability: float = Field(description="From 0 to 1.")
-
-
-class ExactSeatChance(ExactChance):
-    seat: int = Field(description="From 1.")
-
-
-class ExactOutcomes(Output):
-    won: ExactChance = Field(description="One player ends with every card.")
-    draw: ExactChance = Field(description="The game ends with no winner.")
-    cycle: ExactChance = Field(description="The game never ends.")
-
-
-class ExactTurns(Output):
-    """The length of the game, given that it ends."""
-
-    mean: float = Field(description="In turns.")
-    sd: float = Field(description="The standard deviation.")
-    distribution: list[tuple[int, float]] = Field(
-        description="`[length, probability]`, shortest first, until 10^-12 is left or 10,000 are listed."
-    )
-    tail: float = Field(description="The probability of the longer games, which `distribution` leaves out.")
-
-
-class AnalysisResult(Output):
-    exact: bool = Field(description="Always true: nothing is sampled.")
-    outcomes: ExactOutcomes = Field(description="How the game ends, if it does.")
-    wins: list[ExactSeatChance] = Field(description="Each seat's chance to win.")
-    turns: ExactTurns | None = Field(description="Null if the game never ends.")
-    states: int = Field(
-        description="The states that can be reached, once those that cannot differ are merged."
-    )
-    transitions: int = Field(description="The steps of one turn from a state to another, or to an end.")
-    closed_classes: int = Field(description="The sets of states that a game can enter and never leave.")
-    error_bound: float = Field(
-        description="No probability here, nor the mean or the sd, is further than this from its true value."
-    )
+AnalysisResult: Any = schema_of(analyses.AnalysisResult)
 
 
 class Analysis(Job):

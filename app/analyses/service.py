@@ -2,7 +2,7 @@
 
 from decimal import Decimal
 
-from app.analyses.job import ANALYSIS, STEPS
+from app.analyses.job import ANALYSIS
 from app.analyses.schemas import GraphEdge, GraphNode, SeatCards, StateGraph, StateSpace
 from app.context import Context
 from app.errors import BadInputError, ConflictError, require_current_engine
@@ -10,9 +10,10 @@ from app.idempotency import Key
 from app.jobs.runner import Runner
 from app.jobs.service import create_job, find_job
 from app.jobs.tables import JobRow
-from app.setups.schemas import FullSetup, SetupRequest
-from app.setups.service import resolve, to_engine
+from app.setups.schemas import SetupRequest
+from app.setups.service import read_setup
 from warroom import chain
+from warroom.analysis import STEPS
 from warroom.chain.graph import Graph, state_graph
 from warroom.chain.positions import count_positions
 from warroom.deals.every_deal import count_deals
@@ -25,9 +26,9 @@ PICTURE_LIMITS = {"states": 200, "transitions": 600, "cards": 60}
 
 def create_analysis(runner: Runner, asked: SetupRequest, *, key: Key | None) -> JobRow:
     settings = runner.context.settings
-    setup = resolve(asked, settings)
-    chain.check(to_engine(setup), chain.Budget(settings.max_analysis_bytes))
-    request = {"setup": setup.model_dump(), "memory": settings.max_analysis_bytes}
+    setup = read_setup(asked, settings)
+    chain.check(setup, chain.Budget(settings.max_analysis_bytes))
+    request = {"setup": setup.to_json(), "memory": settings.max_analysis_bytes}
     return create_job(runner, ANALYSIS, request, total=STEPS, key=key)
 
 
@@ -37,7 +38,7 @@ def read_graph(context: Context, analysis_id: str, *, limits: dict[str, int]) ->
     if row.result is None:
         raise ConflictError(f"This analysis is {row.status}. Only one that is done has a graph.", "not_done")
     require_current_engine(row.engine_version)
-    setup = to_engine(FullSetup(**row.request["setup"]))
+    setup = Setup(**row.request["setup"])
     size = row.result | {"cards": setup.dealt}
     for name, limit in limits.items():
         if size[name] > limit:
@@ -64,7 +65,7 @@ def show_graph(graph: Graph) -> StateGraph:
 
 def measure_state_space(context: Context, asked: SetupRequest) -> StateSpace:
     settings = context.settings
-    setup = to_engine(resolve(asked, settings))
+    setup = read_setup(asked, settings)
     with context.cores.for_request() as pause:
         positions = count_positions(setup, pause=pause)
         try:

@@ -1,1 +1,1 @@
-"""`warroom play` and `warroom simulate`: the engine and the schemas of the API, with no server."""
+"""The commands that need no server: the library, with the service's limits and its JSON."""

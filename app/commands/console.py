@@ -1,63 +1,74 @@
-"""What both commands do on the way in and on the way out."""
+"""What all commands do on the way in and on the way out."""
 
 import json
+import re
 import sys
 from collections.abc import Iterable, Iterator
 from contextlib import contextmanager
 from typing import TypeVar
 
 import typer
-from pydantic import ValidationError
 
-from app.errors import Loc
-from app.schemas import Json, complain
+from app.commands.options import FLAGS
 from app.settings import Settings, StartError
-from app.setups.schemas import Deck, FullSetup, SetupRequest
-from app.setups.service import as_fields, to_engine
-from warroom import ENGINE_VERSION
-from warroom.charts.wording import setup_facts
-from warroom.errors import SetupError
+from app.setups.limits import check_limits
+from warroom import ENGINE_VERSION, OPTIONS, Setup, SetupError
+from warroom.arguments import setup_fields
+from warroom.hands import DECK_FIELDS
+from warroom.results.base import Json
 from warroom.warming import is_cached, warm_up
 
-Asked = TypeVar("Asked", bound=SetupRequest)
+T = TypeVar("T")
 
 BAD_INPUT = 2
 INTERRUPTED = 130
 
+_OTHER_FLAGS = ("games", "seconds_per_turn", "where", "sort", "columns", "limit")
+
 
 @contextmanager
 def refusing() -> Iterator[None]:
-    """Turns bad input into a line on standard error and an exit code."""
+    """Turn bad input into a line on standard error and an exit code."""
     try:
         yield
-        return
     except (SetupError, StartError) as error:
-        message = str(error)
-    except ValidationError as error:
-        message = " ".join(complain(each, about=_flag(each["loc"])) for each in error.errors())
-    typer.echo(f"Error: {message}", err=True)
-    raise typer.Exit(BAD_INPUT)
+        # A message that begins with a field's name is about the flag of that name.
+        field = re.match(r"\w*", message := str(error))
+        if field and field[0] in (*FLAGS, *_OTHER_FLAGS):
+            message = "--" + field[0].replace("_", "-") + message[field.end() :]
+        typer.echo(f"Error: {message}", err=True)
+        raise typer.Exit(BAD_INPUT) from None
 
 
-def _flag(loc: Loc) -> str:
-    field = loc[1] if loc[0] == "deck" else loc[0]
-    return "--" + str(field).replace("_", "-")
+def nest(flags: Json) -> Json:
+    """Sort flags into the library's arguments: those of the deck and of the rules each go into a dict."""
+    arguments: Json = {}
+    for name, value in flags.items():
+        if name in OPTIONS and isinstance(value, str):
+            value = OPTIONS[name].from_text(value)
+        if part := "deck" if name in DECK_FIELDS else "rules" if name in ("preset", *OPTIONS) else None:
+            arguments.setdefault(part, {})[name] = value
+        else:
+            arguments[name] = value
+    return arguments
 
 
-def read_request(schema: type[Asked], options: Json, settings: Settings) -> Asked:
-    """The body that would ask the same of the API."""
-    deck = {name: options.pop(name) for name in Deck.model_fields if name in options}
-    if "pickup" in options:
-        options["pickup"] = [part.strip() for part in options["pickup"].split(",")]
-    if (file := options.pop("file", None)) is None:
-        if "layout" in options:
-            raise SetupError("There is a --layout, but no deal file.")
-        return schema.model_validate(as_fields(options, None) | {"deck": deck})
-    if deck:
-        raise SetupError(f"A deal file gives all the cards, so --{next(iter(deck))} has no part to play.")
-    if len(data := file.read(settings.max_body_bytes + 1)) > settings.max_body_bytes:
-        raise SetupError(f"The deal file is over the limit of {settings.max_body_bytes:,} bytes.")
-    return schema.model_validate(as_fields(options, data))
+def read_fields(flags: Json, settings: Settings) -> Json:
+    """Give the arguments for `Setup` that a command's flags and its deal file amount to."""
+    arguments = nest(flags)
+    if "file" in arguments:
+        if "deck" in arguments:
+            flag = next(iter(arguments["deck"]))
+            raise SetupError(f"A deal file gives all the cards, so --{flag} has no part to play.")
+        arguments["file"] = arguments["file"].read(settings.max_body_bytes + 1)
+        if len(arguments["file"]) > settings.max_body_bytes:
+            raise SetupError(f"The deal file is over the limit of {settings.max_body_bytes:,} bytes.")
+    return setup_fields(None, arguments)
+
+
+def read_setup(flags: Json, settings: Settings) -> Setup:
+    check_limits(setup := Setup(**read_fields(flags, settings)), settings)
+    return setup
 
 
 def load_engine() -> None:
@@ -66,16 +77,12 @@ def load_engine() -> None:
         warm_up()
 
 
-def describe(setup: FullSetup) -> str:
-    return ", ".join([*setup_facts(to_engine(setup)), f"seed {setup.seed}"])
-
-
 def print_lines(lines: Iterable[str]) -> None:
-    """A name that the terminal's encoding lacks is escaped. A closed pipe ends the command in silence."""
+    """Print lines, and escape what the terminal's encoding lacks. A closed pipe ends the command."""
     encoding = sys.stdout.encoding
     for line in lines:
         typer.echo(line.encode(encoding, "backslashreplace").decode(encoding))
 
 
-def print_json(fields: Json) -> None:
-    typer.echo(json.dumps(fields | {"engine_version": ENGINE_VERSION}, indent=2))
+def as_json(fields: Json) -> str:
+    return json.dumps(fields | {"engine_version": ENGINE_VERSION}, indent=2)

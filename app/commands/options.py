@@ -1,24 +1,15 @@
-"""The flags that describe a setup. They are named as its fields are, whose schemas check their values."""
+"""The flags that describe a setup. They are named as its fields are, and the library checks their values."""
 
 import functools
 import inspect
 from collections.abc import Callable
-from typing import Annotated, Any, get_args
+from typing import Annotated, Any
 
 import typer
 
-from app.setups.schemas import ABOUT, Deck
 from warroom.deals.files import Layout
-from warroom.rules import Leftover, Pickup, PresetName, ShortHand, WarPlayers
-
-
-def _rule(name: str) -> Any:
-    return typer.Option(help=ABOUT[name].replace("`", ""))
-
-
-def _deck(name: str) -> Any:
-    field = Deck.model_fields[name]
-    return typer.Option(help=f"{field.description} The default is {field.default}.")
+from warroom.options import Option
+from warroom.rules import OPTIONS, PresetName
 
 
 def _setup_flags(
@@ -29,41 +20,49 @@ def _setup_flags(
     players: Annotated[
         int | None, typer.Option(help="How many play. A file that is one deck needs it.")
     ] = None,
-    seed: Annotated[int | None, typer.Option(help=ABOUT["seed"] + " If left out, one is drawn.")] = None,
+    seed: Annotated[
+        int | None, typer.Option(help="Fixes the deal and all later chance. If left out, one is drawn.")
+    ] = None,
     layout: Annotated[
         Layout | None, typer.Option(help="How the deal file is laid out, where that is not plain.")
     ] = None,
-    ranks: Annotated[int | None, _deck("ranks")] = None,
-    suits: Annotated[int | None, _deck("suits")] = None,
-    jokers: Annotated[int | None, _deck("jokers")] = None,
-    preset: Annotated[PresetName | None, _rule("preset")] = None,
-    face_down: Annotated[int | None, _rule("face_down")] = None,
-    short_hand: Annotated[ShortHand | None, _rule("short_hand")] = None,
-    pickup: Annotated[
-        str | None,
-        typer.Option(
-            help=f"How the winner takes the pot: {', '.join(get_args(Pickup))}. "
-            "Give one, or one per seat with commas between."
-        ),
+    ranks: Annotated[
+        int | None, typer.Option(help="Up to 13, the default, count down from the ace. More are integers.")
     ] = None,
-    war_players: Annotated[WarPlayers | None, _rule("war_players")] = None,
-    lowest_beats_highest: Annotated[bool | None, _rule("lowest_beats_highest")] = None,
-    leftover: Annotated[Leftover | None, _rule("leftover")] = None,
-    max_turns: Annotated[int | None, _rule("max_turns")] = None,
+    suits: Annotated[int | None, typer.Option(help="Copies of each rank. The default is 4.")] = None,
+    jokers: Annotated[int | None, typer.Option(help="Jokers beat aces. The default is 0.")] = None,
+    cards: Annotated[str | None, typer.Option(help='The whole deck, such as "A A 2 2 K K".')] = None,
+    preset: Annotated[
+        PresetName | None, typer.Option(help="The rules that the others lie over. The default is classic.")
+    ] = None,
 ) -> None:
     """Only its signature is used."""
 
 
+def _rule_flag(option: Option) -> inspect.Parameter:
+    values = [*["N"] * bool(option.bounds), *option.words, *["TEXT"] * bool(option.free_form)]
+    text = option.help.replace("`", "") + " Put commas between those of a list." * option.per_seat
+    flag = typer.Option(help=text, metavar="|".join(values) or None, show_default=False)
+    annotation: Any = Annotated[bool | None, flag] if option.is_switch else Annotated[str | None, flag]
+    return inspect.Parameter(
+        option.name, inspect.Parameter.POSITIONAL_OR_KEYWORD, default=None, annotation=annotation
+    )
+
+
+FLAGS = {**inspect.signature(_setup_flags).parameters, **{name: _rule_flag(o) for name, o in OPTIONS.items()}}
+
+
 def takes_setup(command: Callable[..., None]) -> Callable[..., None]:
-    """Gives a command these flags. It gets those that were set as a dict, in its first parameter."""
-    flags = inspect.signature(_setup_flags).parameters
+    """Give a command these flags. It gets those that were set as a dict, in its first parameter."""
     _, *own = inspect.signature(command).parameters.values()
 
     @functools.wraps(command)
     def with_flags(**arguments: Any) -> None:
-        given = {name: value for name in flags if (value := arguments.pop(name)) is not None}
+        given = {name: value for name in FLAGS if (value := arguments.pop(name, None)) is not None}
         command(given, **arguments)
 
-    vars(with_flags)["__signature__"] = inspect.Signature([*flags.values(), *own])
-    with_flags.__annotations__ = _setup_flags.__annotations__ | command.__annotations__
+    vars(with_flags)["__signature__"] = inspect.Signature([*FLAGS.values(), *own])
+    with_flags.__annotations__ = {
+        name: flag.annotation for name, flag in FLAGS.items()
+    } | command.__annotations__
     return with_flags

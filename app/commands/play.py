@@ -1,78 +1,43 @@
-"""One game, told turn by turn."""
+"""`warroom play`: one game, told turn by turn."""
 
+import json
 from collections.abc import Iterator
 
-from app.commands.console import describe, load_engine, print_json, print_lines, read_request, refusing
-from app.games.schemas import GameRequest
-from app.games.views import show_position
-from app.schemas import Json
+from app.commands.console import as_json, load_engine, print_lines, read_setup, refusing
 from app.settings import read_settings
-from app.setups.schemas import FullSetup
-from app.setups.service import resolve, to_engine
-from warroom.cards import written
-from warroom.charts.wording import counted
-from warroom.game import Game
-from warroom.turn import Laid, Turn
+from warroom import Game, SetupError
+from warroom.results.base import Json
+from warroom.telling import tell_hands, tell_setup, tell_status
 
 
-def play_game(options: Json, *, quiet: bool, as_json: bool) -> None:
+def play_game(flags: Json, *, index: int, quiet: bool, in_json: bool, turns: bool) -> None:
     with refusing():
-        settings = read_settings()
-        asked = read_request(GameRequest, options, settings)
-        setup = resolve(asked, settings)
+        if turns and quiet:
+            raise SetupError("--turns puts the turns in, and --quiet leaves them out. Give one of the two.")
+        setup = read_setup(flags, read_settings())
     load_engine()
-    game = Game(to_engine(setup), asked.index)
-    if as_json:
-        game.advance()
-        print_json(
-            show_position(game, setup).model_dump() | {"setup": setup.model_dump(), "index": game.index}
-        )
-    else:
-        print_lines(_tell_game(game, setup, quiet=quiet))
+    game = Game(setup, index)
+    print_lines(_write_json(game, turns=turns) if in_json else _tell(game, quiet=quiet))
 
 
-def _tell_game(game: Game, setup: FullSetup, *, quiet: bool) -> Iterator[str]:
-    names = setup.names
-    yield describe(setup) + (f", index {game.index}" if game.index else "")
-    yield ""
-    for name, hand in zip(names, game.hands, strict=True):
-        yield f"{name}: {written(hand)}"
-    yield ""
+def _tell(game: Game, *, quiet: bool) -> Iterator[str]:
+    yield from (tell_setup(game), "", *tell_hands(game), "")
     if quiet:
         game.advance()
     else:
-        while game.status == "active":
-            yield _tell_turn(game.play_turn(), names)
+        yield from map(str, game)
         yield ""
-    yield _tell_ending(game, names)
+    yield tell_status(game) + " Raise --max-turns to play on." * (game.status == "turn_limit")
 
 
-def _tell_turn(turn: Turn, names: list[str]) -> str:
-    battles = (
-        ", ".join(f"{names[laid.seat - 1]}: {_tell_laid(laid)}" for laid in battle) for battle in turn.battles
-    )
-    sentences = [
-        ". War! ".join(filter(None, battles)),
-        f"{names[turn.winner - 1]} takes {len(turn.taken)}" if turn.winner else "Nobody can take the pot",
-        *(f"{names[seat - 1]} is out" for seat in turn.eliminated if turn.winner),
-    ]
-    return f"{turn.number:>4}  {'. '.join(sentences)}. ({'-'.join(map(str, turn.counts))})"
-
-
-def _tell_laid(laid: Laid) -> str:
-    shown = "drops out" if laid.up is None else f"{laid.up} stands" if laid.stands else str(laid.up)
-    return f"[{written(laid.down)}] {shown}" if laid.down else shown
-
-
-def _tell_ending(game: Game, names: list[str]) -> str:
-    played = f"{counted(game.turn, 'turn')} and {counted(game.wars, 'war')}"
-    if game.winner:
-        return f"{names[game.winner - 1]} wins after {played}."
-    if game.cycle:
-        since = f"turn {game.cycle.start:,}" if game.cycle.start else "the deal"
-        return (
-            f"This game never ends: from {since} on, it repeats every {counted(game.cycle.length, 'turn')}."
-        )
-    if game.status == "draw":
-        return f"A draw after {played}."
-    return f"Cut off after {played}, with nothing proven. Raise --max-turns to play on."
+def _write_json(game: Game, *, turns: bool) -> Iterator[str]:
+    """The turns come first, a line for each, so that a long game is never held in memory."""
+    yield "{"
+    if turns:
+        yield f'  "deal": {json.dumps([list(map(str, hand)) for hand in game.hands])},'
+        yield '  "turns": ['
+        for turn in game:
+            yield f"    {json.dumps(turn.to_json())}{',' * (game.status == 'active')}"
+        yield "  ],"
+    game.advance()
+    yield as_json(game.to_json() | {"setup": game.setup.to_json(), "index": game.index}).removeprefix("{\n")

@@ -1,44 +1,54 @@
-"""A comparison as a kind of job. Its stored request is a simulation's, with `variants` in full."""
+"""A comparison as a type of job. Its stored request is a simulation's, with `variants` and `sweep`."""
 
 from app.comparisons.schemas import Comparison
-from app.jobs.job_type import Chunked, JobType
+from app.jobs.job_type import Chunked, JobType, Upgrade
 from app.schemas import Json
-from app.simulations import job as simulation
+from app.simulations.job import series_of
+from warroom import Setup
 from warroom.series.indexed import Series
-from warroom.series.paired import Side, add_sides, differences, dump_sides, load_sides, play_sides
+from warroom.series.paired import (
+    Side,
+    add_sides,
+    differences_of,
+    dump_sides,
+    first_chunk,
+    load_sides,
+    play_sides,
+)
+from warroom.stats.summary import completed
 
 
-def as_simulations(request: Json) -> dict[str, Json]:
-    """By name, the stored request of each variant as a simulation of its own."""
-    return {
-        variant["name"]: request
-        | {"setup": {field: variant.get(field, base) for field, base in request["setup"].items()}}
-        for variant in request["variants"]
-    }
+def series_of_variant(request: Json, variant: Json) -> Series:
+    return series_of(
+        request | {"setup": {name: variant.get(name, base) for name, base in request["setup"].items()}}
+    )
 
 
-def _plan(request: Json) -> list[Series]:
-    return [simulation.series_of(alone) for alone in as_simulations(request).values()]
-
-
-def _first_chunk(series: list[Series]) -> int:
-    return min(map(simulation.first_chunk, series)) // len(series)
+def all_series(request: Json) -> list[Series]:
+    return [series_of_variant(request, variant) for variant in request["variants"]]
 
 
 def _present(request: Json, sides: list[Side], final: bool) -> Json:
-    from_first = [None, *differences(sides, exact=final and request["exhaustive"])]
+    series, games = all_series(request), request["games"]
+    from_first = differences_of(series, sides, games=games)
     variants = [
         {
-            "name": name,
-            "setup": alone["setup"],
-            "result": simulation.present(alone, side.tally, final),
+            "name": variant["name"],
+            "setup": one.setup.to_json(),
+            "result": one.summarise(side.tally, games=games, seconds_per_turn=request["seconds_per_turn"]),
             "difference": difference,
         }
-        for (name, alone), side, difference in zip(
-            as_simulations(request).items(), sides, from_first, strict=True
-        )
+        for variant, one, side, difference in zip(request["variants"], series, sides, from_first, strict=True)
     ]
     return {"final": final, "variants": variants}
+
+
+def _completed(stored: Json) -> Json:
+    variants = [
+        each | {"setup": Setup(**each["setup"]).to_json(), "result": completed(each["result"])}
+        for each in stored["variants"]
+    ]
+    return stored | {"variants": variants}
 
 
 COMPARISON = JobType(
@@ -47,8 +57,8 @@ COMPARISON = JobType(
     schema=Comparison,
     show=Comparison.show,
     work=Chunked[list[Series], list[Side]](
-        plan=_plan,
-        first_chunk=_first_chunk,
+        plan=all_series,
+        first_chunk=first_chunk,
         compute=play_sides,
         merge=add_sides,
         dump=dump_sides,
@@ -56,4 +66,5 @@ COMPARISON = JobType(
         present=_present,
         games_per_index=len,
     ),
+    upgrade=Upgrade("by_strength", _completed),
 )

@@ -5,15 +5,20 @@ from fastapi.concurrency import run_in_threadpool
 
 from app.api.charts import CHART_RESPONSES, chart_response
 from app.api.dependencies import ContextDep, IdempotencyKey, PathId
+from app.api.openapi import created
 from app.api.routing import make_router
 from app.comparisons import service
 from app.comparisons.job import COMPARISON
 from app.comparisons.schemas import ComparisonRequest
+from app.games.routes import PLAYS, located
+from app.games.schemas import Game, Index
 from app.jobs.routes import RunnerDep, Wait, add_job_routes, answer_created, creates
 from warroom.charts.canvas import Format
+from warroom.charts.comparisons import ComparisonChart
 
 router = make_router("/v1/comparisons", tag="Comparisons")
 
+FIRST: dict[str, Any] = {"first": {"value": 0}}
 EXAMPLES: dict[str, Any] = {
     "bedtime": {
         "summary": "Which house rule gets us to bed sooner?",
@@ -22,8 +27,14 @@ EXAMPLES: dict[str, Any] = {
                 {"name": "as usual"},
                 {"name": "five down", "rules": {"face_down": 5}},
                 {"name": "32 cards", "deck": {"ranks": 8}},
+                {"name": "first to three wars", "rules": {"wars_to_win": 3}},
+                {"name": "most cards at turn 100", "rules": {"max_turns": 100, "at_limit": "most_cards"}},
             ]
         },
+    },
+    "sweep": {
+        "summary": "How does the length grow with the deck?",
+        "value": {"games": 10_000, "sweep": {"of": "deck.ranks", "values": {"from": 2, "to": 13}}},
     },
     "pickup": {
         "summary": "Does it matter how I pick up my cards?",
@@ -52,11 +63,52 @@ async def create_comparison(
 add_job_routes(router, COMPARISON)
 
 
-@router.get("/{id}/charts/survival.{format}", response_class=Response, responses=CHART_RESPONSES)
+@router.get("/{id}/charts/{name}.{format}", response_class=Response, responses=CHART_RESPONSES)
 def draw_comparison_chart(
     context: ContextDep,
     comparison_id: PathId,
+    name: Annotated[
+        ComparisonChart, Path(description="The games still going, the mean length, or seat 1's wins.")
+    ],
     format: Annotated[Format, Path(description="The kind of picture.")],
 ) -> Response:
-    """The share of games still going after each turn, with a curve for each variant."""
-    return chart_response(lambda: service.draw_chart(context, comparison_id, format=format), format)
+    """A chart of the result so far. `means` and `wins` go against a swept number, or are bars by name."""
+    return chart_response(lambda: service.draw_chart(context, comparison_id, name, format=format), format)
+
+
+@router.get(
+    "/{id}/table.csv",
+    response_class=Response,
+    responses={
+        200: {
+            "description": "A row for each variant.",
+            "content": {"text/csv": {"schema": {"type": "string"}}},
+        }
+    },
+)
+def read_comparison_table(context: ContextDep, comparison_id: PathId) -> Response:
+    """Each variant's main figures so far, for a spreadsheet."""
+    headers = {
+        "Content-Disposition": f'attachment; filename="comparison-{comparison_id}.csv"',
+        "Cache-Control": "no-cache",
+    }
+    return Response(service.write_table(context, comparison_id), media_type="text/csv", headers=headers)
+
+
+@router.post(
+    "/{id}/variants/{n}/games/{index}/replay",
+    status_code=201,
+    responses={201: created("The game, at the deal.")} | PLAYS,
+)
+def replay_variant_game(
+    context: ContextDep,
+    comparison_id: PathId,
+    n: Annotated[
+        Index, Path(description="The variant's place in `variants`, from 0.", openapi_examples=FIRST)
+    ],
+    index: Annotated[Index, Path(description="Which game, from 0.", openapi_examples=FIRST)],
+    key: IdempotencyKey,
+    response: Response,
+) -> Game:
+    """Deal one of a variant's games again, such as a record, to play it through."""
+    return located(service.replay_game(context, comparison_id, n, index, key=key), response)

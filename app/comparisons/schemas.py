@@ -1,8 +1,9 @@
 from collections.abc import Iterable
+from typing import Annotated, Any
 
 from pydantic import Field
 
-from app.schemas import AsStored, Input, Output
+from app.schemas import LIST, OBJECT, AsStored, Input, Output, by_shape, schema_of
 from app.setups.schemas import (
     Deck,
     FullHand,
@@ -14,10 +15,14 @@ from app.setups.schemas import (
     RulesOrPreset,
     SetupRequest,
 )
-from app.simulations.results import Interval, SimulationResult
-from app.simulations.schemas import SimulationJob, SimulationRequest
+from app.simulations.schemas import SimulationJob, SimulationRequest, SimulationResult
+from warroom.results import comparisons
+from warroom.variants import SWEEPABLE
 
 ABOUT_NAME = "What the result and the chart call it."
+ABOUT_OF = "The setting: `players`, `deck.ranks`, `deck.suits`, `deck.jokers`, or `rules.` and any option."
+
+Difference: Any = schema_of(comparisons.Difference)
 
 
 class VariantRequest(Input):
@@ -39,14 +44,34 @@ class VariantRequest(Input):
         yield "name"
 
 
-class ComparisonRequest(SimulationRequest):
-    """A base setup, the variants of it, and how many games each is to play."""
+class SweepRange(Input):
+    """Whole numbers at even steps."""
 
-    variants: list[VariantRequest] = Field(
+    from_: int = Field(alias="from", description="The first.")
+    to: int = Field(description="The last, which is included if a step lands on it.")
+    step: int = Field(default=1, ge=1, description="From one to the next.")
+
+
+class SweepRequest(Input):
+    """One setting, and the values to try. Each value makes a variant."""
+
+    of: str = Field(description=ABOUT_OF, json_schema_extra={"enum": list(SWEEPABLE)})
+    values: Annotated[
+        Annotated[list[Any], LIST] | Annotated[SweepRange, OBJECT],
+        by_shape('a list, or an object with "from" and "to"'),
+    ] = Field(description="A list of values, or a range of numbers.")
+
+
+class ComparisonRequest(SimulationRequest):
+    """A base setup, the variants of it or a sweep, and how many games each is to play."""
+
+    variants: list[VariantRequest] | None = Field(
+        default=None,
         min_length=1,
         description="Only these are played, and each is measured against the first. One with just a name is "
-        "the base setup. The limit is 32 by default.",
+        "the base setup. The limit is 128 by default.",
     )
+    sweep: SweepRequest | None = Field(default=None, description="In place of `variants`.")
 
 
 class Variant(Output):
@@ -59,17 +84,11 @@ class Variant(Output):
     hands: list[FullHand] | None = Field(description="The hands, or null for a shuffled deal.")
 
 
-class Estimate(Output):
-    value: float = Field(description="This variant's figure less the first's.")
-    ci95: Interval = Field(description="Its 95% interval, which allows for the deals that the two share.")
+class FullSweep(Output):
+    """A sweep, with its values written out."""
 
-
-class Difference(Output):
-    mean_turns: Estimate | None = Field(
-        description="In the mean length of the games that ended. Null if either variant has none."
-    )
-    cycle_share: Estimate = Field(description="In the share of games that are proven endless.")
-    seat_1_wins: Estimate = Field(description="In the share of all games that seat 1 wins.")
+    of: str = Field(description=ABOUT_OF)
+    values: list[Any] = Field(description="The setting's value in each variant.")
 
 
 class VariantResult(Output):
@@ -80,7 +99,7 @@ class VariantResult(Output):
 
 
 class ComparisonResult(Output):
-    """Of exactly the games below `completed`, in every variant."""
+    """The result of exactly the games below `completed`, in every variant."""
 
     final: bool = Field(description="Whether all the games are in.")
     variants: list[VariantResult] = Field(description="In the order given.")
@@ -90,6 +109,7 @@ class Comparison(SimulationJob):
     """Variants of one setup, and how they differ. `games` and `completed` are those of each variant."""
 
     variants: list[Variant] = Field(description="Posted back with `setup`, they give the same again.")
+    sweep: FullSweep | None = Field(default=None, description="The sweep that made the variants, if one did.")
     result: AsStored[ComparisonResult | None] = Field(
         description="The result so far, or null before any game is in."
     )

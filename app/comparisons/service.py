@@ -1,94 +1,74 @@
-"""Start a comparison, and draw one."""
+"""Start a comparison, and look into one."""
 
-from collections.abc import Iterator
-from contextlib import contextmanager
+from functools import partial
 
-from app.comparisons.job import COMPARISON, as_simulations
-from app.comparisons.schemas import ComparisonRequest, VariantRequest
+from app.comparisons.job import COMPARISON, all_series, series_of_variant
+from app.comparisons.schemas import ComparisonRequest
 from app.context import Context
-from app.errors import quoted
+from app.errors import NotFoundError
+from app.games.schemas import Game
 from app.idempotency import Key
 from app.jobs.runner import Runner
 from app.jobs.service import create_job, find_job
 from app.jobs.tables import JobRow
-from app.settings import Settings
-from app.setups.schemas import FullSetup, RulesRequest, SetupRequest
-from app.setups.service import resolve, resolve_rules
-from app.simulations.service import count_games, stored_request, tallied
+from app.setups.limits import check_limits
+from app.setups.service import fields_of
+from app.simulations.service import replay, stored_request, tallied
 from warroom.charts.canvas import Format
-from warroom.charts.simulations import comparison_chart
-from warroom.errors import SetupError
+from warroom.charts.comparisons import ComparisonChart, draw_comparison
 from warroom.series.paired import load_sides
+from warroom.stats.overview import Tallied, overview, to_csv
 from warroom.stats.tally import Tally
+from warroom.variants import VARIANT_FIELDS, Sweep, read_variants
 
 
 def create_comparison(runner: Runner, asked: ComparisonRequest, *, key: Key | None) -> JobRow:
     settings = runner.context.settings
-    _check_variants(asked.variants, settings)
-    base = resolve(asked, settings)
-    total = 0 if asked.games == "all" else count_games(asked.games, base, settings)
-    variants = []
+    given = asked.model_dump(include={"variants", "sweep"}, exclude_unset=True, by_alias=True)
     # Between them, the variants may take long to read and their deals to count.
     with runner.context.cores.for_request() as pause:
-        for place, variant in enumerate(asked.variants):
-            pause()
-            with _blaming(variant, place):
-                setup = resolve(_lay_over(variant, asked, base), settings)
-                total = _same_count(count_games(asked.games, setup, settings, pause=pause), total)
-            variants.append({"name": variant.name, **setup.model_dump(exclude={"seed"})})
-    request = stored_request(asked, base) | {"variants": variants}
+        base, setups, sweep, total, _ = read_variants(
+            fields_of(asked),
+            given.get("variants"),
+            given.get("sweep"),
+            asked.games_within(settings.max_games),
+            max_variants=settings.max_variants,
+            max_games=settings.max_games,
+            check=partial(check_limits, settings=settings),
+            pause=pause,
+        )
+    full = (setup.to_json() | {"name": name} for name, setup in setups.items())
+    variants = [{field: variant[field] for field in VARIANT_FIELDS} for variant in full]
+    request = stored_request(asked, base) | {"variants": variants, "sweep": sweep and sweep._asdict()}
     return create_job(runner, COMPARISON, request, total=total, key=key)
 
 
-def draw_chart(context: Context, comparison_id: str, *, format: Format) -> bytes:
+def draw_chart(context: Context, comparison_id: str, name: ComparisonChart, *, format: Format) -> bytes:
     row = find_job(context, COMPARISON, comparison_id, with_checkpoint=True)
-    variants = as_simulations(row.request)
-    sides = load_sides(row.checkpoint) if row.checkpoint else []
-    tallies = [side.tally for side in sides] or [Tally()] * len(variants)
-    runs = [
-        (name, tallied(row, FullSetup(**alone["setup"]), tally))
-        for (name, alone), tally in zip(variants.items(), tallies, strict=True)
-    ]
-    return comparison_chart(runs, format=format)
+    sweep = row.request.get("sweep")
+    return draw_comparison(name, _variants(row), Sweep(**sweep) if sweep else None, format=format)
 
 
-def _check_variants(variants: list[VariantRequest], settings: Settings) -> None:
-    if len(variants) > settings.max_variants:
-        message = f"There are {len(variants):,} variants, and the limit is {settings.max_variants:,}."
-        raise SetupError(message, "too_many_variants", ("variants",))
-    names = [variant.name for variant in variants]
-    for place, name in enumerate(names):
-        if name in names[:place]:
-            message = f"Two variants are named {quoted(name)}. Give each a name of its own."
-            raise SetupError(message, "bad_input", ("variants", place, "name"))
+def write_table(context: Context, comparison_id: str) -> str:
+    row = find_job(context, COMPARISON, comparison_id, with_checkpoint=True)
+    return to_csv([overview(*variant) for variant in _variants(row)])
 
 
-def _lay_over(variant: VariantRequest, asked: SetupRequest, base: FullSetup) -> SetupRequest:
-    return SetupRequest(
-        players=variant.players or asked.players,
-        deck=variant.deck or asked.deck,
-        rules=RulesRequest(**vars(resolve_rules(variant.rules, base=base.rules))),
-        hands=variant.hands or asked.hands,
-        seed=base.seed,
+def _variants(row: JobRow) -> list[tuple[str, Tallied]]:
+    variants = row.request["variants"]
+    tallies = (
+        [side.tally for side in load_sides(row.checkpoint)] if row.checkpoint else [Tally()] * len(variants)
     )
+    return [
+        (variant["name"], tallied(row, series, tally))
+        for variant, series, tally in zip(variants, all_series(row.request), tallies, strict=True)
+    ]
 
 
-def _same_count(games: int, earlier: int) -> int:
-    if earlier and games != earlier:
-        raise SetupError(
-            f"It has {games:,} distinct deals, and the first has {earlier:,}. To compare every deal, all "
-            "must have as many. Give a number of games, or simulate each alone.",
-            "unequal_deals",
+def replay_game(context: Context, comparison_id: str, place: int, index: int, *, key: Key | None) -> Game:
+    row = find_job(context, COMPARISON, comparison_id)
+    if place >= len(variants := row.request["variants"]):
+        raise NotFoundError(
+            f"The variants of this comparison are numbered 0 to {len(variants) - 1}.", "not_found"
         )
-    return games
-
-
-@contextmanager
-def _blaming(variant: VariantRequest, place: int) -> Iterator[None]:
-    """Points an error at the variant's own field, or at the whole variant if the field is the base's."""
-    try:
-        yield
-    except SetupError as error:
-        own = error.loc and getattr(variant, str(error.loc[0]), None)
-        loc = ("variants", place, *(error.loc if own else ()))
-        raise SetupError(f"Variant {quoted(variant.name)}: {error}", error.code, loc) from None
+    return replay(context, row, series_of_variant(row.request, variants[place]), index, key=key)

@@ -9,7 +9,7 @@ import anyio
 from fastapi import Response
 from starlette.types import Receive, Scope, Send
 
-from app.errors import BusyError, OverBudgetError
+from app.errors import BusyError, HungUpError, OverBudgetError, ServiceError, UnavailableError
 from app.guests import guest_address, may_take_place
 
 log = logging.getLogger(__name__)
@@ -67,29 +67,37 @@ class Download(Response):
         )
         self._content, self._downloads = content, among
         self.guest = guest_address()
+        self._has_begun = False
+        self._refusal: ServiceError = HungUpError("The client hung up before the reply was ready.", "hung_up")
 
     async def __call__(self, scope: Scope, receive: Receive, send: Send) -> None:
         self._downloads.admit(self)
-        whole = False
+        whole, refusal = False, None
         try:
-            await send({"type": "http.response.start", "status": 200, "headers": self.raw_headers})
             async with anyio.create_task_group() as tasks, aclosing(self._content):
                 tasks.start_soon(self._watch, receive, tasks.cancel_scope)
                 try:
                     await self._send_content(send)
                     whole = True
-                except OverBudgetError:
+                except OverBudgetError as error:
+                    refusal = error
                     log.info("Cutting off a guest's export, which has used its processor time")
                 tasks.cancel_scope.cancel()
         finally:
             self._downloads.dismiss(self)
-            with anyio.move_on_after(None if whole else STALLED_SECONDS):
-                # Left unfinished, a reply ends with its connection closed, which a client knows for an error.
-                ending = {"body": b"" if whole else CUT_OFF, "more_body": not whole}
-                await send({"type": "http.response.body", **ending})
+            if self._has_begun:
+                with anyio.move_on_after(None if whole else STALLED_SECONDS):
+                    # An unfinished reply ends with its connection closed, which a client knows for an error.
+                    ending = {"body": b"" if whole else CUT_OFF, "more_body": not whole}
+                    await send({"type": "http.response.body", **ending})
+        if not self._has_begun:
+            raise refusal or self._refusal
 
     async def _send_content(self, send: Send) -> None:
         async for data in self._content:
+            if not self._has_begun:
+                self._has_begun = True
+                await send({"type": "http.response.start", "status": 200, "headers": self.raw_headers})
             for at in range(0, len(data), PIECE_BYTES):
                 self._downloads.note(self, waits_for_client=True)
                 await send(
@@ -104,4 +112,5 @@ class Download(Response):
                     break
         else:
             log.warning("Cutting off an export: the service is stopping, or the client has stalled")
+            self._refusal = UnavailableError("The service is stopping. Try again shortly.", "stopping")
         sending.cancel()

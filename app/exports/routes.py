@@ -12,7 +12,7 @@ from app.games.routes import PLAYS
 router = make_router("/v1/simulations", tag="Simulations")
 
 _FILE = {
-    "description": "A row for each game, by index.",
+    "description": "A row for each game, by index unless sorted.",
     "content": {kind: {"schema": {"type": "string", "format": "binary"}} for kind in MEDIA_TYPES.values()},
 }
 
@@ -25,6 +25,7 @@ def export_games(
 
     The columns are `index`, `status`, `winner`, `turns`, `wars`, `deepest_war`, `cycle_start`,
     `cycle_length`, and seat 1's `top_cards` and `strength` (the sum of its values) at the deal.
+    `columns` can also ask for `won_by`, `low_point`, `cards_laid` and the `deal`.
     A cell that does not apply is empty, or null.
     """
     export = service.prepare_export(context, simulation_id, options)

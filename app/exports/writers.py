@@ -1,9 +1,11 @@
-"""Turns games into the bytes of a file, a batch at a time. Only this module loads pyarrow.
+"""Turns rows into the bytes of a file, a batch at a time. This loads pyarrow.
 
-A cell is a whole number, a status or empty. No text of a user's gets in, so none can become a formula.
+A cell is a whole number, one of our words, a deal or empty. None needs quoting, or can become a formula.
 """
 
 import io
+from collections.abc import Callable
+from dataclasses import dataclass
 from typing import Protocol
 
 import numpy as np
@@ -11,28 +13,12 @@ import pyarrow as pa
 from pyarrow import compute, csv, parquet
 
 from app.exports.schemas import Format
-from warroom.core.rows import CYCLE, STATUSES, WON, Games
 
-COLUMNS = (
-    "index",
-    "status",
-    "winner",
-    "turns",
-    "wars",
-    "deepest_war",
-    "cycle_start",
-    "cycle_length",
-    "top_cards",
-    "strength",
-)
-SCHEMA = pa.schema([(name, pa.string() if name == "status" else pa.int64()) for name in COLUMNS])
 ROWS_PER_GROUP = 1 << 17
+ROWS_PER_GROUP_OF_DEALS = 1 << 10
 
 # pyarrow's own allocator keeps tens of megabytes more, for threads that are long gone.
 pa.set_memory_pool(pa.system_memory_pool())
-
-# The columns that apply to games of one status only.
-_ONLY_IF = {"winner": WON, "cycle_start": CYCLE, "cycle_length": CYCLE}
 
 
 class Writer(Protocol):
@@ -40,38 +26,42 @@ class Writer(Protocol):
 
     def begin(self) -> bytes: ...
 
-    def write(self, games: Games) -> bytes: ...
+    def write(self, batch: pa.RecordBatch) -> bytes: ...
 
     def end(self) -> bytes: ...
 
 
+@dataclass
 class _Csv:
-    def begin(self) -> bytes:
-        return ",".join(COLUMNS).encode() + b"\r\n"
+    schema: pa.Schema
 
-    def write(self, games: Games) -> bytes:
+    def begin(self) -> bytes:
+        return ",".join(self.schema.names).encode() + b"\r\n"
+
+    def write(self, batch: pa.RecordBatch) -> bytes:
         sink = io.BytesIO()
         options = csv.WriteOptions(include_header=False, batch_size=4096, quoting_style="none", eol="\r\n")
-        csv.write_csv(_as_table(games), sink, options)
+        csv.write_csv(batch, sink, options)
         return sink.getvalue()
 
     def end(self) -> bytes:
         return b""
 
 
+@dataclass
 class _Ndjson:
+    schema: pa.Schema
+
     def begin(self) -> bytes:
         return b""
 
-    def write(self, games: Games) -> bytes:
+    def write(self, batch: pa.RecordBatch) -> bytes:
         """pyarrow writes no JSON, but it joins whole columns of text, and nothing here needs escaping."""
-        table = _as_table(games)
-        cells = ",".join(f'"{name}":' + ('"%"' if name == "status" else "%") for name in COLUMNS)
-        *before, last = f"{{{cells}}}\n".split("%")
+        *before, last = ("{" + ",".join(f'"{name}":%' for name in self.schema.names) + "}\n").split("%")
         parts = [
             part
-            for text, column in zip(before, table.columns, strict=True)
-            for part in (text, column.cast(pa.string()))
+            for text, column in zip(before, batch.columns, strict=True)
+            for part in (text, _as_json(column))
         ]
         lines = compute.binary_join_element_wise(
             *parts, last, "", null_handling="replace", null_replacement="null"
@@ -83,25 +73,32 @@ class _Ndjson:
         return b""
 
 
+def _as_json(column: pa.Array) -> pa.Array:
+    if column.type == pa.string():
+        return compute.binary_join_element_wise('"', column, '"', "")
+    return column.cast(pa.string())
+
+
 class _Parquet:
     """Row groups have one size however the batches fall, so the same rows give the same file."""
 
-    def __init__(self) -> None:
+    def __init__(self, schema: pa.Schema) -> None:
         self._sink = io.BytesIO()
         self._file = parquet.ParquetWriter(
             self._sink,
-            SCHEMA,
-            use_dictionary=list(COLUMNS[1:]),
-            column_encoding={"index": "DELTA_BINARY_PACKED"},
+            schema,
+            use_dictionary=[name for name in schema.names if name not in ("index", "deal")],
+            column_encoding={"index": "DELTA_BINARY_PACKED"} if "index" in schema.names else None,
         )
-        self._waiting = SCHEMA.empty_table()
+        self._waiting = schema.empty_table()
+        self._group = ROWS_PER_GROUP_OF_DEALS if "deal" in schema.names else ROWS_PER_GROUP
 
     def begin(self) -> bytes:
         return self._written()
 
-    def write(self, games: Games) -> bytes:
-        self._waiting = pa.concat_tables([self._waiting, pa.table(_as_table(games))])
-        while len(self._waiting) >= ROWS_PER_GROUP:
+    def write(self, batch: pa.RecordBatch) -> bytes:
+        self._waiting = pa.concat_tables([self._waiting, pa.table(batch)])
+        while len(self._waiting) >= self._group:
             self._write_group()
         return self._written()
 
@@ -112,8 +109,8 @@ class _Parquet:
         return self._written()
 
     def _write_group(self) -> None:
-        self._file.write_table(self._waiting[:ROWS_PER_GROUP].combine_chunks())
-        self._waiting = self._waiting[ROWS_PER_GROUP:]
+        self._file.write_table(self._waiting[: self._group].combine_chunks())
+        self._waiting = self._waiting[self._group :]
 
     def _written(self) -> bytes:
         """pyarrow counts its own place in the file, so the sink may be emptied."""
@@ -123,19 +120,10 @@ class _Parquet:
         return data
 
 
-def open_writer(format: Format) -> Writer:
-    writers: dict[Format, type[Writer]] = {"csv": _Csv, "ndjson": _Ndjson, "parquet": _Parquet}
-    return writers[format]()
-
-
-def _as_table(games: Games) -> pa.RecordBatch:
-    rows, status = games.rows, games.rows["status"]
-    columns = [
-        np.arange(games.start, games.start + len(rows)),
-        pa.array(STATUSES).take(status),
-        *(
-            pa.array(rows[name], mask=status != _ONLY_IF[name] if name in _ONLY_IF else None)
-            for name in COLUMNS[2:]
-        ),
-    ]
-    return pa.record_batch(columns, schema=SCHEMA)
+def open_writer(format: Format, schema: pa.Schema) -> Writer:
+    writers: dict[Format, Callable[[pa.Schema], Writer]] = {
+        "csv": _Csv,
+        "ndjson": _Ndjson,
+        "parquet": _Parquet,
+    }
+    return writers[format](schema)

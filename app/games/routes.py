@@ -25,7 +25,7 @@ from app.paging import Page
 from app.setups.schemas import Name
 from app.setups.service import resolve
 from app.setups.uploads import TAKES_DEAL_FILE, DealOptions, with_deal_file
-from warroom.core.rows import Status
+from warroom.outcome import Status
 from warroom.rules import MAX_TURNS
 
 router = make_router("/v1", tag="Games")

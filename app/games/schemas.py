@@ -1,13 +1,14 @@
 from datetime import datetime
-from typing import Annotated, Literal
+from typing import Annotated, Literal, Self
 
-from pydantic import BaseModel, Field
+from pydantic import BaseModel, Field, model_validator
 
 from app.paging import Limit
 from app.schemas import NUMBER, TEXT, Input, Output, by_shape
 from app.setups.schemas import FullSetup, SetupRequest
-from warroom.core.rows import Status
+from warroom.outcome import Status, WonBy
 from warroom.setup import MAX_SEED
+from warroom.turn import Tie
 
 ABOUT_INDEX = "Which game of the setup this is: the one that a simulation plays at that index."
 Index = Annotated[int, Field(ge=0, le=MAX_SEED)]
@@ -52,8 +53,11 @@ class Player(Output):
     name: str = Field(description="The name given, or `Player 1` and so on.")
     count: int = Field(description="Cards held, in hand and pile together.")
     hand: list[str] = Field(description="The hand, top first.")
-    pile: list[str] = Field(description="The side pile of the `reshuffle` pickup.")
+    pile: list[str] = Field(description="The side pile of the `reshuffle` and `aside` pickups.")
     out_at: int | None = Field(description="The turn that put the player out, or 0 if dealt nothing.")
+    wars_won: int | None = Field(
+        default=None, description="The wars won so far, or null without `wars_to_win`."
+    )
 
 
 class Position(Output):
@@ -63,9 +67,21 @@ class Position(Output):
     turn: int = Field(description="Turns played. 0 is the deal.")
     wars: int = Field(description="Ties so far.")
     winner: int | None = Field(description="The winner's seat, once the game is won.")
+    won_by: WonBy | None = Field(
+        default=None,
+        description="How it was won: as the `last_player` with cards, by `most_cards`, or by `wars`.",
+    )
     cycle: Cycle | None = Field(description="The cycle, once the game has ended in one.")
     players: list[Player] = Field(description="The players, by seat.")
-    table: list[str] = Field(description="The pot that a draw left behind.")
+    table: list[str] = Field(description="The last pot, if nobody could take it.")
+    discarded: list[str] = Field(default=[], description="The cards that ties have taken out of the game.")
+
+    @model_validator(mode="after")
+    def _won_as_in_the_first_release(self) -> Self:
+        """A position that was stored without `won_by` can only have been won by the last player."""
+        if self.winner and not self.won_by:
+            self.won_by = "last_player"
+        return self
 
 
 class _Identified(Output):
@@ -87,7 +103,7 @@ class Laid(Output):
     seat: int = Field(description="The player's seat.")
     down: list[str] = Field(description="The cards laid face down.")
     up: str | None = Field(description="The card shown, or null for a player who drops out.")
-    # The one field that may be absent: it would be false on nearly every line of a history.
+    # Absent unless true, since it would be false on nearly every line of a history.
     stands: bool = Field(
         default=False,
         exclude_if=lambda stands: not stands,
@@ -101,10 +117,15 @@ class Turn(Output):
     number: int = Field(description="Turns count from 1.")
     battles: list[list[Laid]] = Field(description="The opening, then what was laid for each war.")
     wars: int = Field(description="Ties in this turn.")
-    winner: int | None = Field(description="The seat that took the pot, or null in a draw.")
+    winner: int | None = Field(description="The seat that took the pot, or null if nobody did.")
     taken: list[str] = Field(description="The pot, in the order of its pickup.")
     counts: list[int] = Field(description="Cards held afterwards, by seat.")
     eliminated: list[int] = Field(description="The seats that this turn put out.")
+    tie: Tie | None = Field(
+        default=None,
+        exclude_if=lambda tie: tie is None,
+        description="There only if `ties` settled a tie without a war: what became of the cards.",
+    )
 
 
 class TurnsPlayed(Output):

@@ -21,7 +21,7 @@ from app.setups.service import to_engine
 from warroom import ENGINE_VERSION
 from warroom import game as engine
 from warroom.compiling.pausing import Pause
-from warroom.core.rows import Status
+from warroom.outcome import Status
 
 
 def create_game(

@@ -7,10 +7,10 @@ from app.api.dependencies import ContextDep, PathId
 from app.api.routing import make_router
 from app.games.routes import PLAYS, TurnQuery
 from app.insights import service
-from app.insights.schemas import ABOUT_KNOW, Odds, OddsHistory, Structure
+from app.insights.schemas import Odds, OddsHistory, Structure
 from warroom.charts.canvas import Format
 from warroom.charts.games import GameChart
-from warroom.odds.chances import Know
+from warroom.results.odds import ABOUT_KNOW, Know
 from warroom.rules import MAX_TURNS
 
 router = make_router("/v1/games/{id}", tag="Games")

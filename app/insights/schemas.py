@@ -1,81 +1,14 @@
-from typing import Annotated, Generic, TypeVar
+from typing import Any, Generic, TypeVar
 
-from pydantic import ConfigDict, Field
-from pydantic.json_schema import SkipJsonSchema
+from pydantic import Field
 
-from app.schemas import Output
-from app.simulations.results import Interval
-from warroom.odds.chances import Know
+from app.schemas import Output, schema_of
+from warroom.results import odds
 
 T = TypeVar("T")
 
-ABOUT_KNOW = "`order` sees the hands as they lie. `cards` knows who holds what, but not the order."
-
-IfSampled = Annotated[T | SkipJsonSchema[None], Field(exclude_if=lambda value: value is None)]
-
-
-class Estimate(Output):
-    """Has fields that are there only if it was sampled."""
-
-    model_config = ConfigDict(json_schema_serialization_defaults_required=False)
-
-
-class Chance(Estimate):
-    probability: float = Field(description="From 0 to 1.")
-    ci95: IfSampled[Interval] = Field(
-        default=None, description="If sampled: the 95% Wilson interval, widened for unfinished samples."
-    )
-
-
-class SeatChance(Chance):
-    seat: int = Field(description="The seat whose chance to win it is.")
-
-
-class OutcomeChances(Estimate):
-    """They add up to 1."""
-
-    won: Chance = Field(description="One player takes every card.")
-    draw: Chance = Field(description="Nobody can take the pot.")
-    cycle: Chance = Field(description="The game is proven never to end.")
-    unfinished: IfSampled[Chance] = Field(
-        default=None, description="If sampled: given up after `horizon` turns, with nothing proven."
-    )
-
-
-class TurnsToGo(Estimate):
-    mean: float = Field(description="The mean number of turns still to go.")
-    sd: float = Field(description="Their standard deviation.")
-    ci95: IfSampled[Interval] = Field(default=None, description="If sampled: the 95% interval of the mean.")
-
-
-class OddsPoint(Estimate):
-    """The odds after one turn, were the game played on with no turn limit."""
-
-    turn: int = Field(description="The turn. 0 is the deal.")
-    exact: bool = Field(description="Whether the odds were worked out, rather than sampled.")
-    samples: IfSampled[int] = Field(default=None, description="If sampled: how many futures were played.")
-    horizon: IfSampled[int] = Field(
-        default=None, description="If sampled: the turns after which a future was given up."
-    )
-    outcomes: OutcomeChances = Field(description="How the game may end.")
-    wins: list[SeatChance] = Field(description="Each seat's chance to win.")
-
-
-class Odds(OddsPoint):
-    """The odds from one position, were the game played on with no turn limit."""
-
-    know: Know = Field(description=ABOUT_KNOW)
-    turns: TurnsToGo | None = Field(
-        description="Given that the game ends (if sampled: within `horizon`). Null if it never did."
-    )
-
-
-class OddsHistory(Output):
-    """The odds over the turns, each from fewer samples than `/odds` takes."""
-
-    know: Know = Field(description=ABOUT_KNOW)
-    stride: int = Field(description="The turns from one point to the next. A power of two.")
-    points: list[OddsPoint] = Field(description="Oldest first: each multiple of `stride`, and the last turn.")
+Odds: Any = schema_of(odds.Odds)
+OddsHistory: Any = schema_of(odds.OddsHistory)
 
 
 class Series(Output, Generic[T]):
@@ -119,7 +52,9 @@ class LowPoint(Output):
 class TopCard(Output):
     card: str = Field(description="A card of the deck's highest value.")
     dealt_to: int = Field(description="The seat that began with it.")
-    held_by: int | None = Field(description="The seat that has it now. Null if a draw left it on the table.")
+    held_by: int | None = Field(
+        description="The seat that has it now. Null if it was discarded, or left on the table."
+    )
     captures: int = Field(description="How often it has changed hands.")
 
 

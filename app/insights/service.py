@@ -8,14 +8,12 @@ from app.games.service import find_game, restore
 from app.games.tables import GameRow
 from app.insights.schemas import Odds, OddsHistory, Structure
 from app.schemas import Json
-from app.setups.schemas import FullSetup
 from warroom.charts.canvas import Format
-from warroom.charts.games import GameChart, cards_chart, odds_chart
+from warroom.charts.games import POINTS_IN_CHART, GameChart, cards_chart, odds_chart
 from warroom.compiling.pausing import Pause
-from warroom.odds.chances import Know, odds, odds_history
+from warroom.odds.chances import odds, odds_history
 from warroom.odds.course import Course, Thinned, trace_course
-
-POINTS_IN_CHART = 100
+from warroom.results.odds import Know
 
 
 def read_odds(context: Context, game_id: str, *, know: Know, turn: int | None) -> Odds:
@@ -43,7 +41,7 @@ def _history(context: Context, row: GameRow, last: int, know: Know, *, points: i
 
 @functools.lru_cache(maxsize=16)
 def _latest_history(game_id: str, know: Know) -> Json:
-    """A place to keep it. A page asks again after every few turns, and then needs only the new points."""
+    """Give the dict that keeps a game's last odds history, so that a request adds only new points."""
     return {"points": []}
 
 
@@ -55,7 +53,6 @@ def read_structure(context: Context, game_id: str) -> Structure:
 
 def draw_chart(context: Context, game_id: str, name: GameChart, *, know: Know, format: Format) -> bytes:
     row = find_game(context, game_id)
-    names = FullSetup(**row.setup).names
     with context.cores.for_request() as pause:
         game = restore(context, row, pause=pause)
         if name == "cards":
@@ -63,6 +60,7 @@ def draw_chart(context: Context, game_id: str, name: GameChart, *, know: Know, f
         else:
             history = _history(context, row, row.turn, know, points=POINTS_IN_CHART, pause=pause)
     # Drawing waits its turn for matplotlib, and must hold no core meanwhile.
+    names = game.setup.names
     if name == "cards":
         return cards_chart(game, course, names=names, format=format)
     return odds_chart(game, history, know=know, names=names, format=format)

@@ -13,9 +13,8 @@ from app.jobs.workers import Workers
 from app.metrics import CHUNKS, GAMES_PLAYED
 from app.schemas import Json
 from warroom.compiling.pausing import Pause
+from warroom.series.threads import next_size
 
-# A few quick games prove little about the next, so a chunk is at most this many times the one measured.
-MAX_GROWTH = 8
 # How many chunks per slot may be finished or under way beyond one that lags. It bounds memory.
 MAX_AHEAD = 8
 
@@ -30,11 +29,6 @@ def compute_chunk(compute: Compute[Plan, Part], plan: Plan, start: int, stop: in
     began = time.thread_time()
     part = compute(plan, start, stop, pause=pause)
     return Computed(part, time.thread_time() - began)
-
-
-def next_size(size: int, seconds: float, workers: Workers) -> int:
-    """After a chunk of this size took so long."""
-    return max(1, int(size * min(MAX_GROWTH, workers.chunk_seconds / max(seconds, 1e-6))))
 
 
 class Chunks(Generic[Plan, Part]):
@@ -70,7 +64,7 @@ class Chunks(Generic[Plan, Part]):
             chunk = self._under_way.pop(future)
             part, seconds = future.result()
             CHUNKS.inc()
-            self._measured_size = next_size(len(chunk), seconds, self._workers)
+            self._measured_size = next_size(len(chunk), seconds, self._workers.chunk_seconds)
             self._ahead[chunk.start] = chunk.stop, part
         while self.completed in self._ahead:
             stop, part = self._ahead.pop(self.completed)
@@ -87,7 +81,8 @@ class Chunks(Generic[Plan, Part]):
         """The job's columns."""
         if self._whole is None:
             return {}
-        result = self._work.present(self._job.request, self._whole, self.completed == self._job.total)
+        request = self._job.request | {"games": self._job.total}
+        result = self._work.present(request, self._whole, self.completed == self._job.total)
         return {"completed": self.completed, "result": result, "checkpoint": self._work.dump(self._whole)}
 
     def _size(self) -> int:

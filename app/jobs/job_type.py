@@ -31,16 +31,13 @@ class Chunked(Generic[Plan, Part]):
     """
 
     plan: Callable[[Json], Plan]  # from the stored request
-    first_chunk: Callable[
-        [Plan], int
-    ]  # a size that is sure to be quick; later ones follow the measured speed
+    first_chunk: Callable[[Plan], int]  # a size that is sure to be quick; later ones go by the speed
     compute: Compute[Plan, Part]
     merge: Callable[[Part, Part], Part]  # the lower indexes come first
     dump: Callable[[Part], Json]
     load: Callable[[Json], Part]
-    present: Callable[
-        [Json, Part, bool], Json
-    ]  # the result, from the request, the whole and whether it is final
+    # The result, from the request with the job's total as `games`, the whole so far, and whether it is final.
+    present: Callable[[Json, Part, bool], Json]
     games_per_index: Callable[[Plan], int] = lambda plan: 1
 
 
@@ -59,9 +56,18 @@ class Single:
 
 
 @dataclass(frozen=True)
+class Upgrade:
+    """How to show a result that an earlier release stored, known by its lack of the `newest` field."""
+
+    newest: str
+    complete: Callable[[Json], Json]
+
+
+@dataclass(frozen=True)
 class JobType:
     name: str  # as stored, and as said in messages: "simulation"
     plural: str  # its routes are under /v1/<plural>
     schema: type[Job]
     show: Callable[[JobRow], Job]  # a large result bypasses it: see `show_job`
     work: Chunked[Any, Any] | Single
+    upgrade: Upgrade | None = None

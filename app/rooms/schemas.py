@@ -8,7 +8,7 @@ from pydantic import Field
 from app.games.schemas import Cycle
 from app.schemas import Input, Output
 from app.setups.schemas import Deck, FullRules, SetupRequest
-from warroom.core.rows import Status
+from warroom.outcome import Status
 from warroom.setup import MAX_PLAYERS, MAX_SEED
 
 ABOUT_ROBOTS = "The seats that flip by themselves."

@@ -1,12 +1,20 @@
 from app.api.routing import make_router
 from app.paging import Page
 from app.setups import service
+from app.setups.rules import RuleOption
 from app.setups.schemas import Preset
+from warroom import OPTIONS
 
-router = make_router("/v1/presets", tag="Games")
+router = make_router("/v1", tag="Games")
 
 
-@router.get("")
+@router.get("/presets")
 async def list_presets() -> Page[Preset]:
     """Every named rule set, with its options. They fit on one page."""
     return Page(items=service.list_presets(), next=None)
+
+
+@router.get("/rule-options")
+async def list_rule_options() -> Page[RuleOption]:
+    """Every rule option, with its values and its labels, to build a form from. They fit on one page."""
+    return Page(items=[RuleOption.of(option) for option in OPTIONS.values()], next=None)

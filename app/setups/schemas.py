@@ -1,6 +1,5 @@
 """A setup as it is asked for, where anything may be left out, and as it is shown, in full."""
 
-import unicodedata
 from collections.abc import Iterable
 from typing import Annotated, Literal
 
@@ -9,31 +8,18 @@ from pydantic_core import PydanticCustomError
 
 from app.errors import quoted
 from app.schemas import LIST, NUMBER, OBJECT, TEXT, Input, Output, by_shape
+from app.setups.rules import CardList, RulesRequest
+from app.setups.rules import FullRules as FullRules
+from warroom.arguments import nested_fields
 from warroom.cards import MAX_CARDS, STANDARD_RANKS
-from warroom.rules import MAX_FACE_DOWN, MAX_TURNS, Leftover, Pickup, PresetName, ShortHand, WarPlayers
-from warroom.setup import MAX_PLAYERS, MAX_SEED
+from warroom.rules import PresetName
+from warroom.setup import MAX_NAME, MAX_PLAYERS, MAX_SEED, is_printable
 
-MAX_NAME = 100
-
-ABOUT = {
-    "preset": "The rule set that the other options lie over. The default is `classic`.",
-    "face_down": "How many cards each fighter burns in a war.",
-    "short_hand": "What becomes of a fighter with too few cards for a war. `last_card`: the last is shown. "
-    "`card_stands`: the same, and with none left the card last shown counts again. "
-    "`shorten`: all burn fewer. `lose`: they drop out. `draw`: the game is drawn.",
-    "pickup": "How the winner takes the pot, for all seats or as a list with one per seat. By chance: "
-    "under the hand in `random` order, slid into it (`shuffle_in`), or onto a pile that is shuffled "
-    "when needed (`reshuffle`). The others are fixed orders, under which a game may cycle.",
-    "war_players": "Who fights a war: the `tied` leaders, or `all` whose cards were compared.",
-    "lowest_beats_highest": "Whether the lowest value of the deck beats the highest.",
-    "leftover": "Cards that do not deal evenly: `remove` them, or `deal` them to the first seats.",
-    "max_turns": "The turn at which a game that has not ended stops as `turn_limit`.",
-    "seed": "Fixes the deal and all later chance.",
-}
+ABOUT_SEED = "Fixes the deal and all later chance."
 
 
 def _printable(name: str) -> str:
-    if name.isspace() or any(unicodedata.category(character) == "Cc" for character in name):
+    if not is_printable(name):
         raise ValueError("should be a name that can be printed: not blank, and with no control characters")
     return name
 
@@ -63,50 +49,32 @@ Players = Annotated[
     Annotated[PlayerCount, NUMBER] | Annotated[Names, LIST], by_shape("a number or a list of names")
 ]
 Seed = Annotated[int, Field(ge=0, le=MAX_SEED)]
-FaceDown = Annotated[int, Field(ge=0, le=MAX_FACE_DOWN)]
-MaxTurns = Annotated[int, Field(ge=1, le=MAX_TURNS)]
-Pickups = Annotated[
-    Annotated[Pickup, TEXT] | Annotated[list[Pickup], Field(max_length=MAX_PLAYERS), LIST],
-    by_shape("a pickup or a list of them"),
-]
-
-Card = Annotated[Annotated[str, TEXT] | Annotated[int, NUMBER], by_shape('a card, such as "KS" or 9')]
-CardText = Annotated[str, TEXT]
-CardList = Annotated[list[Card], Field(max_length=MAX_CARDS), LIST]
+Cards = Annotated[Annotated[str, TEXT] | CardList, by_shape("cards, as text or a list")]
 
 
 class Deck(Input):
-    """The cards that are shuffled and dealt."""
+    """The cards that are shuffled and dealt: so many ranks, suits and jokers, or just the `cards` listed."""
 
-    ranks: int = Field(
+    ranks: int | None = Field(
         default=STANDARD_RANKS,
         ge=1,
         le=MAX_CARDS,
         description="Up to 13 count down from the ace. More are the integers from 1.",
     )
-    suits: int = Field(default=4, ge=1, le=MAX_CARDS, description="Copies of each rank: 8 is two decks.")
-    jokers: int = Field(default=0, ge=0, le=MAX_CARDS, description="Jokers beat aces.")
-
-
-class RulesRequest(Input):
-    """House rules. An option that is left out is as in the preset."""
-
-    preset: PresetName | None = Field(default=None, description=ABOUT["preset"])
-    face_down: FaceDown | None = Field(default=None, description=ABOUT["face_down"])
-    short_hand: ShortHand | None = Field(default=None, description=ABOUT["short_hand"])
-    pickup: Pickups | None = Field(default=None, description=ABOUT["pickup"])
-    war_players: WarPlayers | None = Field(default=None, description=ABOUT["war_players"])
-    lowest_beats_highest: bool | None = Field(default=None, description=ABOUT["lowest_beats_highest"])
-    leftover: Leftover | None = Field(default=None, description=ABOUT["leftover"])
-    max_turns: MaxTurns | None = Field(default=None, description=ABOUT["max_turns"])
+    suits: int | None = Field(
+        default=4, ge=1, le=MAX_CARDS, description="Copies of each rank: 8 is two decks."
+    )
+    jokers: int | None = Field(default=0, ge=0, le=MAX_CARDS, description="Jokers beat aces.")
+    cards: Cards | None = Field(
+        default=None,
+        description="The whole deck, shuffled from the order written. The other fields are then null.",
+    )
 
 
 class HoldingRequest(Input):
     """A hand that is partly known, in random order."""
 
-    holding: Annotated[CardText | CardList, by_shape("cards, as text or a list")] = Field(
-        description="The cards that are known to be in it."
-    )
+    holding: Cards | None = Field(default=None, description="The cards that are known to be in it.")
     size: int | None = Field(
         default=None, ge=0, le=MAX_CARDS, description="Fill it up to this many cards from the deck."
     )
@@ -117,7 +85,7 @@ RulesOrPreset = Annotated[
     by_shape("the name of a preset or an object of options"),
 ]
 HandRequest = Annotated[
-    CardText | CardList | Annotated[HoldingRequest, OBJECT],
+    Annotated[str, TEXT] | CardList | Annotated[HoldingRequest, OBJECT],
     by_shape('cards (as text or a list), an object with "holding", or "rest"'),
 ]
 Hands = Annotated[
@@ -140,25 +108,12 @@ class SetupRequest(Input):
         description='For each seat: its cards, top first (`"KS 9 2h"` or a list), a partly known hand, or '
         '`"rest"` for an even share of what is left of the deck. The default is a shuffled deal.',
     )
-    seed: Seed | None = Field(default=None, description=ABOUT["seed"] + " If left out, one is drawn.")
+    seed: Seed | None = Field(default=None, description=ABOUT_SEED + " If left out, one is drawn.")
 
     @classmethod
     def suggestions(cls) -> Iterable[str]:
-        yield from (f"rules.{name}" for name in RulesRequest.model_fields)
-        yield from (f"deck.{name}" for name in Deck.model_fields)
+        yield from nested_fields()
         yield from cls.model_fields
-
-
-class FullRules(Output):
-    """A rule set, with nothing left to a preset."""
-
-    face_down: int = Field(description=ABOUT["face_down"])
-    short_hand: ShortHand = Field(description=ABOUT["short_hand"])
-    pickup: Pickup | list[Pickup] = Field(description=ABOUT["pickup"])
-    war_players: WarPlayers = Field(description=ABOUT["war_players"])
-    lowest_beats_highest: bool = Field(description=ABOUT["lowest_beats_highest"])
-    leftover: Leftover = Field(description=ABOUT["leftover"])
-    max_turns: int = Field(description=ABOUT["max_turns"])
 
 
 class FullHolding(Output):
@@ -180,7 +135,7 @@ class FullSetup(Output):
     hands: list[FullHand] | None = Field(
         description="The hands that were given, or null for a shuffled deal."
     )
-    seed: int = Field(description=ABOUT["seed"])
+    seed: int = Field(description=ABOUT_SEED)
 
     @property
     def given_names(self) -> list[str]:

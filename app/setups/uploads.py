@@ -1,20 +1,19 @@
 """A deal file with options in the query: the other way to send a setup."""
 
-from typing import Annotated, Any, TypeVar
+from typing import TypeVar
 
 from fastapi import Request
 from fastapi.concurrency import run_in_threadpool
 from fastapi.exceptions import RequestValidationError
-from pydantic import BaseModel, BeforeValidator, Field, ValidationError
+from pydantic import Field, ValidationError
 
 from app.api.bodies import Body
 from app.errors import BadInputError
 from app.schemas import Json
-from app.setups.schemas import ABOUT, FaceDown, MaxTurns, PlayerCount, Seed, SetupRequest
-from app.setups.service import as_fields
-from warroom.deals.files import Layout
-from warroom.rules import Leftover, Pickup, PresetName, ShortHand, WarPlayers
-from warroom.setup import MAX_PLAYERS
+from app.setups.rules import RulesQuery
+from app.setups.schemas import ABOUT_SEED, PlayerCount, Seed, SetupRequest
+from warroom import Rules
+from warroom.deals.files import Layout, read_deal
 
 Asked = TypeVar("Asked", bound=SetupRequest)
 
@@ -33,26 +32,27 @@ TAKES_DEAL_FILE: Json = {
 }
 
 
-def _split_commas(values: Any) -> list[str]:
-    return [part.strip() for value in values for part in value.split(",")]
-
-
-class DealOptions(BaseModel):
+class DealOptions(RulesQuery):
     """A subclass adds the other fields of its route's JSON body, under the same names."""
 
     layout: Layout | None = Field(None, description="How the deal file is laid out, where that is not plain.")
     players: PlayerCount | None = Field(None, description="How many play. A file that is one deck needs it.")
-    seed: Seed | None = Field(None, description=ABOUT["seed"])
-    preset: PresetName | None = Field(None, description=ABOUT["preset"])
-    face_down: FaceDown | None = Field(None, description=ABOUT["face_down"])
-    short_hand: ShortHand | None = Field(None, description=ABOUT["short_hand"])
-    pickup: Annotated[list[Pickup], BeforeValidator(_split_commas)] = Field(
-        [], max_length=MAX_PLAYERS, description=ABOUT["pickup"]
-    )
-    war_players: WarPlayers | None = Field(None, description=ABOUT["war_players"])
-    lowest_beats_highest: bool | None = Field(None, description=ABOUT["lowest_beats_highest"])
-    leftover: Leftover | None = Field(None, description=ABOUT["leftover"])
-    max_turns: MaxTurns | None = Field(None, description=ABOUT["max_turns"])
+    seed: Seed | None = Field(None, description=ABOUT_SEED)
+
+
+def _as_fields(options: Json, file: bytes | None) -> Json:
+    """Give the JSON body that a deal file and the options of a query amount to."""
+    rules = {name: options.pop(name) for name in RulesQuery.model_fields if name in options}
+    # One word is for all seats.
+    fields: Json = options | {
+        "rules": {name: v[0] if isinstance(v, list) and len(v) == 1 else v for name, v in rules.items()}
+    }
+    if file is not None:
+        layout, leftover = fields.pop("layout", None), Rules.of(fields["rules"]).leftover
+        deal = read_deal(file, players=fields.get("players"), layout=layout, leftover=leftover)
+        fields["hands"] = [[str(card) for card in hand] for hand in deal.hands]
+        fields["players"] = list(deal.names) if deal.names else len(deal.hands)
+    return fields
 
 
 async def with_deal_file(request: Request, asked: Asked, options: DealOptions) -> Asked:
@@ -71,7 +71,7 @@ async def with_deal_file(request: Request, asked: Asked, options: DealOptions) -
         return asked
     file = body.content if body.is_file else None
     try:
-        return type(asked).model_validate(await run_in_threadpool(as_fields, given, file))
+        return type(asked).model_validate(await run_in_threadpool(_as_fields, given, file))
     except ValidationError as error:
         raise RequestValidationError(
             [{**each, "loc": ("body", *each["loc"])} for each in error.errors()]

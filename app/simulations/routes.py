@@ -21,10 +21,10 @@ from app.simulations.schemas import (
     Histogram,
     SecondsPerTurn,
     SimulationRequest,
-    read_game_count,
 )
 from warroom.charts.canvas import Format
 from warroom.charts.simulations import SimulationChart
+from warroom.options import number_from_text
 
 router = make_router("/v1/simulations", tag="Simulations")
 
@@ -43,7 +43,7 @@ EXAMPLES: dict[str, Any] = {
 
 
 class SimulationOptions(DealOptions):
-    games: Annotated[GameCount | None, BeforeValidator(read_game_count)] = Field(
+    games: Annotated[GameCount | None, BeforeValidator(number_from_text)] = Field(
         None, description=ABOUT_GAMES
     )
     seconds_per_turn: SecondsPerTurn | None = Field(None, description=ABOUT_SECONDS)
@@ -93,7 +93,9 @@ def draw_simulation_chart(
     simulation_id: PathId,
     name: Annotated[
         SimulationChart,
-        Path(description="How long games last, how many are still going, who wins, or what aces are worth."),
+        Path(
+            description="The games' lengths, those still going, who wins, or what aces or strength are worth."
+        ),
     ],
     format: Annotated[Format, Path(description="The kind of picture.")],
 ) -> Response:

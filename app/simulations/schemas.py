@@ -1,13 +1,14 @@
-from typing import Annotated, Literal, Self
+from typing import Annotated, Any, Literal, Self
 
 from pydantic import Field
 
 from app.jobs.schemas import Job
 from app.jobs.tables import JobRow
-from app.schemas import NUMBER, TEXT, AsStored, Output, by_shape
+from app.schemas import NUMBER, TEXT, AsStored, Output, by_shape, schema_of
 from app.setups.schemas import FullSetup, SetupRequest
-from app.simulations.results import SimulationResult
+from warroom.results import simulations
 from warroom.setup import MAX_SEED
+from warroom.simulation import DEFAULT_GAMES, MAX_SECONDS_PER_TURN
 
 ABOUT_GAMES = (
     "How many games to play, or `all` for every distinct deal once, which needs a pickup that uses no "
@@ -16,30 +17,28 @@ ABOUT_GAMES = (
 ABOUT_EXHAUSTIVE = (
     "Whether the games are every distinct deal, each once. When they are all in, the counts are exact and "
     "intervals have no width. Deals are played in dictionary order, so until then the result is no random "
-    "sample, and its intervals say nothing of the deals to come."
+    "sample, and each interval is the bounds that the whole is certain to lie within."
 )
 ABOUT_SECONDS = "How long a turn takes at the table, for the result's `minutes`."
 GameCount = Annotated[
     Annotated[int, Field(ge=1, le=MAX_SEED), NUMBER] | Annotated[Literal["all"], TEXT],
     by_shape('a number or "all"'),
 ]
-SecondsPerTurn = Annotated[float, Field(gt=0, le=3600, allow_inf_nan=False)]
+SecondsPerTurn = Annotated[float, Field(gt=0, le=MAX_SECONDS_PER_TURN, allow_inf_nan=False)]
 
 
-def read_game_count(text: str) -> float | str:
-    """In a query or on a command line, a number is text too. As in JSON, 1e6 is a whole one."""
-    try:
-        number = float(text)
-    except ValueError:
-        return text
-    return int(number) if number.is_integer() else number
+SimulationResult: Any = schema_of(simulations.SimulationResult)
 
 
 class SimulationRequest(SetupRequest):
     """A setup, and how many of its games to play."""
 
-    games: GameCount = Field(default=100_000, description=ABOUT_GAMES)
+    games: GameCount = Field(default=DEFAULT_GAMES, description=ABOUT_GAMES)
     seconds_per_turn: SecondsPerTurn = Field(default=3, description=ABOUT_SECONDS)
+
+    def games_within(self, limit: int) -> int | Literal["all"]:
+        """Give the games asked for. If none were, the default gives way to a lower limit."""
+        return self.games if "games" in self.model_fields_set else min(DEFAULT_GAMES, limit)
 
 
 class SimulationJob(Job):

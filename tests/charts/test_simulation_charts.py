@@ -8,12 +8,14 @@ import pytest
 
 from tests.charts.reading import AWKWARD_NAMES, texts, words
 from warroom.charts.canvas import line_style
+from warroom.charts.comparisons import comparison_chart
 from warroom.charts.lettering import legible, variant_labels
-from warroom.charts.simulations import SimulationChart, Tallied, comparison_chart, simulation_chart
-from warroom.charts.wording import percent
+from warroom.charts.simulations import SimulationChart, simulation_chart
 from warroom.rules import PRESETS, Rules
 from warroom.setup import Setup
+from warroom.stats.overview import Tallied
 from warroom.stats.tally import Ending, Tally
+from warroom.wording import percent
 
 # A missing glyph and a layout that does not fit are both warnings.
 pytestmark = pytest.mark.filterwarnings("error")

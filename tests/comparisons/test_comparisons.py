@@ -91,7 +91,7 @@ EVERY_DEAL = {"games": "all", "deck": {"ranks": 2}, "rules": "bataille"}
         (EVERY_DEAL, {"deck": {"ranks": 3}}, "unequal_deals", ["variants", 1]),
         (EVERY_DEAL, {"deck": {}}, "too_many_deals", ["variants", 1]),
         ({"variants": []}, {}, "bad_input", ["variants"]),
-        ({"variants": [{"name": str(n)} for n in range(33)]}, {}, "too_many_variants", ["variants"]),
+        ({"variants": [{"name": str(n)} for n in range(129)]}, {}, "too_many_variants", ["variants"]),
     ],
 )
 def test_an_error_points_at_its_cause(api, base, variant, code, loc):

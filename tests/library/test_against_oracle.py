@@ -10,7 +10,7 @@ from hypothesis import strategies as st
 from tests.oracle import Oracle
 from tests.strategies import PICKUPS, setups
 from warroom.cards import Card, Deck
-from warroom.core.rows import STATUSES
+from warroom.core.rows import STATUSES, WAYS_TO_WIN
 from warroom.game import Game
 from warroom.rules import Rules
 from warroom.series.batches import play_games
@@ -21,12 +21,24 @@ indexes = st.integers(0, 10**10)
 
 
 def state(game):
-    names = ("status", "turn", "wars", "winner", "cycle", "hands", "piles", "table", "out_at")
+    names = (
+        "status",
+        "turn",
+        "wars",
+        "winner",
+        "won_by",
+        "cycle",
+        "hands",
+        "piles",
+        "table",
+        "discarded",
+        "out_at",
+    )
     return {name: getattr(game, name) for name in names}
 
 
 def cards_in(game):
-    return Counter(card for cards in (*game.hands, *game.piles, game.table) for card in cards)
+    return Counter(card for cards in (*game.hands, *game.piles, game.table, game.discarded) for card in cards)
 
 
 def assert_same_turns(setup, index=0):
@@ -38,9 +50,10 @@ def assert_same_turns(setup, index=0):
         assert game.status == oracle.status
     assert state(game) == state(oracle)
     assert cards_in(game) == dealt
+    assert [player.wars_won or 0 for player in game.players] == oracle.wars_won
 
 
-@settings(seeded, max_examples=600)
+@settings(seeded, max_examples=1000)
 @given(setups(), indexes)
 def test_a_game_is_the_oracles_turn_for_turn(setup, index):
     assert_same_turns(setup, index)
@@ -82,7 +95,7 @@ def test_a_restored_game_goes_on_as_it_would_have(setup, index, turns):
     assert state(restored) == state(Oracle(setup, index).finish())
 
 
-@settings(seeded, max_examples=400)
+@settings(seeded, max_examples=600)
 @given(setups(), indexes, st.booleans())
 def test_a_simulation_has_the_oracles_rows(setup, start, cycle_starts):
     games = play_games(setup, start, start + 6, cycle_starts=cycle_starts)
@@ -97,8 +110,11 @@ def test_a_simulation_has_the_oracles_rows(setup, start, cycle_starts):
             oracle.winner or 0,
             *(counted if cycle_starts or not oracle.cycle else (0, 0, 0, 0)),
             cycle_length,
-            values.count(setup.values[-1]),
+            sum(oracle.worth(card) == oracle.highest for card in oracle.first_hand),
             sum(values),
+            WAYS_TO_WIN.index(oracle.won_by or "last_player"),
+            0,
+            0,
         )
         if oracle.status in ("won", "draw"):
             depths += oracle.depths

@@ -7,7 +7,7 @@ from operator import add
 
 import numpy as np
 import pytest
-from scipy.stats import binomtest
+from scipy.stats import binomtest, t
 
 from warroom.cards import Deck
 from warroom.compiling.jit import dtype_of
@@ -53,7 +53,7 @@ def test_a_result_says_what_the_rows_say():
         assert result["outcomes"][STATUSES[status]]["count"] == np.sum(rows["status"] == status) > 0
     assert [seat["count"] for seat in result["wins"]] == np.bincount(rows["winner"])[1:].tolist()
     assert histogram(tally) == sorted(Counter(turns.tolist()).items())
-    reach = 1.959964 * turns.std(ddof=1) / len(turns) ** 0.5
+    reach = t.ppf(0.975, len(turns) - 1) * turns.std(ddof=1) / len(turns) ** 0.5
     assert result["turns"]["ci95"] == pytest.approx([turns.mean() - reach, turns.mean() + reach])
     assert result["turns"]["sd"] == pytest.approx(turns.std(ddof=1))
     assert result["turns"]["mode"] == np.bincount(turns).argmax()

@@ -10,13 +10,18 @@ CLASSIC = {
     "lowest_beats_highest": False,
     "leftover": "remove",
     "max_turns": 100_000,
+    "at_limit": "unfinished",
+    "wars_to_win": None,
+    "ties": "war",
+    "ranking": "aces_high",
+    "suit_order": None,
 }
 
 
 def test_a_setup_is_shown_in_full(api):
     assert new_game(api, rules={"preset": "bicycle", "face_down": 0}, seed=0)["setup"] == {
         "players": 2,
-        "deck": {"ranks": 13, "suits": 4, "jokers": 0},
+        "deck": {"ranks": 13, "suits": 4, "jokers": 0, "cards": None},
         "rules": CLASSIC | {"face_down": 0, "short_hand": "lose"},
         "hands": None,
         "seed": 0,
@@ -25,7 +30,7 @@ def test_a_setup_is_shown_in_full(api):
 
 def test_each_preset_is_listed_with_the_rules_that_it_gives(api):
     presets = {preset["name"]: preset["rules"] for preset in ok(api.get("/v1/presets"))["items"]}
-    assert len(presets) == 6
+    assert len(presets) == 7
     assert presets["classic"] == CLASSIC
     assert presets == {name: new_game(api, rules=name)["setup"]["rules"] for name in presets}
 
@@ -84,7 +89,7 @@ def test_a_holding_is_filled_from_the_deck(api):
         ({"hands": [["K", None], "2"]}, ["hands", 0, 1], "a card"),
         ({"hands": [{"holding": "A Z"}, "rest"]}, ["hands", 0, "holding", 1], "Z"),
         ({"hands": [{"holding": "A A", "size": 1}, "rest"]}, ["hands", 0, "size"], "names 2 cards"),
-        ({"hands": [{"size": 1}, "rest"]}, ["hands", 0, "holding"], "required"),
+        ({"hands": [{}, "rest"]}, ["hands", 0], "a holding, a size or both"),
         ({"hands": [{"holding": "A A A A A"}, "rest"]}, ["hands", 0], "no A left"),
         ({"hands": ["K", ""]}, ["hands"], "At least two"),
         ({"hands": [[2] * 4096, [3]]}, ["hands"], "4,096"),

@@ -8,7 +8,6 @@ from warroom.cards import Deck
 from warroom.rules import Rules
 from warroom.series.indexed import Series
 from warroom.setup import Setup
-from warroom.stats.summary import summarise
 
 
 def distinct(cards, pickup="winner_first"):
@@ -91,7 +90,10 @@ def test_a_part_claims_no_exactness_and_is_taken_up_where_it_was(server, api):
 
     setup = Setup(deck=Deck(13, 1), rules=Rules(pickup="winner_first", leftover="deal"))
     tally = Series(setup, exhaustive=True).tally(0, job["completed"])
-    assert job["result"] == summarise(tally, players=2, seconds_per_turn=3, final=False)
+    assert job["result"] == Series(setup, exhaustive=True).summarise(
+        tally, games=job["games"], seconds_per_turn=3
+    )
+    assert not job["result"]["final"]
     assert all(low < high for low, high in intervals(job["result"]["outcomes"]))
 
 

@@ -5,31 +5,45 @@ from dataclasses import replace
 
 import numpy as np
 
+from warroom.cards import JOKER, Card
 from warroom.chain.build import build
 from warroom.chain.flow import Solution, solve_chain
 from warroom.chain.size import Budget, TooLargeError
 from warroom.chain.states import Seat, Start
 from warroom.compiling.pausing import Pause, never_pause
 from warroom.core.rows import CYCLE, DRAW, TURN_LIMIT
+from warroom.errors import SetupError
+from warroom.ranking import CardOrder
 from warroom.rules import MAX_TURNS, Rules
 from warroom.series.batches import BatchPlayer
 from warroom.setup import Setup
 
-__all__ = ["Budget", "Solution", "TooLargeError", "can_solve", "check", "solve", "solve_position"]
+__all__ = [
+    "Budget",
+    "Seat",
+    "Solution",
+    "Start",
+    "TooLargeError",
+    "can_solve",
+    "check",
+    "solve",
+    "solve_position",
+    "solve_start",
+]
 
 _BUILDING = 0.6  # of the work, roughly
 _WORK_PER_STATE = 1000
 
 
 def check(setup: Setup, budget: Budget) -> None:
-    """Raises TooLargeError, at once, for a chain that is not expected to fit."""
+    """Refuse at once a chain that is not expected to fit (TooLargeError), or an unsupported rule."""
     budget.check(Start.of(setup))
 
 
 def can_solve(setup: Setup, budget: Budget) -> bool:
     try:
         check(setup, budget)
-    except TooLargeError:
+    except SetupError:
         return False
     return True
 
@@ -63,19 +77,29 @@ def solve_position(
     max_states: int,
     pause: Pause = never_pause,
 ) -> Solution | None:
-    """From the middle of a game, or None if the chain is too large. `values` are the deck's, lowest first.
+    """Solve from the middle of a game, as `solve_start` does. `values` are the deck's, lowest first.
 
-    Without `know_order`, each hand lies in uniformly random order. The work, too, is held in proportion to
-    `max_states`, so a chain with fewer states that branches a great deal is too large as well.
+    Without `know_order`, each hand lies in uniformly random order.
     """
-    rank = {value: rank for rank, value in enumerate(values)}
+    is_standard = all(2 <= value <= JOKER.value for value in values)
+    cards = {value: Card.standard(value) if is_standard else Card.integer(value) for value in values}
+    order = CardOrder(cards.values(), rules.ranking, rules.suit_order)
+    rank = {value: order.ranks[card] for value, card in cards.items()}
     seats = (
         Seat(tuple(rank[value] for value in hand), know_order, tuple(rank[value] for value in pile))
         for hand, pile in zip(hands, piles, strict=True)
     )
+    return solve_start(Start.among(rules, order.cards, tuple(seats)), max_states=max_states, pause=pause)
+
+
+def solve_start(start: Start, *, max_states: int, pause: Pause = never_pause) -> Solution | None:
+    """Solve a chain of at most `max_states`, or else return None.
+
+    The work is held in proportion too, so a chain with fewer states that branches a great deal is too large.
+    """
     budget = Budget(states=max_states, work=max_states * _WORK_PER_STATE)
     try:
-        return _solve(Start(rules, values, tuple(seats)), budget, lambda _: pause())
+        return _solve(start, budget, lambda _: pause())
     except TooLargeError:
         return None
 
@@ -90,7 +114,7 @@ def _solve(start: Start, budget: Budget, pause: Callable[[float], None]) -> Solu
 
 def _play_out(start: Start, max_turns: int, pause: Pause) -> Solution:
     """A chain with no chance in it is one game, which the engine follows in constant memory."""
-    seating = replace(start.seating, rules=replace(start.rules, max_turns=max_turns))
+    seating = replace(start.seating, horizon=max_turns)
     deal = np.array([[rank for seat in start.seats for rank in seat.hand]], np.int16)
     player = BatchPlayer(seating, seed=0, cycle_starts=True)
     [game] = player.play(lambda *_: deal, 0, 1, pause=pause).rows

@@ -66,6 +66,7 @@ class _Store(NamedTuple):
 
 def build(start: Start, budget: Budget, pause: Callable[[int, int], None]) -> Chain:
     """Breadth first. `pause` is told how many states are done, and how many found."""
+    start.check_rules()
     table, branch, search = lay_table(start.seating), blank(Branch), blank(_Search)
     search.done = table.players + 1
     search.found = search.first_state = search.done + 1

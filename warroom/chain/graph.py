@@ -73,9 +73,7 @@ def state_graph(setup: Setup, *, pause: Pause = never_pause) -> Graph:
     ends = sorted({target for target in targets if target < chain.deal})
     ids = {node: number for number, node in enumerate([*states, *ends])}
 
-    named = (card for share in setup.shares for card in share.named)
-    written = {card.value: card.rank for card in (*setup.stock, *named)}
-    names = [written[value] for value in start.values]
+    names = [str(card) if setup.rules.suit_order else card.rank for card in start.cards]
     nodes = []
     for node in states:
         seats = _seats(chain.keys[node].tolist(), start, names)

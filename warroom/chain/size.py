@@ -49,7 +49,9 @@ class Budget:
     states: int = 2**30
 
     def check(self, start: Start) -> None:
-        """Refuse a chain that is not expected to fit."""
+        """Refuse a chain that is not expected to fit, or a rule that it does not support."""
+        if not start.is_foregone:
+            start.check_rules()
         self._hold(start, estimate(start), "has about", self.work)
 
     def watch(self, start: Start, size: Size) -> None:
@@ -83,7 +85,7 @@ def _rounded(number: int) -> str:
 
 
 def estimate(start: Start) -> Size:
-    """On the large side, as a rule."""
+    """Estimate the size of a chain without building it. The estimate is usually too high."""
     if start.is_foregone:
         return Size(1, 1, 1)  # one game is played through, and none of its states is kept
     copies = list(start.copies.values())

@@ -19,11 +19,35 @@ from typing import NamedTuple
 
 import numpy as np
 
+from warroom.cards import Card
 from warroom.core.table import Cards, Seating
+from warroom.options import ANY, Support
 from warroom.rules import Rules
 from warroom.setup import Setup
 
 Ranks = tuple[int, ...]
+
+# A state has only the cards that the seats hold: no turn number, no wars won, and no cards out of play.
+SUPPORTED = Support(
+    "An analysis",
+    {
+        "face_down": [int],
+        "short_hand": ["card_stands", "last_card", "shorten", "lose", "draw"],
+        "pickup": [
+            *("random", "shuffle_in", "reshuffle", "winner_first", "winner_last"),
+            *("seat_order", "as_played", "last_first", "high_first", "low_first"),
+        ],
+        "war_players": ["tied", "all"],
+        "lowest_beats_highest": [False, True],
+        "leftover": ANY,
+        "max_turns": [int],
+        "at_limit": ["unfinished"],
+        "wars_to_win": [None],
+        "ties": ["war"],
+        "ranking": ANY,
+        "suit_order": ANY,
+    },
+)
 
 
 class Seat(NamedTuple):
@@ -44,23 +68,33 @@ class Start:
     """Where a chain begins: at a deal, or in the middle of a game."""
 
     rules: Rules
-    values: tuple[int, ...]  # the deck's, lowest first; a rank is a place in it
+    values: tuple[int, ...]  # the usual value of each rank, from the lowest rank up
     seats: tuple[Seat, ...]
     stock: Ranks = ()
+    cards: tuple[Card, ...] = ()  # one of each rank; by default, the values as integers
 
     @classmethod
     def of(cls, setup: Setup) -> "Start":
-        rank = {value: rank for rank, value in enumerate(setup.values)}
+        rank, cards = setup.order.ranks, setup.order.cards
         seats = (
-            Seat(tuple(rank[card.value] for card in share.named), share.in_order, drawn=share.drawn)
+            Seat(tuple(rank[card] for card in share.named), share.in_order, drawn=share.drawn)
             for share in setup.shares
         )
-        return cls(setup.rules, tuple(rank), tuple(seats), tuple(rank[card.value] for card in setup.stock))
+        stock = tuple(rank[card] for card in setup.stock)
+        return cls.among(setup.rules, cards, tuple(seats), stock)
+
+    @classmethod
+    def among(
+        cls, rules: Rules, cards: tuple[Card, ...], seats: tuple[Seat, ...], stock: Ranks = ()
+    ) -> "Start":
+        """Make a start whose ranks are those of these cards."""
+        return cls(rules, tuple(card.value for card in cards), seats, stock, cards)
 
     @property
     def seating(self) -> Seating:
         held = tuple(seat.held for seat in self.seats)
-        return Seating(self.rules, self.values, held, tuple(len(seat.pile) for seat in self.seats))
+        cards = self.cards or tuple(map(Card.integer, self.values))
+        return Seating(self.rules, cards, held, tuple(len(seat.pile) for seat in self.seats))
 
     @property
     def copies(self) -> Counter[int]:
@@ -71,6 +105,10 @@ class Start:
     def is_foregone(self) -> bool:
         """Whether nothing at all is left to chance, so that the chain is one game."""
         return not self.rules.uses_chance and all(seat.in_order or not seat.held for seat in self.seats)
+
+    def check_rules(self) -> None:
+        """Refuse, by name, a rule that the chain does not support."""
+        SUPPORTED.check(self.rules, "Simulate the game instead.")
 
     @property
     def key_size(self) -> int:

@@ -7,7 +7,7 @@ from warroom.chain.branches import Branch, begin, choose, draw, mark, resume
 from warroom.compiling.jit import compiled, inlined
 from warroom.core.decisions import find_leader, open_turn, plan_war
 from warroom.core.pickups import order_pot
-from warroom.core.table import NOBODY, RESHUFFLE, SHOWS, SHUFFLE_IN, WINNER_FIRST, Cards, Table, copy_cards
+from warroom.core.table import NOBODY, RESHUFFLE, SHOWS, SHUFFLE_IN, Cards, Table, copy_cards, is_fixed
 
 GOES_ON = -1
 
@@ -17,7 +17,7 @@ def deal(table: Table, branch: Branch, before: Cards, drawn: NDArray[np.int64], 
     """Give each seat its `drawn` cards from the stock, and write the state to `after`."""
     begin(branch, before, table.players + 1)
     stock = branch.pile[table.players]
-    table.winner = NOBODY
+    table.taker = NOBODY
     at = 0
     for seat in range(table.players):
         first = branch.first[stock]
@@ -31,14 +31,14 @@ def play(table: Table, branch: Branch, before: Cards, after: Cards) -> int:
     """The seat that wins the game, or `players` for a draw; or GOES_ON, with the next state in `after`."""
     if not resume(branch):
         begin(branch, before, table.players)
-        table.winner = _fight(table, branch)
+        table.taker = _fight(table, branch)
         mark(branch)
-    winner = table.winner
+    winner = table.taker
     if winner == NOBODY:
         return table.players
     if table.held[winner] + table.pot_size == table.dealt:
         return winner
-    shuffled = table.pickup[winner] < WINNER_FIRST
+    shuffled = not is_fixed(table.pickup[winner])
     taken = _take_unordered(table, branch, winner) if shuffled else _take_in_order(table, branch, winner)
     at = 0
     for seat in range(table.players):
@@ -175,7 +175,7 @@ def _write_seat(table: Table, branch: Branch, seat: int, taken: int, key: Cards)
     if pickup == SHUFFLE_IN and pile_start == 3:  # one card has no order to keep
         pile_start = 2
         key[2] >>= 1
-    _seal(key[pile_start:at], seat != table.winner or pickup < WINNER_FIRST)
+    _seal(key[pile_start:at], seat != table.taker or not is_fixed(pickup))
     # A side pile with no hand before it is about to be turned over.
     has_pile = pickup == SHUFFLE_IN or (pickup == RESHUFFLE and pile_start > 2)
     key[0], key[1] = at - 2, at - pile_start if has_pile else 0

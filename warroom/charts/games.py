@@ -17,26 +17,41 @@ from warroom.charts.canvas import (
     line_style,
     render,
 )
+from warroom.charts.chart import Chart
 from warroom.charts.lettering import seat_labels
-from warroom.charts.wording import counted, setup_facts
-from warroom.game import Game
-from warroom.odds.chances import Know
-from warroom.odds.course import Course
-from warroom.stats.summary import Json
+from warroom.odds.chances import odds_history
+from warroom.odds.course import Course, trace_course
+from warroom.results.base import Json
+from warroom.results.odds import Know
+from warroom.wording import counted, setup_facts
 
 if TYPE_CHECKING:
     from matplotlib.axes import Axes
 
+    from warroom.game import Game
+
 GameChart = Literal["cards", "odds"]
 Numbers = NDArray[np.float64]
 
+POINTS_IN_CHART = 100
 _MOST_DOTS = 30
 _MOST_WAR_MARKS = 150
 _UNWON = {"draw": ("Draw", "s"), "cycle": ("Never ends", "o"), "unfinished": ("Unfinished", "x")}
+_WON_BY = {"most_cards": ", with the most cards", "wars": ", by wars"}
 _KNOWING = {"order": "seeing every card as it lies", "cards": "knowing who holds what, but not the order"}
 
 
-def cards_chart(game: Game, course: Course, *, names: Sequence[str] | None = None, format: Format) -> bytes:
+def chart_of_game(name: GameChart, game: "Game", dealt: "Game", know: Know) -> Chart:
+    """Work out a chart of a game so far. `dealt` is the same game at its deal, and is moved."""
+    names, now = game.setup.names, game.restore(game.setup, game.index, game.snapshot())
+    if name == "cards":
+        course = trace_course(dealt, game.turn)
+        return Chart(lambda format: cards_chart(now, course, names=names, format=format))
+    history = odds_history(dealt, game.turn, know, points=POINTS_IN_CHART)
+    return Chart(lambda format: odds_chart(now, history, know=know, names=names, format=format))
+
+
+def cards_chart(game: "Game", course: Course, *, names: Sequence[str] | None = None, format: Format) -> bytes:
     turns = [held.turn for held in course.held.items]
     counts = np.array([held.counts for held in course.held.items], float).T
     counts[:, 1:][counts[:, :-1] == 0] = np.nan  # a line ends where its player goes out
@@ -57,7 +72,7 @@ def cards_chart(game: Game, course: Course, *, names: Sequence[str] | None = Non
 
 
 def odds_chart(
-    game: Game, history: Json, *, know: Know, names: Sequence[str] | None = None, format: Format
+    game: "Game", history: Json, *, know: Know, names: Sequence[str] | None = None, format: Format
 ) -> bytes:
     """`history` is what `odds_history` gives."""
     points = history["points"]
@@ -92,11 +107,11 @@ def _with_bounds(chance: Json) -> list[float]:
     return [chance["probability"], *chance.get("ci95", [chance["probability"]] * 2)]
 
 
-def _facts(game: Game) -> list[str]:
+def _facts(game: "Game") -> list[str]:
     turns = counted(game.turn, "turn")
     state = {
         "active": f"{turns} so far",
-        "won": f"Seat {game.winner} won in {turns}",
+        "won": f"Seat {game.winner} won in {turns}{_WON_BY.get(game.won_by or '', '')}",
         "draw": f"Drawn in {turns}",
         "cycle": f"Never ends: repeats every {counted(game.cycle.length if game.cycle else 0, 'turn')}",
         "turn_limit": f"Cut off after {turns}",

@@ -1,7 +1,6 @@
 """The charts of a simulation."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass
 from typing import TYPE_CHECKING, Any, Literal
 
 import numpy as np
@@ -23,55 +22,34 @@ from warroom.charts.canvas import (
     render,
     say,
 )
-from warroom.charts.lettering import font_families, seat_labels, variant_labels
-from warroom.charts.wording import counted, percent, setup_facts
-from warroom.setup import Setup
-from warroom.stats.summary import Json, histogram, summarise
+from warroom.charts.lettering import font_families, seat_labels
+from warroom.results.base import Json
+from warroom.stats.estimates import share
+from warroom.stats.overview import Tallied
+from warroom.stats.summary import histogram
 from warroom.stats.tally import Tally
+from warroom.wording import counted, percent
 
 if TYPE_CHECKING:
     from matplotlib.axes import Axes
     from matplotlib.lines import Line2D
 
-SimulationChart = Literal["lengths", "survival", "wins", "top-cards"]
+SimulationChart = Literal["lengths", "survival", "wins", "top-cards", "strength"]
 
 _MOST_BINS = 100
 _MOST_POINTS = 600
 _MOST_LABELLED = 9
-_NOTHING_PLAYED = "No game has been played yet"
+NOTHING_PLAYED = "No game has been played yet"
 _UNWON = {"draw": "Draw", "cycle": "Never ends", "turn_limit": "Cut off"}
 _TOP_CARDS = {"A": "aces", "JOKER": "jokers"}
-
-
-@dataclass(frozen=True)
-class Tallied:
-    """`exact` says that the tally covers every deal."""
-
-    setup: Setup
-    tally: Tally
-    exact: bool = False
-
-    @property
-    def result(self) -> Json:
-        players = self.setup.players
-        return summarise(self.tally, players=players, seconds_per_turn=1, final=True, exact=self.exact)
-
-    @property
-    def facts(self) -> list[str]:
-        games = self.tally.games
-        played = f"Every deal: {counted(games, 'game')}" if self.exact else counted(games, "game")
-        return [played, *setup_facts(self.setup)]
-
-    def count(self, status: str) -> int:
-        return sum(count for ending, count in self.tally.endings.items() if ending.status == status)
 
 
 def simulation_chart(
     name: SimulationChart, run: Tallied, *, names: Sequence[str] | None = None, format: Format
 ) -> bytes:
-    """`names` are the players'."""
+    """Draw one of a simulation's charts. `names` are those of the players."""
     if not run.tally.games:
-        return render(lambda axes: say(axes, _NOTHING_PLAYED), title="War", facts=run.facts, format=format)
+        return render(lambda axes: say(axes, NOTHING_PLAYED), title="War", facts=run.facts, format=format)
     match name:
         case "lengths":
             return _lengths(run, format)
@@ -81,29 +59,8 @@ def simulation_chart(
             return _wins(run, seat_labels(names, run.setup.players), format)
         case "top-cards":
             return _top_cards(run, format)
-
-
-def comparison_chart(variants: Sequence[tuple[str, Tallied]], *, format: Format) -> bytes:
-    """Each named variant's survival curve."""
-    runs = [run for _, run in variants]
-    shared = [fact for fact in runs[0].facts if all(fact in run.facts for run in runs)]
-    games = sorted(run.tally.games for run in runs)
-    each = counted(games[-1], "game") if games[0] == games[-1] else f"{games[0]:,} to {games[-1]:,} games"
-
-    def draw(axes: "Axes") -> None:
-        if games[-1]:
-            add_legend(axes, variant_labels([name for name, _ in variants]), _draw_survival(axes, runs))
-        else:
-            say(axes, _NOTHING_PLAYED)
-
-    return render(
-        draw,
-        title=f"Games of War still going, in {counted(len(runs), 'variant')}",
-        facts=[f"{each} each", *(fact for fact in shared if fact != runs[0].facts[0])],
-        note=_survival_note(runs),
-        height=max(HEIGHT, 0.6 + 0.21 * len(runs)),
-        format=format,
-    )
+        case "strength":
+            return _strength(run, format)
 
 
 def _lengths(run: Tallied, format: Format) -> bytes:
@@ -143,7 +100,7 @@ def _round_widths() -> list[int]:
 
 
 def _histogram(tally: Tally) -> NDArray[np.int64]:
-    """A row of lengths and a row of counts."""
+    """Give the histogram as a row of lengths and a row of counts."""
     return np.array(histogram(tally), np.int64).reshape(-1, 2).T
 
 
@@ -158,22 +115,14 @@ def _unended(run: Tallied) -> str:
 
 def _survival(run: Tallied, format: Format) -> bytes:
     def draw(axes: "Axes") -> None:
-        (curve,) = _draw_survival(axes, [run])
+        (curve,) = draw_survival(axes, [run])
         axes.fill_between(*curve.get_data(), step="post", color=BLUE, alpha=0.12, linewidth=0)
 
     note = f"The curve stays above zero for {unended}." if (unended := _unended(run)) else ""
     return render(draw, title="Games of War still going", facts=run.facts, note=note, format=format)
 
 
-def _survival_note(runs: Sequence[Tallied]) -> str:
-    notes = {
-        "cycle": "A game that is proven endless counts as still going.",
-        "turn_limit": "Where games were cut off, the curve stops at the turn limit.",
-    }
-    return " ".join(note for status, note in notes.items() if any(run.count(status) for run in runs))
-
-
-def _draw_survival(axes: "Axes", runs: Sequence[Tallied]) -> list["Line2D"]:
+def draw_survival(axes: "Axes", runs: Sequence[Tallied]) -> list["Line2D"]:
     histograms = [_histogram(run.tally) for run in runs]
     reaches = [
         int(lengths[np.searchsorted(counts.cumsum(), 0.995 * counts.sum())])
@@ -206,7 +155,7 @@ def _wins(run: Tallied, seats: list[str], format: Format) -> bytes:
     def draw(axes: "Axes") -> None:
         rows = range(len(bars))
         colours = [BLUE] * len(seats) + [FAINT] * len(unwon)
-        whiskers = None if run.exact else _whiskers(bars)
+        whiskers = None if run.exact else whiskers_of(bars)
         axes.barh(rows, [bar["share"] for bar in bars], 0.7, color=colours, xerr=whiskers, ecolor=INK)
         for row, bar in enumerate(bars):
             _label(axes, percent(bar["share"]), (bar["ci95"][1], row), (6, 0), va="center")
@@ -218,6 +167,9 @@ def _wins(run: Tallied, seats: list[str], format: Format) -> bytes:
         as_shares(axes.xaxis, "Share of all games")
 
     notes = [] if run.exact else ["The lines are 95% intervals."]
+    for way, words in {"most_cards": "the most cards", "wars": "wars"}.items():
+        if won := result["won_by"][way]["share"]:
+            notes.append(f"{percent(won)} of the games were won by {words}.")
     if run.count("turn_limit"):
         notes.append(f"Games were cut off at turn {run.setup.rules.max_turns:,}.")
     height = max(2.6, min(1 + 0.5 * len(bars), HEIGHT), 0.8 + 0.2 * len(bars))
@@ -229,14 +181,13 @@ def _top_cards(run: Tallied, format: Format) -> bytes:
     groups = run.result["by_top_cards"]
     held, wins = [group["held"] for group in groups], [group["wins"][0] for group in groups]
     shares = [win["share"] for win in wins]
-    cards = (*run.setup.stock, *(card for share in run.setup.shares for card in share.named))
-    top = max(cards)
+    top = run.setup.order.cards[-1]
     top_cards = _TOP_CARDS.get(top.rank, "top cards")
 
     def draw(axes: "Axes") -> None:
         as_counts(axes.xaxis, f"{top_cards.capitalize()} dealt to seat 1")
         as_shares(axes.yaxis, "Share of those games that seat 1 wins")
-        whiskers = None if run.exact else _whiskers(wins)
+        whiskers = None if run.exact else whiskers_of(wins)
         if held[-1] - held[0] < _MOST_LABELLED:
             axes.bar(held, shares, 0.7, color=BLUE, yerr=whiskers, ecolor=INK)
             for count, win in zip(held, wins, strict=True):
@@ -257,7 +208,34 @@ def _top_cards(run: Tallied, format: Format) -> bytes:
     return render(draw, title=title, facts=run.facts, note=" ".join(notes), format=format)
 
 
-def _whiskers(shares: Sequence[Json]) -> NDArray[np.float64]:
+def _strength(run: Tallied, format: Format) -> bytes:
+    bands = run.result["by_strength"] or []
+    middles = [(band["from"] + band["to"]) / 2 for band in bands]
+    wins = [
+        share(round(band["seat_1_wins"] * band["games"]), band["games"], exact=run.exact) for band in bands
+    ]
+
+    def draw(axes: "Axes") -> None:
+        if not bands:
+            say(axes, "This simulation was stored without its strengths")
+            return
+        whiskers = None if run.exact else whiskers_of(wins)
+        shares = [win["share"] for win in wins]
+        axes.errorbar(middles, shares, whiskers, fmt="o", ms=4, color=BLUE, ecolor=FAINT, elinewidth=0.9)
+        axes.set_ylim(-0.02, 1.02)
+        as_counts(axes.xaxis, "Strength: the sum of the values dealt to seat 1")
+        as_shares(axes.yaxis, "Share of those games that seat 1 wins")
+
+    notes = [] if run.exact or not bands else ["The lines are 95% intervals."]
+    if bands and (width := bands[0]["to"] - bands[0]["from"] + 1) > 1:
+        notes.append(f"Each dot is a band of {width:,} strengths.")
+    if unended := _unended(run):
+        notes.append(f"Counted as not won: {unended}.")
+    title = "What a strong hand is worth in War"
+    return render(draw, title=title, facts=run.facts, note=" ".join(notes), format=format)
+
+
+def whiskers_of(shares: Sequence[Json]) -> NDArray[np.float64]:
     return np.abs([[end - share["share"] for end in share["ci95"]] for share in shares]).T
 
 

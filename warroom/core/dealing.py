@@ -11,6 +11,9 @@ from warroom.core.chance import TABLE, game_key, shuffle, stream
 from warroom.core.table import Cards, PerCard, PerSeat, copy_cards
 from warroom.setup import Setup
 
+# Gives the deals with the indexes from start to stop.
+DealSource = Callable[[int, int], Cards]
+
 
 class _Plan(Struct):
     """A deal is every seat's cards in one row, seat after seat."""
@@ -28,6 +31,8 @@ class _Plan(Struct):
 
 
 class Dealer:
+    """Deals a setup's shuffled games."""
+
     def __init__(self, setup: Setup, number: Callable[[Card], int]) -> None:
         """`number` gives the small number that stands for a card in the deals."""
         shares = setup.shares
@@ -50,7 +55,7 @@ class Dealer:
         plan.places[: len(draws)] = [place for _, place in sorted(draws)]  # one at a time, round the table
 
     def deal(self, start: int, stop: int) -> Cards:
-        """A row for each index."""
+        """Deal the games with these indexes, a row for each."""
         deals = np.empty((stop - start, self._width), np.int16)
         _deal(self._plan, self._seed, start, deals)
         return deals

@@ -7,6 +7,7 @@ from warroom.cards import MAX_CARDS
 from warroom.compiling.jit import compiled, inlined
 from warroom.core.chance import PICKS_PER_WORD, TABLE, Word, coins, pick, shuffle, splitmix, stream
 from warroom.core.table import (
+    ASIDE,
     HIGH_FIRST,
     LAST_FIRST,
     LOW_FIRST,
@@ -20,32 +21,59 @@ from warroom.core.table import (
     WINNER_LAST,
     Table,
     copy_cards,
+    count_of,
     hand_of,
+    is_fixed,
 )
 from warroom.setup import MAX_PLAYERS
 
 
 @inlined
 def take_pot(table: Table, winner: int) -> None:
-    if table.top[winner] + table.held[winner] + table.pot_size > SHELF:
-        copy_cards(hand_of(table, winner), table.shelves[winner], table.held[winner])
-        table.top[winner] = 0
-
+    """Give the pot to its winner, and leave it in `taken` in the order of the pickup."""
     pickup = table.pickup[winner]
-    if pickup >= WINNER_FIRST:
+    if is_fixed(pickup):
         order_pot(table, winner)
     else:
         copy_cards(table.pot, table.taken, table.pot_size)
     if pickup == RANDOM:
         _shuffle_taken(table)
+    _receive(table, winner, table.pot_size, TABLE)
+
+
+@compiled
+def return_cards(table: Table) -> None:
+    """After a tie, give each player the card that they showed, as a pot of one."""
+    for played in range(table.pot_size):
+        seat = np.int64(table.pot_seat[played])
+        table.taken[0] = table.pot[played]
+        _receive(table, int(seat), 1, int(seat) + 1)
+
+
+@inlined
+def discard_pot(table: Table) -> None:
+    copy_cards(table.pot, table.discards[table.discarded :], table.pot_size)
+    table.discarded += table.pot_size
+
+
+@inlined
+def _receive(table: Table, seat: int, count: int, use: int) -> None:
+    """Add the first `count` cards of `taken` to a seat's own. `use` is the stream for sliding them in."""
+    owned, pickup = count_of(table, seat), table.pickup[seat]
+    if table.top[seat] + owned + count > SHELF:
+        copy_cards(hand_of(table, seat), table.shelves[seat], owned)
+        table.top[seat] = 0
 
     if pickup == SHUFFLE_IN:
-        _slide_in(table, winner)
+        _slide_in(table, seat, count, stream(table.turn, use))
     else:
-        copy_cards(table.taken, hand_of(table, winner)[table.held[winner] :], table.pot_size)
-    table.held[winner] += table.pot_size
+        copy_cards(table.taken, hand_of(table, seat)[owned:], count)
+    if pickup == ASIDE:
+        table.aside[seat] += count
+    else:
+        table.held[seat] += count
     if pickup == RESHUFFLE:
-        table.piled[winner] += table.pot_size
+        table.piled[seat] += count
 
 
 @inlined
@@ -58,16 +86,16 @@ def _shuffle_taken(table: Table) -> None:
 
 
 @compiled
-def _slide_in(table: Table, winner: int) -> None:
-    hand = hand_of(table, winner)
+def _slide_in(table: Table, seat: int, count: int, start: int) -> None:
+    hand = hand_of(table, seat)
     word = Word(0)
-    for n in range(table.pot_size):
+    for n in range(count):
         if n % PICKS_PER_WORD == 0:
-            word = splitmix(table.key, stream(table.turn, TABLE) + n // PICKS_PER_WORD)
-        held = table.held[winner] + n
+            word = splitmix(table.key, start + n // PICKS_PER_WORD)
+        held = table.held[seat] + n
         place, word = pick(word, held + 1)
         copy_cards(hand[place:], hand[place + Word(1) :], held - int(np.int64(place)))
-        hand[place] = table.pot[n]
+        hand[place] = table.taken[n]
 
 
 @compiled
@@ -83,7 +111,7 @@ def order_pot(table: Table, winner: int) -> None:
 
 @inlined
 def _precedence(table: Table, winner: int, played: int) -> int:
-    """Lower goes first, and equals go as played."""
+    """Give the sort key of a card in the pot. Lower keys go first, and equal ones stay as played."""
     pickup = table.pickup[winner]
     seat = np.int64(table.pot_seat[played])
     rank = np.int64(table.rank[table.pot[played]])
@@ -107,7 +135,7 @@ def _precedence(table: Table, winner: int, played: int) -> int:
 
 @inlined
 def _sort(keys: NDArray[np.int64], count: int) -> None:
-    """Shellsort. Numba's own sort allocates, which costs more than sorting most pots."""
+    """Sort by Shell's method. Numba's own sort allocates, which costs more than sorting most pots."""
     gap = 1
     while gap * 9 < count:
         gap = gap * 3 + 1

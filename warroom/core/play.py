@@ -6,38 +6,42 @@ from warroom.compiling.jit import compiled, inlined
 from warroom.compiling.pausing import WorkMeter, count_work
 from warroom.core.chance import shuffle, stream
 from warroom.core.decisions import find_leader, open_turn, plan_war
-from warroom.core.pickups import take_pot
-from warroom.core.rows import DRAW, WON
-from warroom.core.table import NOBODY, SHOWS, Table, hand_of
+from warroom.core.judging import judge_turn
+from warroom.core.pickups import discard_pot, return_cards, take_pot
+from warroom.core.table import DISCARD, NOBODY, RETURN, SHOWS, WAR, Table, count_of, hand_of
 
 
 @compiled
 def play_turn(table: Table, meter: WorkMeter) -> None:
-    """Leaves its trace on the table: `pot`, `moves`, `taken`, and the `winner` of the pot."""
+    """Play one turn, and leave its trace on the table: the `pot`, `moves`, `taken` and `taker`."""
     table.turn += 1
     open_turn(table)
     for place in range(table.playing):
         _show(table, table.seats[place])
-    winner = find_leader(table)
-    if winner == NOBODY:
-        winner = _fight(table)
+    taker = find_leader(table)
+    if taker == NOBODY and table.ties == WAR:
+        taker = _fight(table)
 
-    table.winner = winner
-    if winner == NOBODY:
-        table.status = DRAW
-    else:
-        take_pot(table, winner)
-        if table.held[winner] == table.dealt:
-            table.status = WON
+    table.taker = taker
+    if taker != NOBODY:
+        take_pot(table, taker)
+    elif table.ties == DISCARD:
+        discard_pot(table)
+    elif table.ties == RETURN:
+        return_cards(table)
+    if table.detailed:
+        table.low_point = min(table.low_point, count_of(table, 0))
+        table.cards_laid += table.pot_size
     # With many cards, sliding one in or comparing two positions costs more than laying it.
     work = (table.pot_size + table.battle * table.playing) * (1 + table.dealt // 128)
     _put_out_empty_hands(table)
+    judge_turn(table)
     count_work(meter, work)  # last, so that a pause finds the turn whole
 
 
 @compiled
 def _fight(table: Table) -> int:
-    """Wars, until someone takes the pot or NOBODY is left."""
+    """Fight wars until one seat leads, and return that seat, or NOBODY if no fighter is left."""
     winner = NOBODY
     while winner == NOBODY and table.contending:
         plan_war(table)

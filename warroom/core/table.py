@@ -8,11 +8,11 @@ import numpy as np
 from numba.core import cgutils
 from numpy.typing import NDArray
 
-from warroom.cards import MAX_CARDS
+from warroom.cards import MAX_CARDS, Card
 from warroom.compiling.jit import Struct, blank, compiled, inlined, pasted, primitive
 from warroom.core.chance import Word
 from warroom.core.rows import ACTIVE
-from warroom.rules import Pickup, Rules, ShortHand
+from warroom.rules import Pickup, Rules, ShortHand, Ties
 from warroom.setup import MAX_PLAYERS, Setup
 
 # Compiled code knows an option by its place in these tuples.
@@ -20,12 +20,14 @@ SHORT_HANDS: tuple[ShortHand, ...] = get_args(ShortHand)
 CARD_STANDS, LAST_CARD, SHORTEN, LOSE, CALL_A_DRAW = range(len(SHORT_HANDS))
 PICKUPS: tuple[Pickup, ...] = get_args(Pickup)
 RANDOM, SHUFFLE_IN, RESHUFFLE, WINNER_FIRST, WINNER_LAST = range(5)
-SEAT_ORDER, AS_PLAYED, LAST_FIRST, HIGH_FIRST, LOW_FIRST = range(5, len(PICKUPS))
+SEAT_ORDER, AS_PLAYED, LAST_FIRST, HIGH_FIRST, LOW_FIRST, ASIDE = range(5, len(PICKUPS))
+TIES: tuple[Ties, ...] = get_args(Ties)
+WAR, DISCARD, RETURN = range(len(TIES))
 
 # What a seat does in one battle.
 WATCHES, SHOWS, STANDS, DROPS_OUT = range(4)
 
-NOBODY = -1
+NOBODY = NEVER = -1
 # Every war takes a card or puts a fighter out of the turn.
 MAX_BATTLES = MAX_CARDS + MAX_PLAYERS
 # A hand creeps along its shelf, and is moved back at the end. The odd size spreads shelves over the cache.
@@ -46,34 +48,50 @@ class Table(Struct):
     all_fight: int
     lowest: int  # the rank that beats `highest`, or NOBODY
     highest: int
-    max_turns: int
-    uses_chance: int
+    ties: int
+    sets_aside: int
+    wars_to_win: int  # or NEVER
+    count_at: int  # the turn after which the most cards win, or NEVER
+    may_cycle: int
     pickup: PerSeat
+    rank: PerCard  # a card is a small number, and this gives its rank
+
+    # How each game starts, and how it is to be played.
     dealt: int
     share: PerSeat  # cards held at the start
     share_piled: PerSeat
-    rank: PerCard  # a card is a small number, and its rank the place of its value among the deck's
+    share_wars_won: PerSeat
+    horizon: int  # the turn at which a game is given up
+    detailed: int  # whether to keep `low_point` and `cards_laid`
 
     # The game so far.
     key: Word
     status: int
     winner: int
+    won_by: int
     turn: int
     wars: int
     deepest_war: int
     cycle_start: int
     cycle_length: int
+    low_point: int
+    cards_laid: int
     out_at: PerSeat
 
     # The position. A seat's cards are shelves[seat, top : top + held]; the last `piled` are its pile.
+    # A pile that is set `aside` is never played, so it is not `held`, and lies behind those that are.
     playing: int
     seats: Places  # the first `playing` hold cards
     top: Places
     held: PerSeat
     piled: PerSeat
+    aside: PerSeat
+    wars_won: PerSeat  # counted only under `wars_to_win`
+    discarded: int
 
     # The turn in progress, or the one just played.
     battle: int  # 0 is the opening, so this also counts the wars
+    taker: int  # the seat that takes the pot, or NOBODY
     contending: int
     contenders: Places  # the first `contending` have their cards compared
     shown: PerSeat  # the rank that each seat last showed
@@ -87,6 +105,7 @@ class Table(Struct):
     taken: PerCard  # the pot in the order of the pickup
 
     # The large parts come last, so that the rest lies close together.
+    discards: PerCard
     depths: Annotated[NDArray[np.int64], MAX_BATTLES]  # turns so far, by the wars in them
     sort_keys: Annotated[NDArray[np.int64], MAX_CARDS]
     moves: Annotated[NDArray[np.int8], MAX_BATTLES, MAX_PLAYERS]
@@ -98,18 +117,21 @@ class Seating:
     """All that a game starts from, but for which card lies where."""
 
     rules: Rules
-    values: tuple[int, ...]  # the deck's, lowest first; a rank is a place in it
+    cards: tuple[Card, ...]  # one of each rank, lowest first
     held: tuple[int, ...]
     piled: tuple[int, ...]  # how many of those held lie in the side pile, behind the hand
+    wars_won: tuple[int, ...] = ()
+    # A budget, and no rule: the turn at which to give a game up. By default it is `max_turns`.
+    horizon: int | None = None
 
     @classmethod
     def of(cls, setup: Setup) -> "Seating":
         held = tuple(share.size for share in setup.shares)
-        return cls(setup.rules, tuple(setup.values), held, (0,) * setup.players)
+        return cls(setup.rules, setup.order.cards, held, (0,) * setup.players)
 
 
 def lay_table(seating: Seating, ranks: list[int] | None = None) -> Table:
-    """An empty table. `ranks` gives each card's rank; without it, cards are their own ranks."""
+    """Make an empty table. `ranks` gives each card's rank; without it, cards are their own ranks."""
     rules, players = seating.rules, len(seating.held)
     table = blank(Table)
     table.players = players
@@ -117,21 +139,40 @@ def lay_table(seating: Seating, ranks: list[int] | None = None) -> Table:
     table.short_hand = SHORT_HANDS.index(rules.short_hand)
     table.all_fight = rules.war_players == "all"
     table.lowest = 0 if rules.lowest_beats_highest else NOBODY
-    table.highest = len(seating.values) - 1
-    table.max_turns = rules.max_turns
-    table.uses_chance = rules.uses_chance
+    table.highest = len(seating.cards) - 1
+    table.ties = TIES.index(rules.ties)
+    table.sets_aside = "aside" in rules.pickups(1)
+    table.wars_to_win = rules.wars_to_win or NEVER
+    table.count_at = rules.max_turns if rules.at_limit == "most_cards" else NEVER
+    table.may_cycle = rules.may_cycle
     table.pickup[:players] = [PICKUPS.index(pickup) for pickup in rules.pickups(players)]
+    ranks = ranks or list(range(len(seating.cards)))
+    table.rank[: len(ranks)] = ranks
+
     table.dealt = sum(seating.held)
     table.share[:players] = seating.held
     table.share_piled[:players] = seating.piled
-    ranks = ranks or list(range(len(seating.values)))
-    table.rank[: len(ranks)] = ranks
+    table.share_wars_won[: len(seating.wars_won)] = seating.wars_won
+    table.horizon = seating.horizon or rules.max_turns
     return table
+
+
+@inlined
+def is_fixed(pickup: int) -> bool:
+    """Tell whether a pickup leaves nothing to chance."""
+    return pickup >= WINNER_FIRST
+
+
+@inlined
+def count_of(table: Table, seat: int) -> int:
+    """Count all that a seat owns: its hand, and its pile whether or not that is ever played."""
+    count: int = table.held[seat] + table.aside[seat]
+    return count
 
 
 @pasted
 def hand_of(table: Table, seat: int) -> Cards:
-    """The seat's shelf from its top card on."""
+    """Give the seat's shelf from its top card on."""
     return table.shelves[seat, table.top[seat] :]
 
 
@@ -141,27 +182,30 @@ def _emit_copy(builder: Any, source: Any, target: Any, count: Any) -> None:
 
 @primitive(returns=numba.void, emit=_emit_copy)
 def copy_cards(source: Cards, target: Cards, count: int) -> None:
-    """They may overlap."""
+    """Copy `count` cards, rightly even where the source and the target overlap."""
     target[:count] = source[:count]
 
 
 @compiled
 def start_game(table: Table, deal: Cards, key: Word) -> None:
-    """`deal` is every seat's cards, one seat after another, top first."""
+    """Set the table for a new game. `deal` is every seat's cards, one seat after another, top first."""
     for depth in range(table.deepest_war + 1):
         table.depths[depth] = 0
     table.key = key
     table.status = ACTIVE
-    table.winner = NOBODY
+    table.winner = table.taker = NOBODY
     table.turn = table.wars = table.deepest_war = table.cycle_start = table.cycle_length = 0
-    table.playing = table.pot_size = 0
+    table.playing = table.pot_size = table.battle = table.discarded = table.cards_laid = 0
+    table.low_point = table.share[0]
     first = 0
     for seat in range(table.players):
         table.top[seat] = table.out_at[seat] = 0
-        table.held[seat] = table.share[seat]
-        table.piled[seat] = table.share_piled[seat]
-        copy_cards(deal[first:], hand_of(table, seat), table.held[seat])
-        first += table.held[seat]
+        table.aside[seat] = table.share_piled[seat] if table.sets_aside else 0
+        table.held[seat] = table.share[seat] - table.aside[seat]
+        table.piled[seat] = table.share_piled[seat] - table.aside[seat]
+        table.wars_won[seat] = table.share_wars_won[seat]
+        copy_cards(deal[first:], hand_of(table, seat), table.share[seat])
+        first += table.share[seat]
         if table.held[seat]:
             table.seats[table.playing] = seat
             table.playing += 1
@@ -172,14 +216,15 @@ def copy_position(source: Table, target: Table) -> None:
     for seat in range(source.players):
         target.top[seat] = 0
         target.held[seat] = source.held[seat]
+        target.wars_won[seat] = source.wars_won[seat]
         copy_cards(hand_of(source, seat), hand_of(target, seat), source.held[seat])
 
 
 @inlined
 def same_position(table: Table, other: Table) -> bool:
-    """Whether each seat holds the same values in the same order."""
+    """Tell whether each seat holds the same ranks in the same order, and has won as many wars."""
     for seat in range(table.players):
-        if table.held[seat] != other.held[seat]:
+        if table.held[seat] != other.held[seat] or table.wars_won[seat] != other.wars_won[seat]:
             return False
     for seat in range(table.players):
         ours, theirs = hand_of(table, seat), hand_of(other, seat)

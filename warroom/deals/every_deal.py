@@ -1,4 +1,4 @@
-"""Every distinct deal of a setup, by values, numbered in dictionary order from seat 1's top card.
+"""Every distinct deal of a setup, by ranks, numbered in dictionary order from seat 1's top card.
 
 Each counts once. In a plain deal of the whole deck they are also equally likely. Where cards are left out,
 or drawn into a holding, some come up more often than others, so a share of the deals is not a probability.
@@ -14,10 +14,10 @@ from numpy.typing import NDArray
 from warroom.cards import Card
 from warroom.compiling.jit import compiled, inlined
 from warroom.compiling.pausing import Pause, never_pause
+from warroom.core.dealing import DealSource
 from warroom.core.table import Cards, copy_cards
 from warroom.deals.counting import OpenHand, count_rows
 from warroom.errors import SetupError
-from warroom.series.batches import DealSource
 from warroom.setup import Setup
 
 Counts = NDArray[np.int64]
@@ -35,17 +35,12 @@ def every_deal(setup: Setup, *, pause: Pause = never_pause) -> DealSource:
 
 
 def setup_of_deal(setup: Setup, index: int, *, pause: Pause = never_pause) -> Setup:
-    """A setup with every hand given, which plays the game of that deal."""
-    values = setup.values
-    row = [values[rank] for rank in every_deal(setup, pause=pause)(index, index + 1)[0].tolist()]
-    stock, dealt = _by_value(setup.stock), iter(row)
-    hands = []
-    for share in setup.shares:
-        named = _by_value(share.named)
-        hands.append(tuple((named[value] or stock[value]).pop(0) for value in islice(dealt, share.size)))
+    """Give a setup with every hand written out, which plays the game of that deal."""
+    row = every_deal(setup, pause=pause)(index, index + 1)[0].tolist()
+    hands = hands_of_deal(setup, row)
     # Given hands are their own deck. With an end of the real one left out, no card may take over its part.
-    upsets = setup.rules.lowest_beats_highest and {values[0], values[-1]} <= set(row)
-    return replace(setup, hands=tuple(hands), rules=replace(setup.rules, lowest_beats_highest=upsets))
+    upsets = setup.rules.lowest_beats_highest and {0, len(setup.order.cards) - 1} <= set(row)
+    return replace(setup, hands=hands, rules=replace(setup.rules, lowest_beats_highest=upsets))
 
 
 def refuse_chance(setup: Setup) -> None:
@@ -58,22 +53,32 @@ def refuse_chance(setup: Setup) -> None:
         )
 
 
-def _by_value(cards: tuple[Card, ...]) -> defaultdict[int, list[Card]]:
-    by_value = defaultdict(list)
+def hands_of_deal(setup: Setup, row: list[int]) -> tuple[tuple[Card, ...], ...]:
+    """Turn a deal, which is a row of ranks, into hands of the setup's own cards."""
+    stock, dealt = _by_rank(setup, setup.stock), iter(row)
+    hands = []
+    for share in setup.shares:
+        named = _by_rank(setup, share.named)
+        hands.append(tuple((named[rank] or stock[rank]).pop(0) for rank in islice(dealt, share.size)))
+    return tuple(hands)
+
+
+def _by_rank(setup: Setup, cards: tuple[Card, ...]) -> defaultdict[int, list[Card]]:
+    by_rank = defaultdict(list)
     for card in cards:
-        by_value[card.value].append(card)
-    return by_value
+        by_rank[setup.order.ranks[card]].append(card)
+    return by_rank
 
 
 def _open_hands(setup: Setup) -> tuple[dict[int, OpenHand], Counter[int]]:
     """The hands that can lie in more than one way, by seat, and the stock."""
-    rank = {value: rank for rank, value in enumerate(setup.values)}
+    rank = setup.order.ranks
     hands = {}
     for seat, share in enumerate(setup.shares):
-        named = Counter(rank[card.value] for card in share.named)
+        named = Counter(rank[card] for card in share.named)
         if share.drawn or (len(named) > 1 and not share.in_order):
             hands[seat] = OpenHand(named, share.drawn)
-    return hands, Counter(rank[card.value] for card in setup.stock)
+    return hands, Counter(rank[card] for card in setup.stock)
 
 
 class _Deals:
@@ -85,18 +90,18 @@ class _Deals:
     def __init__(self, setup: Setup, pause: Pause) -> None:
         self._setup, self._pause = setup, pause
         self._count = count_deals(setup, pause=pause)
-        rank = {value: rank for rank, value in enumerate(setup.values)}
+        rank = setup.order.ranks
         hands, stock = _open_hands(setup)
         row: list[int] = []
         places = []
         for seat, share in enumerate(setup.shares):
             if seat in hands:
                 places += [(len(row) + place, seat) for place in range(share.size)]
-            row += [rank[card.value] for card in share.named] + [0] * share.drawn
+            row += [rank[card] for card in share.named] + [0] * share.drawn
         self._row = np.array(row, np.int16)
         self._places = np.array(places, np.int64).reshape(-1, 2)
         # A line for each seat: its named cards by rank, then its draws. The last line is the stock.
-        self._supply = np.zeros((setup.players + 1, len(rank) + 1), np.int64)
+        self._supply = np.zeros((setup.players + 1, len(setup.order.cards) + 1), np.int64)
         self._supply[-1, list(stock)] = list(stock.values())
         for seat, hand in hands.items():
             self._supply[seat, [*hand.named, -1]] = [*hand.named.values(), hand.drawn]

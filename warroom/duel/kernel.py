@@ -16,8 +16,8 @@ from warroom.core.batch import write_row
 from warroom.core.chance import game_key
 from warroom.core.endings import play_out, seek_cycle
 from warroom.core.play import play_turn
-from warroom.core.rows import ACTIVE, CYCLE, WON, Row, Rows
-from warroom.core.table import RANDOM, RESHUFFLE, SHUFFLE_IN, WINNER_FIRST, Cards, Seating, Table, start_game
+from warroom.core.rows import ACTIVE, BY_MOST_CARDS, CYCLE, DRAW, WON, Row, Rows
+from warroom.core.table import RANDOM, RESHUFFLE, SHUFFLE_IN, Cards, Seating, Table, is_fixed, start_game
 from warroom.duel.lanes import (
     Lane,
     give_to_table,
@@ -38,7 +38,7 @@ Lanes = NDArray[np.void]
 
 def duel_player(seating: Seating) -> Callable[..., None]:
     """A faster `play_batch` for this seating."""
-    rules = duel_rules(seating.rules, len(seating.values))
+    rules = duel_rules(seating.rules, len(seating.cards))
     return partial(_play_duels, rules, blanks(Lane, LANES), blank(Pot))
 
 
@@ -51,7 +51,7 @@ def _play_duels(
     mark: Table,
     deals: Cards,
     seed: int,
-    start: int,
+    indexes: NDArray[np.int64],
     want_starts: bool,
     rows: Rows,
     depths: NDArray[np.int64],
@@ -68,14 +68,14 @@ def _play_duels(
             n = first_one(stalled)
             stalled &= stalled - 1
             lane: Lane = lanes[n]
-            while lane.game < 0 or not _attend(lane, rules, pot, table.max_turns):
+            while lane.game < 0 or not _attend(lane, rules, pot, table.horizon):
                 if lane.game >= 0:
                     _finish(lane, table, mark, deals[lane.game], want_starts, rows[lane.game], depths, meter)
                     lane.game = -1
                 if next_game == len(deals):
                     busy ^= 1 << n
                     break
-                open_lane(lane, next_game, game_key(seed, start + next_game))
+                open_lane(lane, next_game, game_key(seed, indexes[next_game]), table.may_cycle)
                 if not _seat(lane, rules, table, mark, deals[next_game], meter):
                     play_out(table, mark, deals[next_game], want_starts, meter)
                     write_row(table, want_starts, rows[next_game], depths)
@@ -114,12 +114,12 @@ def _seat(lane: Lane, rules: DuelRules, table: Table, mark: Table, deal: Cards, 
         take_deal(lane, table, deal)
     else:
         start_game(table, deal, lane.key)
-        if table.uses_chance:
-            while table.status == ACTIVE and table.playing > 2 and table.turn < table.max_turns:
+        if not table.may_cycle:
+            while table.status == ACTIVE and table.playing > 2 and table.turn < table.horizon:
                 play_turn(table, meter)
         else:
-            seek_cycle(table, mark, 2, table.max_turns, meter)
-        if table.status != ACTIVE or table.playing != 2 or table.turn >= table.max_turns:
+            seek_cycle(table, mark, 2, table.horizon, meter)
+        if table.status != ACTIVE or table.playing != 2 or table.turn >= table.horizon:
             return False
         take_from_table(lane, table)
     lane.stop = lane.turn
@@ -127,23 +127,23 @@ def _seat(lane: Lane, rules: DuelRules, table: Table, mark: Table, deal: Cards, 
 
 
 @inlined
-def _attend(lane: Lane, rules: DuelRules, pot: Pot, max_turns: int) -> bool:
+def _attend(lane: Lane, rules: DuelRules, pot: Pot, horizon: int) -> bool:
     """Get a stalled lane ready for its next run. False if it has done all that it can for the game."""
     if lane.turn < lane.stop and min(lane.held[0], lane.held[1]) and lane.status == ACTIVE:
         if rules.pickup == RESHUFFLE:
             for side in range(2):
                 turn_pile_over(lane, side, 1, lane.turn + 1)
         if lane.hands[0, 0] == lane.hands[1, 0]:
-            if rules.pickup >= WINNER_FIRST and is_back_at_mark(lane):
+            if is_fixed(rules.pickup) and is_back_at_mark(lane):
                 return False
             if not play_plain_war(lane, rules, pot):
                 play_war(lane, rules, pot)
     if lane.status == ACTIVE and not min(lane.held[0], lane.held[1]):
         lane.status = WON
-    if lane.status != ACTIVE or lane.turn == max_turns:
+    if lane.status != ACTIVE or lane.turn == horizon:
         return False
     if lane.turn >= lane.stop:
-        lane.stop = min(toss_coins(lane), max_turns) if rules.pickup == RANDOM else max_turns
+        lane.stop = min(toss_coins(lane), horizon) if rules.pickup == RANDOM else horizon
     return True
 
 
@@ -158,6 +158,9 @@ def _finish(
     depths: NDArray[np.int64],
     meter: WorkMeter,
 ) -> None:
+    if lane.status == ACTIVE and lane.turn == table.count_at:
+        lane.status = DRAW if lane.held[0] == lane.held[1] else WON
+        row.won_by = BY_MOST_CARDS if lane.status == WON else 0
     if lane.status == ACTIVE or (lane.status == CYCLE and want_start):
         give_to_table(lane, table)
         play_out(table, mark, deal, want_start, meter)
@@ -167,6 +170,6 @@ def _finish(
     else:
         row.status, row.turns, row.wars, row.deepest_war = lane.status, lane.turn, lane.wars, lane.deepest_war
         if lane.status == WON:
-            row.winner = lane.seats[np.uint8(lane.held[0] == 0)] + 1
-        for depth in range(1, max(lane.deepest_war, 3) + 1):  # mostly the same loop, and so foreseen
+            row.winner = lane.seats[np.uint8(lane.held[0] < lane.held[1])] + 1
+        for depth in range(1, max(lane.deepest_war, 3) + 1):  # a count that seldom varies is quicker
             depths[depth] += lane.depths[depth]

@@ -47,12 +47,12 @@ class Lane(Struct):
 
 
 @inlined
-def open_lane(lane: Lane, game: int, key: Word) -> None:
+def open_lane(lane: Lane, game: int, key: Word, may_cycle: int) -> None:
     lane.game, lane.key, lane.status = game, key, ACTIVE
     for depth in range(max(lane.deepest_war, 3) + 1):
         lane.depths[depth] = 0
     lane.turn = lane.wars = lane.deepest_war = 0
-    lane.mark_held, lane.next_mark = -1, 64
+    lane.mark_held, lane.next_mark = -1, 64 if may_cycle else 1 << 62
 
 
 @inlined

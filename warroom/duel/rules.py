@@ -8,13 +8,35 @@ from typing import Annotated
 import numpy as np
 from numpy.typing import NDArray
 
+from warroom.cards import JOKER
 from warroom.compiling.jit import Struct, blank
 from warroom.core.chance import PICKS_PER_WORD
 from warroom.core.pickups import order_pot
 from warroom.core.table import PICKUPS, SHORT_HANDS, Seating, lay_table
 from warroom.duel.vectors import BLOCK, VECTOR, Bytes
+from warroom.options import ANY, Support
 from warroom.rules import Rules
 
+SUPPORTED = Support(
+    "The kernel",
+    {
+        "face_down": [int],
+        "short_hand": ["card_stands", "last_card", "shorten", "lose", "draw"],
+        "pickup": [
+            *("random", "shuffle_in", "reshuffle", "winner_first", "winner_last"),
+            *("seat_order", "as_played", "last_first", "high_first", "low_first"),
+        ],
+        "war_players": ["tied", "all"],  # the same between two
+        "lowest_beats_highest": [False, True],
+        "leftover": ANY,
+        "max_turns": [int],
+        "at_limit": ["unfinished", "most_cards"],
+        "wars_to_win": [None],
+        "ties": ["war"],
+        "ranking": ANY,
+        "suit_order": ANY,
+    },
+)
 _MOST_ORDERS = 1024
 
 # For each place in a vector, the place that its byte comes from.
@@ -42,7 +64,8 @@ class DuelRules(Struct):
 def can_duel(seating: Seating) -> bool:
     """Whether the last two players of these games can be given to the kernel."""
     one_pickup = len(set(seating.rules.pickups(1))) == 1
-    return one_pickup and sum(seating.held) <= BLOCK and len(seating.values) <= np.iinfo(np.int8).max
+    fits = sum(seating.held) <= BLOCK and len(seating.cards) <= np.iinfo(np.int8).max
+    return one_pickup and fits and not SUPPORTED.lacks(seating.rules)
 
 
 @functools.lru_cache(maxsize=64)
@@ -83,7 +106,7 @@ def _pairs_to_the_front() -> list[Order]:
 def _fixed_order(rules: Rules, winner: int, pot: int) -> Order:
     """Ask the general engine, with cards that are numbered as played."""
     nobody = (0,) * len(rules.pickups(2))
-    table = lay_table(Seating(rules, (0,), nobody, nobody))
+    table = lay_table(Seating(rules, (JOKER,), nobody, nobody))
     table.pot_size = pot
     table.pot[:pot] = range(pot)
     table.pot_seat[1:pot:2] = 1

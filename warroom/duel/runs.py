@@ -5,7 +5,7 @@ import numpy as np
 from warroom.compiling.jit import inlined
 from warroom.core.chance import TABLE, Word, pick, splitmix, stream
 from warroom.core.rows import CYCLE
-from warroom.core.table import RANDOM, RESHUFFLE, WINNER_FIRST
+from warroom.core.table import RANDOM, RESHUFFLE, is_fixed
 from warroom.duel.lanes import COIN_TURNS, Lane
 from warroom.duel.rules import DuelRules
 from warroom.duel.vectors import (
@@ -48,7 +48,7 @@ def play_run(lane: Lane, rules: DuelRules, pickup: int) -> bool:
     """
     first, second = load(lane.hands[0], 0), load(lane.hands[1], 0)
     ties = cuts = equal(first, second)
-    if pickup >= WINNER_FIRST:
+    if is_fixed(pickup):
         if not ties & 1 and is_back_at_mark(lane):
             return True
         # The marked position can come back only where its two top cards do. End the run there, to look.

@@ -1,20 +1,23 @@
-"""The odds of a game from where it stands, were it played on with no turn limit."""
+"""The odds of a game from where it stands, as JSON data."""
 
 from collections import Counter
 from collections.abc import Mapping, Sequence
-from typing import Literal, NamedTuple
+from typing import TYPE_CHECKING, NamedTuple
 
-from warroom.chain import solve_position
+from warroom.chain import Seat, Start, solve_start
+from warroom.chain.states import SUPPORTED as CHAIN_SUPPORTS
 from warroom.compiling.pausing import Pause, never_pause
-from warroom.game import Game
 from warroom.odds.sampling import Position, sample_futures
+from warroom.outcome import ENDED
+from warroom.results.base import Json
+from warroom.results.odds import Know
 from warroom.stats.estimates import Moments, share
-from warroom.stats.summary import Json
 from warroom.stats.tally import Tally
 
-Know = Literal["order", "cards"]
+if TYPE_CHECKING:
+    from warroom.game import Game
 
-OUTCOMES = ("won", "draw", "cycle")
+OUTCOMES = (*ENDED, "cycle")
 
 
 class Effort(NamedTuple):
@@ -29,12 +32,14 @@ FULL = Effort(states=50_000, samples=1 << 16, work=60_000_000)
 QUICK = Effort(states=2_000, samples=1 << 11, work=2_000_000)
 
 
-def odds(game: Game, know: Know, *, effort: Effort = FULL, pause: Pause = never_pause) -> Json:
+def odds(game: "Game", know: Know, *, effort: Effort = FULL, pause: Pause = never_pause) -> Json:
+    """Give the odds from where the game stands: exact if the future is fixed or small, else sampled."""
     players = game.setup.players
     if game.status in OUTCOMES:
         return _certain(players, game.status, game.winner, 0)
     position = Position.of(game, know_order=know == "order")
-    if not position.is_fixed and (solved := _solved(players, position, effort.states, pause)):
+    is_chain = not position.is_fixed and not CHAIN_SUPPORTS.lacks(position.rules)
+    if is_chain and (solved := _solved(players, position, effort.states, pause)):
         return solved
     tally, horizon = sample_futures(
         position,
@@ -47,11 +52,11 @@ def odds(game: Game, know: Know, *, effort: Effort = FULL, pause: Pause = never_
     _, status, winner = next(iter(tally.endings))
     if position.is_fixed and status in OUTCOMES:
         return _certain(players, status, position.seats[winner - 1] if winner else None, sum(tally.lengths))
-    return _sampled(players, position.seats, tally) | {"horizon": horizon}
+    return _sampled(players, position.seats, tally, horizon)
 
 
 def odds_history(
-    game: Game,
+    game: "Game",
     turns: int,
     know: Know,
     *,
@@ -59,7 +64,7 @@ def odds_history(
     earlier: Sequence[Json] = (),
     pause: Pause = never_pause,
 ) -> Json:
-    """The odds at up to this many of the first `turns` turns. `game` stands at its deal, and is moved.
+    """Give the odds at up to this many of the first `turns` turns. `game` stands at its deal, and is moved.
 
     The stride is a power of two, so that as a game goes on its points keep their places and their values.
     Those among the `earlier` points, of this game and this `know`, are not worked out again.
@@ -71,28 +76,27 @@ def odds_history(
     history: list[Json] = []
     is_fixed = False
     for turn in (*range(0, turns, stride), turns):
-        if turn in known:
-            point = known[turn]
-        elif not is_fixed:  # else every later turn has the same future
+        if not is_fixed:  # else every later turn has the same future
             game.advance(turn - game.turn, pause=pause)
-            point = odds(game, know, effort=QUICK, pause=pause)
-            del point["turns"]
-            is_fixed = turn < turns and Position.of(game, know_order=know == "order").is_fixed
+            is_fixed = game.status == "active" and Position.of(game, know_order=know == "order").is_fixed
+            # An earlier point of a fixed future may have been copied from some other turn.
+            if turn in known and not (is_fixed and turn):
+                point = known[turn]
+            else:
+                point = odds(game, know, effort=QUICK, pause=pause)
+                del point["turns"]
         history.append(point | {"turn": turn})
         pause()
     return {"stride": stride, "points": history}
 
 
 def _solved(players: int, position: Position, max_states: int, pause: Pause) -> Json | None:
-    solution = solve_position(
-        position.rules,
-        position.values,
-        position.hands,
-        position.piles,
-        know_order=position.know_order,
-        max_states=max_states,
-        pause=pause,
+    seats = (
+        Seat(hand, position.know_order, pile)
+        for hand, pile in zip(position.hands, position.piles, strict=True)
     )
+    start = Start.among(position.rules, position.cards, tuple(seats))
+    solution = solve_start(start, max_states=max_states, pause=pause)
     if solution is None:
         return None
     outcomes = {"won": min(sum(solution.wins), 1.0), "draw": solution.draw, "cycle": solution.cycle}
@@ -116,7 +120,7 @@ def _exact(
     }
 
 
-def _sampled(players: int, seats: tuple[int, ...], tally: Tally) -> Json:
+def _sampled(players: int, seats: tuple[int, ...], tally: Tally, horizon: int) -> Json:
     statuses: Counter[str] = Counter()
     wins = dict.fromkeys(seats, 0)
     for ending, count in tally.endings.items():
@@ -135,10 +139,11 @@ def _sampled(players: int, seats: tuple[int, ...], tally: Tally) -> Json:
     return {
         "exact": False,
         "samples": samples,
+        "horizon": horizon,
         "outcomes": {status: chance(statuses[status]) for status in OUTCOMES}
         | {"unfinished": chance(unfinished, 0)},
         "wins": [
             {"seat": seat, **(chance(wins[seat]) if seat in wins else out)} for seat in range(1, players + 1)
         ],
-        "turns": {**lengths.mean(), "sd": lengths.sd()} if lengths.size else None,
+        "turns": {**lengths.mean(within=(1, horizon)), "sd": lengths.sd()} if lengths.size else None,
     }

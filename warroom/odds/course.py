@@ -1,7 +1,7 @@
 """The course of one game: cards held, wars, the lead, low points and the top cards, in bounded memory."""
 
 from dataclasses import dataclass
-from typing import Annotated, Generic, NamedTuple, TypeVar
+from typing import TYPE_CHECKING, Annotated, Generic, NamedTuple, TypeVar
 
 import numpy as np
 from numpy.typing import NDArray
@@ -12,9 +12,11 @@ from warroom.compiling.pausing import Pause, WorkMeter, count_work, metering, ne
 from warroom.core.chance import Word, game_key
 from warroom.core.play import play_turn
 from warroom.core.rows import ACTIVE
-from warroom.core.table import NOBODY, PerCard, PerSeat, Seating, Table, lay_table, start_game
-from warroom.game import Game
+from warroom.core.table import NOBODY, PerCard, PerSeat, Seating, Table, count_of, lay_table, start_game
 from warroom.setup import MAX_PLAYERS
+
+if TYPE_CHECKING:
+    from warroom.game import Game
 
 T = TypeVar("T")
 
@@ -23,7 +25,7 @@ MAX_ITEMS = 2_000  # even, so that halving a full log keeps its spacing
 
 @dataclass(frozen=True)
 class Thinned(Generic[T]):
-    """Of `count` in all, the first and every `stride`-th after it."""
+    """A thinned list: of `count` entries in all, `items` has the first and every `stride`-th after it."""
 
     count: int
     stride: int
@@ -59,7 +61,7 @@ class LowPoint(NamedTuple):
 class TopCard(NamedTuple):
     card: Card
     dealt_to: int
-    held_by: int | None  # None for one that a draw left on the table
+    held_by: int | None  # None for one that was discarded, or left on the table
     captures: int
 
 
@@ -99,21 +101,23 @@ class _Watch(Struct):
     fewest_at: PerSeat
     captures: Annotated[NDArray[np.int64], MAX_CARDS]
     holder: PerCard
+    is_top: PerCard
 
 
-def trace_course(dealt: Game, turns: int, *, pause: Pause = never_pause) -> Course:
-    """The first `turns` turns of a game that stands at its deal, which is not moved."""
+def trace_course(dealt: "Game", turns: int, *, pause: Pause = never_pause) -> Course:
+    """Follow the first `turns` turns of a game that stands at its deal, which is not moved."""
     setup, cards = dealt.setup, [card for hand in dealt.hands for card in hand]
     seats = [seat for seat, held in enumerate(dealt.counts) for _ in range(held)]
-    rank = {value: rank for rank, value in enumerate(setup.values)}
     # Each card is known by its place in the deal, which tells even two aces of spades apart.
-    table = lay_table(Seating.of(setup), [rank[card.value] for card in cards])
+    table = lay_table(Seating.of(setup), [setup.order.ranks[card] for card in cards])
     start_game(table, np.arange(len(cards), dtype=np.int16), Word(game_key(setup.seed, dealt.index)))
 
     watch = blank(_Watch)
     watch.leader = NOBODY
     watch.fewest[:] = table.held
     watch.holder[: len(cards)] = seats
+    tops = [place for place, card in enumerate(cards) if card.value == setup.order.cards[-1].value]
+    watch.is_top[tops] = True
     held, wars, leads, captures = logs = [blank(_Log) for _ in range(4)]
     for log in logs:
         log.stride = 1
@@ -123,10 +127,10 @@ def trace_course(dealt: Game, turns: int, *, pause: Pause = never_pause) -> Cour
     players, last = setup.players, int(table.turn)
     counts = [Held(turn, counts) for turn, *counts in _lines(held, 1 + players)]
     if counts[-1].turn < last:
-        counts.append(Held(last, table.held[:players].tolist()))
-    if last and table.winner == NOBODY:
+        counts.append(Held(last, (table.held + table.aside)[:players].tolist()))
+    watch.holder[table.discards[: table.discarded]] = NOBODY
+    if table.battle and table.taker == NOBODY:
         watch.holder[table.pot[: table.pot_size]] = NOBODY
-    tops = [place for place, card in enumerate(cards) if rank[card.value] == len(rank) - 1]
     number = {place: number for number, place in enumerate(tops)}
     return Course(
         turn=last,
@@ -172,13 +176,13 @@ def _follow(
         play_turn(table, meter)
         _note_counts(table, watch, held, leads)
         if table.battle:
-            _note(wars, table.turn, table.battle, table.pot_size, table.winner + 1)
-        for place in range(table.pot_size if table.winner != NOBODY else 0):
+            _note(wars, table.turn, table.battle, table.pot_size, table.taker + 1)
+        for place in range(table.pot_size if table.taker != NOBODY else 0):
             card, loser = table.pot[place], table.pot_seat[place]
-            if table.rank[card] == table.highest and loser != table.winner:
-                watch.holder[card] = table.winner
+            if watch.is_top[card] and loser != table.taker:
+                watch.holder[card] = table.taker
                 watch.captures[card] += 1
-                _note(captures, table.turn, card, loser + 1, table.winner + 1)
+                _note(captures, table.turn, card, loser + 1, table.taker + 1)
         count_work(meter, table.players // 4)
 
 
@@ -190,7 +194,7 @@ def _note_counts(table: Table, watch: _Watch, held: _Log, leads: _Log) -> None:
         held.lines[line, 0] = table.turn
     most, leader = 0, NOBODY
     for seat in range(table.players):
-        count = table.held[seat]
+        count = count_of(table, seat)
         if line >= 0:
             held.lines[line, 1 + seat] = count
         if count < watch.fewest[seat]:

@@ -2,21 +2,48 @@
 
 from dataclasses import dataclass, replace
 from itertools import accumulate
-from typing import Self
+from typing import TYPE_CHECKING, Self
 
 import numpy as np
 from numpy.typing import NDArray
 
+from warroom.cards import Card
 from warroom.compiling.jit import compiled
 from warroom.compiling.pausing import Pause, WorkMeter, metering
 from warroom.core.chance import game_key, shuffle, stream
+from warroom.core.dealing import DealSource
 from warroom.core.play import play_turn
 from warroom.core.rows import ACTIVE
 from warroom.core.table import Cards, Seating, Table, lay_table, start_game
-from warroom.game import Game
+from warroom.options import ANY, Support
 from warroom.rules import MAX_TURNS, Rules
-from warroom.series.batches import BatchPlayer, DealSource
+from warroom.series.batches import BatchPlayer
 from warroom.stats.tally import Tally
+
+if TYPE_CHECKING:
+    from warroom.game import Game
+
+# The rules for which a `Position` holds all that decides the rest of the game.
+SUPPORTED = Support(
+    "The odds",
+    {
+        "face_down": ANY,
+        "short_hand": ANY,
+        "pickup": [
+            *("random", "shuffle_in", "reshuffle", "winner_first", "winner_last"),
+            *("seat_order", "as_played", "last_first", "high_first", "low_first", "aside"),
+        ],
+        "war_players": ANY,
+        "lowest_beats_highest": ANY,
+        "leftover": ANY,
+        "max_turns": [int],
+        "at_limit": ["unfinished", "most_cards"],
+        "wars_to_win": [None, int],
+        "ties": ["war", "discard", "return"],
+        "ranking": ANY,
+        "suit_order": ANY,
+    },
+)
 
 # A future has the game's seed, and an index this far beyond the game's. Under one seed no two indexes
 # have the same key, so no future gets the game's random numbers.
@@ -27,45 +54,48 @@ _TRIALS = 16
 
 @dataclass(frozen=True)
 class Position:
-    """The players who are still in, with their cards as values. What is not known is sorted away."""
+    """The players who still own cards, with those cards as ranks. What is not known is sorted away."""
 
-    rules: Rules
-    values: tuple[int, ...]
+    rules: Rules  # under `most_cards`, its `max_turns` is the turns that are left
+    cards: tuple[Card, ...]  # one of each rank
     seats: tuple[int, ...]  # theirs in the game, from 1
     hands: tuple[tuple[int, ...], ...]
     piles: tuple[tuple[int, ...], ...]
+    wars_won: tuple[int, ...]
     know_order: bool
 
     @classmethod
-    def of(cls, game: Game, *, know_order: bool) -> Self:
-        playing = [seat for seat, held in enumerate(game.counts) if held]
-        rules, hands, piles = game.setup.rules, game.hands, game.piles
-        pickups = tuple(rules.pickups(game.setup.players)[seat] for seat in playing)
+    def of(cls, game: "Game", *, know_order: bool) -> Self:
+        rules, order = game.setup.rules, game.setup.order
+        SUPPORTED.check(rules)
+        players = [player for player in game.players if player.count]
+        pickups = tuple(rules.pickups(game.setup.players)[player.seat - 1] for player in players)
+        turns_left = rules.max_turns - (game.turn if rules.at_limit == "most_cards" else 0)
         arrange = list if know_order else sorted
         return cls(
-            replace(rules, pickup=pickups if len(set(pickups)) > 1 else pickups[0]),
-            tuple(game.setup.values),
-            tuple(seat + 1 for seat in playing),
-            tuple(tuple(arrange(card.value for card in hands[seat])) for seat in playing),
-            tuple(tuple(sorted(card.value for card in piles[seat])) for seat in playing),
+            replace(rules, pickup=pickups if len(set(pickups)) > 1 else pickups[0], max_turns=turns_left),
+            order.cards,
+            tuple(player.seat for player in players),
+            tuple(tuple(arrange(order.ranks[card] for card in player.hand)) for player in players),
+            tuple(tuple(sorted(order.ranks[card] for card in player.pile)) for player in players),
+            tuple(player.wars_won or 0 for player in players),
             know_order,
         )
 
     @property
     def is_fixed(self) -> bool:
+        """Whether the position has only one future."""
         return self.know_order and not self.rules.uses_chance
 
-    def seating(self, max_turns: int) -> Seating:
+    def seating(self, horizon: int) -> Seating:
         held = tuple(len(hand + pile) for hand, pile in zip(self.hands, self.piles, strict=True))
-        return Seating(
-            replace(self.rules, max_turns=max_turns), self.values, held, tuple(map(len, self.piles))
-        )
+        return Seating(self.rules, self.cards, held, tuple(map(len, self.piles)), self.wars_won, horizon)
 
 
 def sample_futures(
     position: Position, *, seed: int, index: int, most_samples: int, work: int, pause: Pause
 ) -> tuple[Tally, int]:
-    """Their tally, and the horizon: the turns after which a future is given up.
+    """Play futures, and return their tally and the horizon: the turns after which one is given up.
 
     `work` is in cards laid, as estimated from the futures themselves and never from a clock, so the answer
     is the same on any machine. The samples double while that keeps within it.
@@ -86,6 +116,9 @@ def sample_futures(
         # As far as dealing a game looks ahead, so that an ending which the game will reach is always found.
         horizon, most_samples = max(horizon, position.rules.max_turns), 1
 
+    if position.rules.at_limit == "most_cards":
+        horizon = min(horizon, position.rules.max_turns)
+
     player = BatchPlayer(position.seating(horizon), seed, cycle_starts=True)
     tally, spent = Tally(), 0.0
     while tally.games < most_samples and 2 * spent <= work:
@@ -98,7 +131,7 @@ def sample_futures(
 
 def _deals(position: Position, seed: int) -> DealSource:
     held = [hand + pile for hand, pile in zip(position.hands, position.piles, strict=True)]
-    row = np.searchsorted(position.values, [value for cards in held for value in cards]).astype(np.int16)
+    row = np.array([rank for cards in held for rank in cards], np.int16)
     hands = np.array([*zip(accumulate(map(len, held), initial=0), map(len, position.hands), strict=False)])
 
     def deal(start: int, stop: int) -> Cards:
@@ -112,7 +145,7 @@ def _deals(position: Position, seed: int) -> DealSource:
 
 @compiled
 def _shuffle_hands(deals: Cards, hands: NDArray[np.int64], seed: int, start: int) -> None:
-    """`hands` has a line for each: where it begins, and its size."""
+    """Shuffle each hand of each deal. `hands` has a line per seat: where its hand begins, and its size."""
     for row in range(len(deals)):
         key = game_key(seed, start + row)
         for seat in range(len(hands)):
@@ -123,7 +156,7 @@ def _shuffle_hands(deals: Cards, hands: NDArray[np.int64], seed: int, start: int
 def _cards_per_turn(
     table: Table, deals: Cards, seed: int, start: int, most_cards: int, meter: WorkMeter
 ) -> float:
-    """Found by trial: it depends on how soon players go out, and on how deep the wars run."""
+    """Find by trial how many cards a turn lays, which depends on who is still in and how deep wars run."""
     cards = turns = 0
     for row in range(len(deals)):
         start_game(table, deals[row], game_key(seed, start + row))

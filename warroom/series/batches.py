@@ -1,70 +1,82 @@
 """Playing games by the million."""
 
-from collections.abc import Callable, Iterator
+from collections.abc import Iterator
 
 import numpy as np
 
 from warroom.compiling.jit import dtype_of
 from warroom.compiling.pausing import Pause, metering, never_pause
 from warroom.core.batch import play_batch, weigh_first_hands
-from warroom.core.dealing import Dealer
-from warroom.core.rows import Games, Row
+from warroom.core.dealing import Dealer, DealSource
+from warroom.core.rows import Games, Row, Rows
 from warroom.core.table import MAX_BATTLES, Cards, Seating, lay_table
 from warroom.duel.kernel import duel_player
 from warroom.duel.rules import can_duel
 from warroom.setup import Setup
+from warroom.stats.statistics import Counts
 from warroom.stats.tally import Tally
 
 # Enough to hide the cost of a call, and few enough for the deals to stay in the CPU's cache.
 CARDS_PER_BATCH = 1 << 19
 GAMES_PER_TALLY = 1 << 16
 
-# Gives the deals with the indexes from start to stop.
-DealSource = Callable[[int, int], Cards]
-
 
 class BatchPlayer:
     """Plays deals that share a seating, on one thread. A deal is a row of ranks, seat after seat."""
 
     def __init__(
-        self, seating: Seating, seed: int, *, cycle_starts: bool = False, tuned: bool = True
+        self,
+        seating: Seating,
+        seed: int,
+        *,
+        cycle_starts: bool = False,
+        tuned: bool = True,
+        detailed: bool = False,
     ) -> None:
-        """`tuned` only chooses the path: the games are the same without it."""
+        """`cycle_starts` and `detailed` ask for more columns. `tuned` changes only the speed."""
         self._seating = seating
         self._seed = seed
         self._cycle_starts = cycle_starts
-        self._values = np.array(seating.values, np.int64)
+        self._values = np.array([card.value for card in seating.cards], np.int64)
         self._tables = lay_table(seating), lay_table(seating)
-        self._play_batch = duel_player(seating) if tuned and can_duel(seating) else play_batch
+        self._tables[0].detailed = detailed
+        self._play_batch = (
+            duel_player(seating) if tuned and not detailed and can_duel(seating) else play_batch
+        )
+        self.batch_size = CARDS_PER_BATCH // sum(seating.held)
 
     def play(self, dealer: DealSource, start: int, stop: int, *, pause: Pause = never_pause) -> Games:
-        """The games with these indexes. Memory grows with their number."""
+        """Play the games with these indexes. Memory grows with their number."""
         rows = np.zeros(stop - start, dtype_of(Row))
         depths = np.zeros(MAX_BATTLES, np.int64)
-        with metering(pause) as meter:
-            for first, last in spans(start, stop, CARDS_PER_BATCH // sum(self._seating.held)):
-                deals, batch = dealer(first, last), rows[first - start : last - start]
-                weigh_first_hands(deals, self._seating.held[0], self._values, batch)
-                self._play_batch(
-                    *self._tables, deals, self._seed, first, self._cycle_starts, batch, depths, meter
-                )
-                pause()
+        for first, last in spans(start, stop, self.batch_size):
+            batch = rows[first - start : last - start]
+            self.play_deals(dealer(first, last), np.arange(first, last), batch, depths, pause)
         return Games(start, rows, depths)
 
+    def play_deals(self, deals: Cards, indexes: Counts, rows: Rows, depths: Counts, pause: Pause) -> None:
+        """Play these deals as the games with these indexes. Their rows must be blank."""
+        weigh_first_hands(deals, self._seating.held[0], self._values, rows)
+        with metering(pause) as meter:
+            self._play_batch(
+                *self._tables, deals, self._seed, indexes, self._cycle_starts, rows, depths, meter
+            )
+        pause()
+
     def tally(self, dealer: DealSource, start: int, stop: int, *, pause: Pause = never_pause) -> Tally:
-        """The same games, counted in constant memory."""
+        """Play the games with these indexes, and count them in constant memory."""
         parts = (self.play(dealer, *span, pause=pause) for span in spans(start, stop, GAMES_PER_TALLY))
         return sum(map(Tally.of, parts), Tally())
 
 
 def spans(start: int, stop: int, size: int) -> Iterator[tuple[int, int]]:
+    """Cut the indexes from start to stop into (start, stop) pairs of at most this size."""
     for first in range(start, stop, size):
         yield first, min(first + size, stop)
 
 
 def shuffled_deals(setup: Setup) -> DealSource:
-    rank = {value: rank for rank, value in enumerate(setup.values)}
-    return Dealer(setup, lambda card: rank[card.value]).deal
+    return Dealer(setup, setup.order.ranks.__getitem__).deal
 
 
 def play_games(

@@ -7,7 +7,6 @@ from itertools import permutations, product
 import numpy as np
 
 from tests.oracle import Oracle
-from warroom.cards import Card
 
 
 class _NeedsOrderError(Exception):
@@ -23,8 +22,7 @@ class _Turn(Oracle):
     """One turn from a position, with the piles falling as given. The pot is left for the caller."""
 
     def __init__(self, setup, position, falls):
-        self.rules, self.values, self.seats = setup.rules, setup.values, range(setup.players)
-        self.pickups = setup.rules.pickups(setup.players)
+        self.learn(setup)
         self.hands = [list(hand) for hand, _ in position]
         self.piles = [list(pile) for _, pile in position]
         self.falls, self.pot = falls, []
@@ -80,17 +78,17 @@ def _next_positions(setup, position, falls):
             yield (*seats[:winner], cards, *seats[winner + 1 :]), chance
 
 
-def _plain(cards):
-    return tuple(Card.integer(card.value) for card in cards)
+def _plain(setup, cards):
+    return tuple(cards if setup.rules.suit_order else (card._replace(suit="") for card in cards))
 
 
 def deals(setup):
     """Every position that the setup can start in, with its chance."""
     found = defaultdict(Fraction)
-    for stock, chance in _orders(_plain(setup.stock)):
+    for stock, chance in _orders(_plain(setup, setup.stock)):
         hands = []
         for share in setup.shares:
-            cards, stock = _plain(share.named) + stock[: share.drawn], stock[share.drawn :]
+            cards, stock = _plain(setup, share.named) + stock[: share.drawn], stock[share.drawn :]
             hands.append([(cards, 1)] if share.in_order or not share.named else _orders(cards))
         for deal in product(*hands):
             found[tuple((hand, ()) for hand, _ in deal)] += chance * np.prod([chance for _, chance in deal])

@@ -2,6 +2,7 @@ from hypothesis import strategies as st
 
 from tests.strategies import rule_sets
 from warroom.cards import Card, Deck
+from warroom.chain.states import SUPPORTED
 from warroom.setup import Holding, Setup
 
 
@@ -27,4 +28,10 @@ def small_setups(draw, most_cards):
             hands = (Holding(tuple(deck.cards()[-1:]), 2), Holding((), 2), *["rest"] * (players - 2))
         case "mixed" if deck.size > players:
             hands = (*["rest"] * (players - 1), tuple(deck.cards()[:2]))
-    return Setup(players, deck, draw(rule_sets(players)), hands, seed=draw(st.integers(0, 1000)))
+    return Setup(
+        players,
+        deck,
+        draw(rule_sets(players, suited=hands is None, within=SUPPORTED)),
+        hands,
+        seed=draw(st.integers(0, 1000)),
+    )

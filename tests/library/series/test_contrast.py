@@ -4,6 +4,7 @@ from math import sqrt
 
 import numpy as np
 import pytest
+from scipy.stats import t
 
 from warroom.cards import Deck
 from warroom.compiling.jit import dtype_of
@@ -12,7 +13,6 @@ from warroom.rules import MAX_TURNS, Rules
 from warroom.series.indexed import Series
 from warroom.series.paired import add_sides, differences, dump_sides, load_sides, play_sides
 from warroom.setup import Setup
-from warroom.stats.estimates import Z95
 
 
 def pair(first, second, *, deck, **options):
@@ -59,7 +59,7 @@ def test_the_interval_of_the_means_is_that_of_the_games_themselves():
         sizes.append(ended.sum())
     variance = ((moves[1] - moves[0]) ** 2).sum() * min(sizes) / (min(sizes) - 1)
     low, high = differences(play_sides(series, 0, 3000))[0]["mean_turns"]["ci95"]
-    assert (high - low) / 2 == pytest.approx(Z95 * sqrt(variance), rel=1e-9)
+    assert (high - low) / 2 == pytest.approx(t.ppf(0.975, min(sizes) - 1) * sqrt(variance), rel=1e-9)
 
 
 def test_sides_add_up_exactly_however_they_are_cut_and_stored():

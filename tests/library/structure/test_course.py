@@ -29,7 +29,7 @@ def by_hand(setup, index, turns):
         captures += [
             (turn.number, card, seat, turn.winner)
             for seat, card in pot
-            if card.value == setup.values[-1] and turn.winner not in (seat, None)
+            if card.value == setup.order.cards[-1].value and turn.winner not in (seat, None)
         ]
     leads, leader = [], None
     for turn, counts in held:
@@ -62,9 +62,12 @@ def test_the_course_is_that_of_the_turns_played(setup, index, turns):
         assert [move.from_seat for move in moves] == holders[:-1]
         assert top.captures == len(moves)
         assert top.held_by in (holders[-1], None)
-    holdings = [*enumerate(map(list.__add__, game.hands, game.piles), 1), (None, game.table)]
+    holdings = [*enumerate(map(list.__add__, game.hands, game.piles), 1), (None, game.table + game.discarded)]
     assert Counter((top.held_by, top.card) for top in course.top_cards) == Counter(
-        (seat, card) for seat, cards in holdings for card in cards if card.value == setup.values[-1]
+        (seat, card)
+        for seat, cards in holdings
+        for card in cards
+        if card.value == setup.order.cards[-1].value
     )
 
 

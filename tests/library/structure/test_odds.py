@@ -6,6 +6,7 @@ from hypothesis import strategies as st
 
 from tests.strategies import rule_sets
 from warroom.cards import Card, Deck
+from warroom.chain.states import SUPPORTED
 from warroom.core.chance import game_key
 from warroom.game import Game
 from warroom.odds.chances import QUICK, Effort, odds, odds_history
@@ -56,7 +57,9 @@ def test_the_future_is_fixed_once_those_who_shuffle_are_out():
 
 @settings(max_examples=40, derandomize=True, deadline=None)
 @given(
-    st.sampled_from([2, 3]).flatmap(lambda n: st.tuples(st.just(n), rule_sets(n))),
+    st.sampled_from([2, 3]).flatmap(
+        lambda n: st.tuples(st.just(n), rule_sets(n, suited=True, within=SUPPORTED))
+    ),
     st.integers(0, 99),
     st.integers(0, 2),
     st.sampled_from(["order", "cards"]),

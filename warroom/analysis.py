@@ -1,0 +1,64 @@
+"""`warroom.solve`: a game's Markov chain, solved."""
+
+from dataclasses import dataclass
+from typing import Unpack
+
+from warroom import chain
+from warroom.arguments import SetupArguments, make_setup
+from warroom.chain.flow import tidy
+from warroom.checks import whole_number
+from warroom.progress import progress_bar
+from warroom.reports import Report, analysis_report
+from warroom.results.analyses import AnalysisResult
+from warroom.results.base import Json
+from warroom.setup import Setup
+
+# Progress is counted in this many steps.
+STEPS = 1000
+
+
+@dataclass(frozen=True, kw_only=True, repr=False)
+class Analysis(Report, AnalysisResult):
+    """The API's `result` of an analysis, with the setup that gave it."""
+
+    setup: Setup
+
+    def _report(self) -> tuple[str, list[list[list[str]]]]:
+        return analysis_report(self)
+
+
+def solve(
+    setup: Setup | None = None,
+    *,
+    memory: int = chain.Budget.memory,
+    progress: bool | None = None,
+    **arguments: Unpack[SetupArguments],
+) -> Analysis:
+    """Work out who wins and how long the game lasts, with no sampling, in at most `memory` bytes.
+
+    It takes the fields of the API's setup, or a deal `file`. A chain that is too large is a ValueError.
+
+    >>> solve(deck={"ranks": 4, "suits": 1}).turns.mean
+    4.0
+    """
+    setup = make_setup(setup, arguments, ("memory", "progress"))
+    budget = chain.Budget(whole_number(memory, 2**20, 2**60, ("memory",)))
+    with progress_bar(STEPS, "", progress) as show:
+        solution = chain.solve(setup, budget, report=lambda share: show(int(share * STEPS)))
+    return Analysis.from_json(present(solution), setup=setup)
+
+
+def present(solution: chain.Solution) -> Json:
+    """Give a solution as the API's `result`."""
+    outcomes = {"won": min(1.0, tidy(sum(solution.wins))), "draw": solution.draw, "cycle": solution.cycle}
+    turns = {name: getattr(solution, name) for name in ("mean", "sd", "distribution", "tail")}
+    return {
+        "exact": True,
+        "outcomes": {name: {"probability": chance} for name, chance in outcomes.items()},
+        "wins": [{"seat": seat, "probability": chance} for seat, chance in enumerate(solution.wins, 1)],
+        "turns": None if solution.mean is None else turns,
+        "states": solution.states,
+        "transitions": solution.transitions,
+        "closed_classes": solution.closed_classes,
+        "error_bound": solution.error_bound,
+    }

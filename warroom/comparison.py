@@ -1,0 +1,114 @@
+"""`warroom.compare`: variants of one setup, played on the same deals and set side by side."""
+
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass
+from functools import partial
+from typing import TYPE_CHECKING, Any, Literal, Unpack, get_args
+
+from warroom.arguments import SetupArguments, setup_fields
+from warroom.charts.chart import Chart
+from warroom.charts.comparisons import ComparisonChart, draw_comparison
+from warroom.checks import one_of
+from warroom.reports import Report, comparison_report
+from warroom.results.base import Json, Result, about
+from warroom.results.comparisons import Difference
+from warroom.series.indexed import Series
+from warroom.series.paired import Side, add_sides, differences_of, first_chunk, play_sides
+from warroom.setup import Setup
+from warroom.simulation import DEFAULT_GAMES, OWN_ARGUMENTS, Simulation, add_up, read_games, read_pace
+from warroom.stats.overview import overview
+from warroom.variants import Sweep, Variants, read_variants
+
+if TYPE_CHECKING:
+    import pyarrow
+
+
+@dataclass(frozen=True, kw_only=True)
+class Variant(Result):
+    name: str = about("What the result and the charts call it.")
+    setup: Setup = about("Its setup in full.")
+    result: Simulation = about("The same as a simulation of that setup gives.")
+    difference: Difference | None = about("From the first variant, for which it is None.")
+
+
+@dataclass(frozen=True, kw_only=True, repr=False)
+class Comparison(Report, Result):
+    """The API's `result` of a comparison, with its base setup, and ways to its table and its charts."""
+
+    final: bool = about("Whether all the games are in.")
+    variants: list[Variant] = about("In the order given.")
+    setup: Setup
+    sweep: Sweep | None
+
+    def chart(self, name: ComparisonChart | None = None) -> Chart:
+        """Draw `survival`, `means` or `wins`. The default is `means` for a sweep, and else `survival`."""
+        name = one_of(name or ("means" if self.sweep else "survival"), get_args(ComparisonChart), ("name",))
+        variants = [(variant.name, variant.result.tallied) for variant in self.variants]
+        return Chart(lambda format: draw_comparison(name, variants, self.sweep, format=format))
+
+    def overview(self) -> list[Json]:
+        """List each variant's main figures, as the API's `table.csv` does."""
+        return [overview(each.name, each.result.tallied) for each in self.variants]
+
+    def to_arrow(self) -> "pyarrow.Table":
+        """Give the `overview` as an Arrow table."""
+        import pyarrow
+
+        return pyarrow.Table.from_pylist(self.overview())
+
+    def _report(self) -> tuple[str, list[list[list[str]]]]:
+        return comparison_report(self)
+
+
+def compare(
+    setup: Setup | None = None,
+    *,
+    variants: Sequence[Mapping[str, Any]] | None = None,
+    sweep: Mapping[str, Any] | None = None,
+    games: int | Literal["all"] = DEFAULT_GAMES,
+    seconds_per_turn: float = 3,
+    threads: int | None = None,
+    progress: bool | None = None,
+    **arguments: Unpack[SetupArguments],
+) -> Comparison:
+    """Simulate `variants` of a setup, or `sweep` one of its settings, and measure each against the first.
+
+    >>> sweep = {"of": "rules.face_down", "values": [1, 3]}
+    >>> [variant.name for variant in compare(sweep=sweep, games=100).variants]
+    ['face_down 1', 'face_down 3']
+    """
+    fields, pace = (
+        setup_fields(setup, arguments, (*OWN_ARGUMENTS, "variants", "sweep")),
+        read_pace(seconds_per_turn),
+    )
+    checked = read_variants(fields, variants, sweep, read_games(games))
+    return play_variants(checked, seconds_per_turn=pace, threads=threads, progress=progress)
+
+
+def play_variants(
+    variants: Variants, *, seconds_per_turn: float, threads: int | None, progress: bool | None = None
+) -> Comparison:
+    """Play variants that have been read and checked."""
+    base, setups, swept, total, exhaustive = variants
+    series = [Series(each, exhaustive) for each in setups.values()]
+
+    def present(sides: list[Side]) -> Comparison:
+        from_first = [
+            Difference.from_json(each) if each else None
+            for each in differences_of(series, sides, games=total)
+        ]
+        played = [
+            Variant(
+                name=name,
+                setup=one.setup,
+                result=Simulation.of(one, side.tally, total, seconds_per_turn),
+                difference=gap,
+            )
+            for name, one, side, gap in zip(setups, series, sides, from_first, strict=True)
+        ]
+        return Comparison(final=played[0].result.final, variants=played, setup=base, sweep=swept)
+
+    compute, size = partial(play_sides, series), first_chunk(series)
+    return add_up(
+        compute, add_sides, present, games=total, first_size=size, threads=threads, progress=progress
+    )

@@ -1,0 +1,195 @@
+"""`warroom.simulate`: many games of one setup, counted."""
+
+import operator
+from collections.abc import Callable, Sequence
+from contextlib import closing
+from dataclasses import dataclass, field
+from numbers import Real
+from typing import TYPE_CHECKING, Any, Literal, Self, TypeVar, Unpack, get_args
+
+from warroom.arguments import SetupArguments, make_setup
+from warroom.charts.chart import Chart
+from warroom.charts.simulations import SimulationChart, simulation_chart
+from warroom.checks import one_of, refusal, shown, whole_number
+from warroom.cpus import usable_cores
+from warroom.game import Game
+from warroom.progress import progress_bar
+from warroom.reports import Report, simulation_report
+from warroom.results.simulations import SimulationResult
+from warroom.series.indexed import Series, count_games
+from warroom.series.search import Search
+from warroom.series.threads import Compute, in_chunks
+from warroom.setup import MAX_SEED, Setup
+from warroom.stats.overview import Tallied
+from warroom.stats.summary import histogram
+from warroom.stats.tally import Tally
+
+if TYPE_CHECKING:
+    import pyarrow
+
+Part = TypeVar("Part")
+Whole = TypeVar("Whole")
+
+DEFAULT_GAMES = 100_000
+MAX_SECONDS_PER_TURN = 3600
+MAX_THREADS = 4096
+OWN_ARGUMENTS = ("games", "seconds_per_turn", "threads", "progress")
+
+
+class Interrupted(KeyboardInterrupt):
+    """Ctrl-C stopped a simulation or a comparison. `result` covers the games so far, or is None."""
+
+    def __init__(self, result: Any) -> None:
+        super().__init__()
+        self.result = result
+
+
+@dataclass(frozen=True, kw_only=True, repr=False)
+class Simulation(Report, SimulationResult):
+    """The API's `result`, with the setup that gave it, and ways to its charts and its games."""
+
+    setup: Setup
+    games: int
+    exhaustive: bool
+    seconds_per_turn: float
+    _tally: Tally = field(compare=False)
+
+    @classmethod
+    def of(cls, series: Series, tally: Tally, games: int, seconds_per_turn: float) -> Self:
+        result = series.summarise(tally, games=games, seconds_per_turn=seconds_per_turn)
+        return cls.from_json(
+            result, **vars(series), games=games, seconds_per_turn=seconds_per_turn, _tally=tally
+        )
+
+    @property
+    def completed(self) -> int:
+        """How many games the result covers. It is less than `games` only after Ctrl-C."""
+        return self._tally.games
+
+    @property
+    def tallied(self) -> Tallied:
+        """The counts that its charts are drawn from."""
+        return Tallied(self.setup, self._tally, self.exhaustive, self.games - self.completed)
+
+    def histogram(self) -> list[tuple[int, int]]:
+        """List (length, count) for the games that ended, shortest first."""
+        return histogram(self._tally)
+
+    def chart(self, name: SimulationChart = "lengths") -> Chart:
+        """Draw `lengths`, `survival`, `wins`, `top-cards` or `strength`."""
+        name, names = one_of(name, get_args(SimulationChart), ("name",)), self.setup.given_names
+        return Chart(lambda format: simulation_chart(name, self.tallied, names=names, format=format))
+
+    def replay(self, index: int) -> Game:
+        """Deal one of the games again, such as a record, to play it through."""
+        index = whole_number(index, 0, self.games - 1, ("index",))
+        return Game(Series(self.setup, self.exhaustive).setup_of(index), index)
+
+    def to_arrow(
+        self,
+        *,
+        where: str | Sequence[str] | None = None,
+        sort: str | Sequence[str] | None = None,
+        columns: str | Sequence[str] | None = None,
+        start: int = 0,
+        limit: int | None = None,
+        threads: int | None = None,
+        progress: bool | None = None,
+    ) -> "pyarrow.Table":
+        """Play the games again, and give a row for each, as the API's export does.
+
+        >>> result = simulate(games=1000, seed=1)
+        >>> result.to_arrow(sort="-turns", limit=1)["turns"].to_pylist() == [result.turns.max]
+        True
+        """
+        import pyarrow
+
+        from warroom.series.arrow import find_batches, schema_of
+
+        search, series = Search.of(where, sort, columns, limit), Series(self.setup, self.exhaustive)
+        indexes = search.narrow(range(whole_number(start, 0, MAX_SEED, ("start",)), self.completed))
+        with progress_bar(len(indexes), "games", progress) as show:
+            batches = list(find_batches(series, indexes, search, threads=_threads(threads), show=show))
+        return pyarrow.Table.from_batches(batches, schema_of(search.columns))
+
+    def _report(self) -> tuple[str, list[list[list[str]]]]:
+        return simulation_report(self)
+
+
+def simulate(
+    setup: Setup | None = None,
+    *,
+    games: int | Literal["all"] = DEFAULT_GAMES,
+    seconds_per_turn: float = 3,
+    threads: int | None = None,
+    progress: bool | None = None,
+    **arguments: Unpack[SetupArguments],
+) -> Simulation:
+    """Play many games, or `"all"` distinct deals, on every core, and sum them up.
+
+    It takes the fields of the API's setup, or a deal `file`, and gives the API's numbers for the same seed.
+
+    >>> simulate(games="all", deck={"ranks": 3}, rules="bataille").outcomes.cycle.count
+    720
+    """
+    setup, pace = make_setup(setup, arguments, OWN_ARGUMENTS), read_pace(seconds_per_turn)
+    games = read_games(games)
+    series, total = Series(setup, games == "all"), count_games(games, setup, MAX_SEED)
+    return add_up(
+        series.tally,
+        operator.add,
+        lambda tally: Simulation.of(series, tally, total, pace),
+        games=total,
+        first_size=series.first_chunk(),
+        threads=threads,
+        progress=progress,
+    )
+
+
+def read_games(games: object) -> int | Literal["all"]:
+    if not isinstance(games, str):
+        return whole_number(games, 1, MAX_SEED, ("games",))
+    if games != "all":
+        raise refusal(("games",), f"cannot be {shown(games)}. Give a number, or 'all'.")
+    return "all"
+
+
+def read_pace(seconds: object) -> float:
+    if (
+        isinstance(seconds, bool)
+        or not isinstance(seconds, Real)
+        or not 0 < float(seconds) <= MAX_SECONDS_PER_TURN
+    ):
+        complaint = (
+            f"should be a number above 0 and at most {MAX_SECONDS_PER_TURN:,}, and this is {shown(seconds)}."
+        )
+        raise refusal(("seconds_per_turn",), complaint)
+    return float(seconds)
+
+
+def _threads(threads: int | None) -> int:
+    return usable_cores() if threads is None else whole_number(threads, 1, MAX_THREADS, ("threads",))
+
+
+def add_up(
+    compute: Compute[Part],
+    merge: Callable[[Part, Part], Part],
+    present: Callable[[Part], Whole],
+    *,
+    games: int,
+    first_size: int,
+    threads: int | None,
+    progress: bool | None,
+) -> Whole:
+    """Compute the indexes below `games` on threads, and present their sum. Ctrl-C raises `Interrupted`."""
+    chunks = in_chunks(compute, range(games), first_size=first_size, threads=_threads(threads))
+    whole = None
+    try:
+        with closing(chunks), progress_bar(games, "games", progress) as show:
+            _, whole = next(chunks)
+            for stop, part in chunks:
+                whole = merge(whole, part)
+                show(stop)
+    except KeyboardInterrupt:
+        raise Interrupted(None if whole is None else present(whole)) from None
+    return present(whole)
