@@ -1,6 +1,6 @@
 """Brings each change of a room to the requests that follow it. They hold no thread or connection meanwhile.
 
-A flip in this process is passed on at once. For those in other processes, one query a few times a second
+A flip in this process is passed on at once. For those in other processes, one query at short intervals
 reads the versions of all the rooms that are followed here.
 """
 
@@ -23,6 +23,8 @@ from app.rooms.views import show_room
 log = logging.getLogger(__name__)
 
 POLL_SECONDS = 0.25
+# A SQLite file seldom has a second process.
+SQLITE_POLL_SECONDS = 1.0
 # Players have places of their own, so that watchers cannot shut them out.
 MAX_FOLLOWERS_PER_SEAT = 8
 # A follower that lags by more misses the oldest versions. Each version shows the whole table.
@@ -110,7 +112,7 @@ class News:
 
     async def _keep_polling(self) -> None:
         while self._followers and not self._is_closed:
-            await asyncio.sleep(POLL_SECONDS)
+            await asyncio.sleep(SQLITE_POLL_SECONDS if self._context.db.is_sqlite else POLL_SECONDS)
             try:
                 with suppress(UnavailableError):
                     await self._poll()

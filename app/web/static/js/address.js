@@ -1,11 +1,12 @@
-// The address says what is on show: #/games/ID?turn=12, #/lab, #/simulations/ID and so on.
+// The address says what is on show: #/games/ID?turn=12, #/lab, #/rooms/ID/SEAT/TOKEN and so on.
 
 import { byId } from "./dom.js";
 import { recall, remember } from "./storage.js";
 
 export function readAddress() {
-  const [, kind = "", id, query] = location.hash.match(/^#\/(\w*)(?:\/([\w-]+))?(?:\?(.*))?$/) ?? [];
-  return { kind, id, query: new URLSearchParams(query) };
+  const [, path = "", query] = location.hash.match(/^#\/(\w*(?:\/[\w-]+)*)(?:\?(.*))?$/) ?? [];
+  const [kind, id, ...rest] = path.split("/");
+  return { kind, id, rest, query: new URLSearchParams(query) };
 }
 
 /** Open what the address names, from the start. */

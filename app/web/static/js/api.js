@@ -28,12 +28,12 @@ export const isUp = () =>
 
 export const cardPicture = (card) => `v1/cards/${encodeURIComponent(card)}.svg`;
 
-async function send(path, { method = "GET", query = {}, body, signal } = {}) {
+async function send(path, { method = "GET", query = {}, body, signal, token } = {}) {
   const given = Object.entries(query).filter(([, value]) => value !== undefined);
   const address = `v1/${path}${given.length ? `?${new URLSearchParams(given)}` : ""}`;
   const isJson = body && !(body instanceof FormData);
   for (;;) {
-    const key = storedKey();
+    const key = token ?? storedKey();
     const headers = {
       ...(key && { Authorization: `Bearer ${key}` }),
       ...(isJson && { "Content-Type": "application/json" }),
@@ -47,7 +47,7 @@ async function send(path, { method = "GET", query = {}, body, signal } = {}) {
     if (reply.ok) return reply;
     const fallback = { detail: `The service answered ${reply.status}.`, status: reply.status };
     const problem = new Problem({ ...fallback, ...(await reply.json().catch(() => ({}))) });
-    if (reply.status !== 401 || !(await askForKey(key))) throw problem;
+    if (reply.status !== 401 || token || !(await askForKey(key))) throw problem;
   }
 }
 
@@ -56,6 +56,13 @@ const json = (reply) => reply.json().catch(lostContact);
 export const get = (path, query, signal) => send(path, { query, signal }).then(json);
 export const post = (path, body, query) => send(path, { method: "POST", body, query }).then(json);
 export const remove = (path) => send(path, { method: "DELETE" });
+export const postForBlob = async (path, body) => (await send(path, { method: "POST", body })).blob();
+
+/** `get` and `post` with a seat's token, if there is one, in place of the key. */
+export const withToken = (token) => ({
+  get: (path, query, signal) => send(path, { query, signal, token }).then(json),
+  post: (path, body) => send(path, { method: "POST", body, token }).then(json),
+});
 
 /** `onProgress` is told how many bytes have come so far. */
 export async function getBlob(path, query, onProgress = () => {}) {

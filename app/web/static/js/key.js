@@ -5,7 +5,7 @@ import { recall, remember } from "./storage.js";
 
 let asking = null;
 
-export const storedKey = () => recall("key");
+export const storedKey = () => recall("key") || null;
 
 /** Whether there is a new key to try. Requests that were refused together share one question. */
 export async function askForKey(refusedKey) {
@@ -21,7 +21,8 @@ async function ask(refusedKey) {
   byId("key-error").textContent = refusedKey ? "The service did not accept that key." : "";
   dialog.showModal();
   await new Promise((resolve) => dialog.addEventListener("close", resolve, { once: true }));
-  if (dialog.returnValue !== "entered") return false;
-  remember("key", byId("key").value.trim());
-  return true;
+  // Giving up also forgets a wrong key, which would shut out a guest.
+  const isEntered = dialog.returnValue === "entered";
+  remember("key", isEntered ? byId("key").value.trim() : "");
+  return isEntered;
 }

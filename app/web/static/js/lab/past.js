@@ -1,9 +1,11 @@
 // The past runs of all kinds, newest first, with their downloads.
 
+import { readAccess } from "../access.js";
 import { get } from "../api.js";
 import { byId, h, refill, smallButton } from "../dom.js";
 import { report } from "../notice.js";
 import { downloadButtons } from "./downloads.js";
+import { guestNote, guestRuns } from "./guest-runs.js";
 import { hasEnded, KINDS, UNDER_WAY } from "./kinds.js";
 
 const AT_A_TIME = 8;
@@ -16,6 +18,7 @@ const moreButton = smallButton("Show more", () => showMore().catch(report));
 let items = new Map();
 let listed = AT_A_TIME;
 let latest = null;
+let noteForGuest = null;
 
 function item({ kind, job }) {
   const when = new Date(job.created_at).toLocaleString(undefined, {
@@ -63,21 +66,23 @@ async function runsToList(signal) {
 }
 
 /** A run whose status is the same keeps its element, with its open fold and any download under way. */
-function draw({ runs, more }) {
+function draw({ runs, more }, access) {
   const keyed = runs.map((run) => [`${run.job.id} ${run.job.status}`, run]);
   items = new Map(keyed.map(([key, run]) => [key, items.get(key) ?? item(run)]));
   refill(list, [...items.values()]);
   for (const link of list.querySelectorAll("a")) link.ariaCurrent = link.hash === location.hash || null;
-  refill(byId("past"), runs.length ? list : nothingYet, more && listed < MOST_LISTED && moreButton);
+  const note = access.role === "guest" && (noteForGuest ??= guestNote(access));
+  refill(byId("past"), runs.length ? list : nothingYet, more && listed < MOST_LISTED && moreButton, note);
 }
 
 /** The list is read again for as long as a run in it is under way, until `signal` is aborted. */
 export async function showPastRuns(signal) {
   const request = { signal };
   latest = request;
-  const found = await runsToList(signal);
+  const access = await readAccess();
+  const found = await (access.role === "guest" ? guestRuns(listed, signal) : runsToList(signal));
   if (latest !== request) return;
-  draw(found);
+  draw(found, access);
   if (!found.runs.every(({ job }) => hasEnded(job))) refreshLater();
 }
 

@@ -22,7 +22,8 @@ function statusOf(job) {
     queued: ["Waiting for its turn"],
     running: [played || "Solving", job.waiting_for ?? speed, left],
     done: ["Done", speed && `${compact(job.games_per_second)} games a second`],
-    cancelled: [played ? `Cancelled after ${played}` : "Cancelled"],
+    // A guest's run says why it was stopped.
+    cancelled: [`${job.error ? "Stopped" : "Cancelled"}${played ? ` after ${played}` : ""}`, job.error],
     failed: [`Failed: ${reword(job.error ?? "")}`],
   };
   return parts[job.status].filter(Boolean).join(" · ");

@@ -1,6 +1,8 @@
 // Starts a run, but never the twin of one that was just started or is still going.
 
+import { isGuest } from "../access.js";
 import { get, post } from "../api.js";
+import { keepRun } from "./guest-runs.js";
 import { hasEnded } from "./kinds.js";
 
 // A short run may be over before the second click of a double click.
@@ -16,6 +18,8 @@ async function isTwin(request, at) {
 /** Gives the run's path. */
 export async function startRun(kind, body) {
   const [request, at] = [JSON.stringify([kind, body]), performance.now()];
-  if (!(await isTwin(request, at))) last = { request, at, path: `${kind}/${(await post(kind, body)).id}` };
+  if (await isTwin(request, at)) return last.path;
+  last = { request, at, path: `${kind}/${(await post(kind, body)).id}` };
+  if (await isGuest()) keepRun(last.path);
   return last.path;
 }

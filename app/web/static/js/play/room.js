@@ -1,11 +1,12 @@
 // The table's room: opens the game in the address, and ties the controls and keys to it.
 
+import { readAccess } from "../access.js";
 import { goTo, linkRoom } from "../address.js";
 import { post } from "../api.js";
 import { byId } from "../dom.js";
 import { report } from "../notice.js";
 import { loadPresets } from "../rules.js";
-import { describeSetup } from "../setups.js";
+import { describeDeal, describeSetup } from "../setups.js";
 import { oneAtATime } from "../timing.js";
 import { number } from "../words.js";
 import { Director } from "./director.js";
@@ -16,10 +17,13 @@ import { clearOdds, showOdds } from "./odds.js";
 import { GameRecord } from "./record.js";
 import { rematchOf } from "./rematch.js";
 import { clearTable } from "./table.js";
+import { showUndealt } from "./undealt.js";
 
 const REST_MS = 1200;
 
 let director = null;
+// While a guest's first game is not yet stored: stores it, and puts it on the table.
+let dealAtLast = null;
 let lastFlip = -Infinity;
 let scrubbing = false;
 
@@ -27,21 +31,39 @@ export async function enter({ kind, id, query }, signal) {
   signal.addEventListener("abort", leave);
   showNoGame({ headline: "Shuffling…" }, "calm");
   scrollTo(0, 0);
-  const [record] = await Promise.all([openGame(kind === "games" && id), loadPresets()]).catch((error) => {
+  const gameId = kind === "games" && id;
+  try {
+    if (gameId || (await readAccess()).role !== "guest") return await sitDown(gameId, query, signal);
+  } catch (error) {
     if (!signal.aborted) showFailure(error, id);
     throw error;
-  });
+  }
   if (signal.aborted) return;
+  showUndealt();
+  for (const control of ["autoplay", "next-war", "to-end"]) byId(control).ariaDisabled = false;
+  byId("turn-count").textContent = "The deal";
+  byId("odds-note").textContent = "The odds come with the first flip.";
+  dealAtLast = oneAtATime(() => sitDown(null, query, signal));
+}
+
+async function sitDown(id, query, signal) {
+  signal.throwIfAborted();
+  const record = await openGame(id);
+  // Somebody who came by a room's link may read its game, but not the presets.
+  const mayNameRules = (await readAccess()).role !== "links_only";
+  if (mayNameRules) await loadPresets();
+  if (signal.aborted) return;
+  dealAtLast = null;
   const { setup, index, turn } = record.game;
-  byId("about-game").textContent =
-    `${describeSetup(setup)} · seed ${setup.seed}${index ? ` · game ${number(index)}` : ""}`;
+  const about = (mayNameRules ? describeSetup : describeDeal)(setup);
+  byId("about-game").textContent = `${about} · seed ${setup.seed}${index ? ` · game ${number(index)}` : ""}`;
   const whole = (name) => (/^\d+$/.test(query.get(name)) ? Number(query.get(name)) : null);
   director = new Director(record, { seen: whole("seen") ?? 0, signal, onChange: showControls });
   await director.seek(whole("turn") ?? turn, whole("battle") || Infinity);
 }
 
 function leave() {
-  director = null;
+  director = dealAtLast = null;
   closeNewGame();
   clearOdds();
 }
@@ -89,27 +111,30 @@ const playAgain = oneAtATime(async () => {
 
 /** Once the game is over the big button deals again, but not just after a flip: that press was for another. */
 function pressBigButton({ timeStamp }) {
-  if (director && !director.scene.ending) {
+  if (dealAtLast || (director && !director.scene.ending)) {
     lastFlip = timeStamp;
-    director.flip();
+    ACTIONS.flip();
   } else if (timeStamp - lastFlip > REST_MS && byId("felt").dataset.mood === "over")
     playAgain().catch(report);
 }
 
 /** The game on the table, which must not play on behind the dialog. */
-function pausedGame() {
+export function pausedGame() {
   director?.stopAutoplay();
   return director?.record.game;
 }
 
 const speed = () => Number(byId("speed").value);
 
+/** An action that plays, and so needs the game to be stored. */
+const playing = (act) => () => (dealAtLast ? dealAtLast().then(act).catch(report) : act());
+
 const ACTIONS = {
-  flip: () => director?.flip(),
+  flip: playing(() => director?.flip()),
   back: () => director?.back(),
-  autoplay: () => director?.toggleAutoplay(() => (speed() > 1 ? 2 * speed() : 1)),
-  "next-war": () => director?.nextWar(),
-  "to-end": () => director?.toEnd(),
+  autoplay: playing(() => director?.toggleAutoplay(() => (speed() > 1 ? 2 * speed() : 1))),
+  "next-war": playing(() => director?.nextWar()),
+  "to-end": playing(() => director?.toEnd()),
   "new-game": () => openNewGame(pausedGame()).catch(report),
 };
 const KEYS = {

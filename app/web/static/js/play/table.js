@@ -67,9 +67,9 @@ function showOutcome(scene) {
     seats[seat - 1].showCount(count, out);
     seats[seat - 1].mark({ leads, beaten: anyLeads && !leads, champion: scene.ending?.winner === seat });
   }
-  const atWar = !scene.settled || scene.turn?.wars;
+  const atWar = scene.settled ? scene.turn?.wars : !scene.isCalm;
   byId("felt").dataset.mood = scene.ending ? "over" : atWar ? "war" : "calm";
-  say(tell(scene));
+  say(scene.words ?? tell(scene));
 }
 
 export function show(scene) {
@@ -88,7 +88,9 @@ export async function playOut(before, scene, signal) {
   signal.throwIfAborted();
   const faces = loadFaces(scene);
   const opening = scene.battles === 1;
-  if (opening && before.turn) {
+  // In a room, an opening lands a card at a time.
+  const isNewTurn = scene.number > before.number;
+  if (isNewTurn && before.turn) {
     byId("felt").dataset.mood = "calm";
     for (const seat of seats) seat.clear(seats[before.turn.winner - 1]);
     await beat(before.turn.wars ? 620 : 340);
@@ -101,7 +103,7 @@ export async function playOut(before, scene, signal) {
     : { burnMs: Math.min(burnt, 4) * 270, suspenseMs: 450 + 150 * Math.min(scene.battles, 5) };
   await Promise.all(
     scene.seats.map((state, at) => {
-      const laidBefore = opening ? 0 : before.seats[at].cards.length;
+      const laidBefore = isNewTurn ? 0 : before.seats[at].cards.length;
       seats[at].mark({ beaten: !opening && !before.seats[at].leads });
       seats[at].showCount(before.seats[at].count - state.cards.length + laidBefore, before.seats[at].out);
       return seats[at].deal(state, timing);
