@@ -20,7 +20,7 @@ const startAfresh = (setType, system) => ({ value: type, pathMethod }) => {
   specActions.clearResponse(...pathMethod);
   specActions.clearRequest(...pathMethod);
   if (type !== JSON_TYPE) return;
-  specSelectors.operationWithMeta(...pathMethod).get("parameters", []).forEach((parameter) => {
+  specSelectors.specJsonWithResolvedSubtrees().getIn(["paths", ...pathMethod, "parameters"], []).forEach((parameter) => {
     if (goesWithFile(system, pathMethod, parameter)) specActions.changeParamByIdentity(pathMethod, parameter, undefined);
   });
 };

@@ -4,7 +4,12 @@ const SHOWN_CHARACTERS = 50_000;
 const MAX_INDENTED_BYTES = 4_000_000;
 const MAX_BYTES = 100_000_000;
 const STREAM_SECONDS = 2;
-const EXTENSIONS = { "application/json": "json", "application/problem+json": "json", "text/csv": "csv" };
+const EXTENSIONS = {
+  "application/json": "json",
+  "application/problem+json": "json",
+  "image/svg+xml": "svg",
+  "text/csv": "csv",
+};
 
 // By request id. Swagger UI never gets a body, since it would parse and copy all of it at each key press.
 const shown = new Map();
