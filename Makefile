@@ -2,7 +2,7 @@
 PYTHON ?= python3
 UV := $(shell command -v uv || echo .uv/bin/uv)
 RUN := $(UV) run --frozen --all-extras
-BENCHMARKS ?= speed latency requests every_deal chains cluster load randomness
+BENCHMARKS ?= speed latency requests rooms every_deal chains cluster load randomness
 
 .PHONY: run test lint bench wheel
 
