@@ -43,7 +43,7 @@ class Dice:
 KNOWN = Support(
     "The oracle",
     {
-        "face_down": [int],
+        "face_down": [int, "pips", "pips_less_one"],
         "short_hand": ["card_stands", "last_card", "shorten", "lose", "draw"],
         "pickup": [
             *("random", "shuffle_in", "reshuffle", "winner_first", "winner_last"),
@@ -102,6 +102,12 @@ class Oracle:
         """The greater beats the lesser, and equals tie."""
         return self.worth(card), self.rules.suit_order.find(card.suit) if self.rules.suit_order else 0
 
+    def face_down_for(self, tied):
+        if self.rules.face_down not in ("pips", "pips_less_one"):
+            return self.rules.face_down
+        pips = min(int(tied.rank), 25) if tied.rank.isdigit() else 10 if tied.rank in "JQK" else 11
+        return max(0, pips - (self.rules.face_down == "pips_less_one"))
+
     def deal(self, setup):
         stock = Dice(self.key, 0, 0).shuffled(setup.stock)
         hands = [list(share.named) for share in setup.shares]
@@ -147,7 +153,7 @@ class Oracle:
         if policy == "card_stands" and any(self.held(seat) for seat in leaders):
             return fighters
         if policy == "lose":
-            return [seat for seat in fighters if self.held(seat) > self.rules.face_down] or [
+            return [seat for seat in fighters if self.held(seat) > self.face_down] or [
                 seat
                 for seat in with_cards
                 if all(self.held(seat) > self.held(other) for other in fighters if other != seat)
@@ -159,7 +165,7 @@ class Oracle:
         showing = going_on if len(going_on) > 1 else []
         for seat in showing:
             limits = going_on if self.rules.short_hand == "shorten" else [seat]
-            burns[seat] = min(self.rules.face_down, *(self.held(other) - 1 for other in limits))
+            burns[seat] = min(self.face_down, *(self.held(other) - 1 for other in limits))
         down = {seat: [] for seat in sorted(burns)}
         for lap in range(max(burns.values())):
             for seat in down:
@@ -179,12 +185,11 @@ class Oracle:
         while len(leaders := self.leaders(compared, shown)) > 1:
             if self.rules.ties != "war":
                 return None
+            self.face_down = self.face_down_for(shown[leaders[0]])
             fighters = compared if self.rules.war_players == "all" else leaders
             if losers := [seat for seat in compared if seat not in fighters]:
                 beaten.append(losers)
-            if self.rules.short_hand == "draw" and any(
-                self.held(s) <= self.rules.face_down for s in fighters
-            ):
+            if self.rules.short_hand == "draw" and any(self.held(s) <= self.face_down for s in fighters):
                 battles.append(())
                 return None
             compared = self.going_on(fighters, leaders)

@@ -4,6 +4,7 @@ from collections.abc import Mapping
 from dataclasses import dataclass, field, fields, replace
 from typing import Any, Literal, NamedTuple
 
+from warroom.cards import Card
 from warroom.checks import known_fields, one_of, refusal
 from warroom.options import FreeForm, Option, Word
 from warroom.ranking import RANKING_WORDS, Ranking, read_ranking, read_suit_order
@@ -26,11 +27,15 @@ WarPlayers = Literal["tied", "all"]
 Leftover = Literal["remove", "deal"]
 Ties = Literal["war", "discard", "return"]
 AtLimit = Literal["unfinished", "most_cards"]
-PresetName = Literal["classic", "art-of-war", "bicycle", "bataille", "codingame", "pyanitsa", "one-pass"]
+PresetName = Literal[
+    "classic", "art-of-war", "bicycle", "bataille", "codingame", "pyanitsa", "razboi", "one-pass"
+]
 
 CHANCE_PICKUPS = frozenset({"random", "shuffle_in", "reshuffle"})
 MAX_FACE_DOWN = 25
 MAX_TURNS = 10_000_000
+
+_PIPS = {"J": 10, "Q": 10, "K": 10, "A": 11, "JOKER": 11}
 
 
 def _option(default: object, **about: Any) -> Any:
@@ -46,12 +51,17 @@ class Rules:
     """
 
     # Stored setups may lack an option, so a new one's default must be the game as it was played before.
-    face_down: int = _option(
+    face_down: int | Literal["pips", "pips_less_one"] = _option(
         3,
         label="Cards face down in a war",
-        help="How many cards each fighter burns in a war.",
+        help="How many cards each fighter burns in a war. `pips`: as many as the tied card counts, where J, "
+        "Q and K count ten and an ace eleven. `pips_less_one`: one fewer.",
         says="{face_down} face down",
         bounds=(0, MAX_FACE_DOWN),
+        words={
+            "pips": Word("As many as the tied card counts", "as many face down as the tied card counts"),
+            "pips_less_one": Word("One fewer than the tied card counts", "wars as long as the tied card"),
+        },
         in_every_title=True,
         common=True,
     )
@@ -208,6 +218,13 @@ class Rules:
         """Give each seat's pickup."""
         return (self.pickup,) * players if isinstance(self.pickup, str) else self.pickup
 
+    def face_down_after(self, tied: Card) -> int:
+        """Give the number of cards that each fighter burns after a tie of this card."""
+        if isinstance(self.face_down, int):
+            return self.face_down
+        pips = _PIPS.get(tied.rank, min(tied.value, MAX_FACE_DOWN))
+        return pips if self.face_down == "pips" else max(pips - 1, 0)
+
     @property
     def uses_chance(self) -> bool:
         """Whether anything is left to chance after the deal."""
@@ -250,6 +267,10 @@ PRESETS: dict[PresetName, Preset] = {
     "pyanitsa": Preset(
         Rules(face_down=1, short_hand="lose", pickup="seat_order", lowest_beats_highest=True),
         "The Russian game, as programming contests pose it.",
+    ),
+    "razboi": Preset(
+        Rules(face_down="pips_less_one", short_hand="shorten"),
+        "The Romanian game, where a war takes as many cards as the tied card counts.",
     ),
     "one-pass": Preset(
         Rules(face_down=0, short_hand="last_card", pickup="aside"),

@@ -76,7 +76,8 @@ def _cards_shown(turn: Turn | ShownTurn) -> int:
 
 def _snapshot_spacing(setup: Setup) -> int:
     """Snapshots are spaced by work, so they lie closer where a turn moves more cards."""
-    cards_per_turn = setup.players * (1 + (setup.rules.face_down + 1) // len(setup.order.cards))
+    face_down = setup.rules.face_down_after(max(setup.order.cards))
+    cards_per_turn = setup.players * (1 + (face_down + 1) // len(setup.order.cards))
     if "shuffle_in" in setup.rules.pickups(setup.players):
         cards_per_turn *= 1 + setup.dealt // 64
     return max(MIN_TURNS_BETWEEN_SNAPSHOTS, CARDS_BETWEEN_SNAPSHOTS // cards_per_turn)

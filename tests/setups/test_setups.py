@@ -30,7 +30,7 @@ def test_a_setup_is_shown_in_full(api):
 
 def test_each_preset_is_listed_with_the_rules_that_it_gives(api):
     presets = {preset["name"]: preset["rules"] for preset in ok(api.get("/v1/presets"))["items"]}
-    assert len(presets) == 7
+    assert len(presets) == 8
     assert presets["classic"] == CLASSIC
     assert presets == {name: new_game(api, rules=name)["setup"]["rules"] for name in presets}
 

@@ -127,7 +127,7 @@ def _heap_states(start: Start, heaps: int) -> int:
 
 def _heap_branching(start: Start, pickups: Sequence[str], heaps: int) -> tuple[float, float]:
     """Transitions and branches from an average state: those with no war, with one, with two, and so on."""
-    copies, burnt = sorted(start.copies.values()), start.rules.face_down
+    copies, burnt = sorted(start.copies.values()), max(start.seating.face_downs)
     fighters = len(pickups) if start.rules.war_players == "all" else 2
     # A winner's own cards matter only if they go to a side pile.
     parting = fighters if "reshuffle" in pickups else fighters - 1
@@ -172,7 +172,7 @@ def _merged(start: Start, pickups: Sequence[str]) -> float:
         pots = np.zeros(dealt + 1)
         pots[playing : len(pickups) + 1] = block[playing : len(pickups) + 1]
         if max(copies) > 1:
-            war = 2 * (start.rules.face_down + 1)
+            war = 2 * (min(start.seating.face_downs) + 1)
             wars = slice(2 + war, None, war) if len(pickups) == 2 else slice(playing + 1, None)
             pots[wars] = block[wars]
             if playing == 2:  # two equal cards are not a pot

@@ -31,7 +31,7 @@ Ranks = tuple[int, ...]
 SUPPORTED = Support(
     "An analysis",
     {
-        "face_down": [int],
+        "face_down": [int, "pips", "pips_less_one"],
         "short_hand": ["card_stands", "last_card", "shorten", "lose", "draw"],
         "pickup": [
             *("random", "shuffle_in", "reshuffle", "winner_first", "winner_last"),

@@ -54,6 +54,7 @@ def plan_war(table: Table) -> None:
     No contender left means a draw.
     """
     table.battle += 1
+    table.face_down = table.face_down_after[table.lead]
     for place in range(table.playing):
         seat = table.seats[place]
         table.moves[table.battle, seat] = WATCHES

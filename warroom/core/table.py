@@ -43,7 +43,6 @@ PerCard = Annotated[NDArray[np.int16], MAX_CARDS]
 class Table(Struct):
     # The rules.
     players: int
-    face_down: int
     short_hand: int
     all_fight: int
     lowest: int  # the rank that beats `highest`, or NOBODY
@@ -54,6 +53,7 @@ class Table(Struct):
     count_at: int  # the turn after which the most cards win, or NEVER
     may_cycle: int
     pickup: PerSeat
+    face_down_after: PerCard  # a tie, by its rank
     rank: PerCard  # a card is a small number, and this gives its rank
 
     # How each game starts, and how it is to be played.
@@ -96,6 +96,7 @@ class Table(Struct):
     contenders: Places  # the first `contending` have their cards compared
     shown: PerSeat  # the rank that each seat last showed
     lead: int  # the rank that leads
+    face_down: int  # in the war that is being fought
     beaten_in: PerSeat  # the latest battle that the seat sat out the start of, beaten
     burns: PerSeat  # cards to lay face down in this battle
     pot_size: int
@@ -129,13 +130,18 @@ class Seating:
         held = tuple(share.size for share in setup.shares)
         return cls(setup.rules, setup.order.cards, held, (0,) * setup.players)
 
+    @property
+    def face_downs(self) -> list[int]:
+        """For each rank, how many cards each fighter burns after a tie of it."""
+        return list(map(self.rules.face_down_after, self.cards))
+
 
 def lay_table(seating: Seating, ranks: list[int] | None = None) -> Table:
     """Make an empty table. `ranks` gives each card's rank; without it, cards are their own ranks."""
     rules, players = seating.rules, len(seating.held)
     table = blank(Table)
     table.players = players
-    table.face_down = rules.face_down
+    table.face_down_after[: len(seating.cards)] = seating.face_downs
     table.short_hand = SHORT_HANDS.index(rules.short_hand)
     table.all_fight = rules.war_players == "all"
     table.lowest = 0 if rules.lowest_beats_highest else NOBODY

@@ -80,9 +80,9 @@ def duel_rules(rules: Rules, ranks: int) -> DuelRules:
     duel.swap_if_first_higher = -(pickup in ("high_first", "low_first"))
     _put(duel.keep_pairs, _pairs_to_the_front())
 
-    duel.face_down = rules.face_down
+    duel.face_down = face_down = rules.face_down_after(JOKER)  # the same after any tie
     duel.short_hand = SHORT_HANDS.index(rules.short_hand)
-    pot = 2 * (rules.face_down + 2)
+    pot = 2 * (face_down + 2)
     duel.plain_wars = pot <= VECTOR and pickup not in ("high_first", "low_first")
     if duel.plain_wars and pickup == "random":
         steps = _shuffle_steps(pot)

@@ -66,7 +66,7 @@ def test_the_future_is_fixed_once_those_who_shuffle_are_out():
 )
 def test_samples_agree_with_the_chain(table, seed, turns, know):
     players, rules = table
-    game = Game(Setup(players, Deck(3, 2), replace(rules, face_down=rules.face_down % 2), seed=seed))
+    game = Game(Setup(players, Deck(3, 2), replace(rules, face_down=seed % 2), seed=seed))
     game.advance(turns)
     exact, sampled = odds(game, know), odds(game, know, effort=SAMPLED)
     assume(not sampled["exact"])
