@@ -1,6 +1,6 @@
 """One game, played turn by turn on the general engine."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from typing import Any, Self, Unpack, get_args
 
@@ -36,10 +36,6 @@ class Player:
     pile: list[Card]
     out_at: int | None
     wars_won: int | None  # None unless `wars_to_win` is set
-
-    def to_json(self) -> dict[str, Any]:
-        fields = {name: getattr(self, name) for name in self.__match_args__}
-        return fields | {"hand": list(map(str, self.hand)), "pile": list(map(str, self.pile))}
 
 
 class Game:
@@ -160,22 +156,29 @@ class Game:
 
     @property
     def players(self) -> list[Player]:
-        table, players = self._table, []
-        columns = (
-            table.top,
-            table.held + table.aside,
-            table.held - table.piled,
-            table.out_at,
-            table.wars_won,
-        )
-        seats = zip(
+        return [Player(**seat) for seat in self._seats(self._cards)]
+
+    def _seats(self, cards: Sequence[Card] | Sequence[str]) -> list[dict[str, Any]]:
+        """Give the fields of each `Player`, with the cards either as objects or as they are written."""
+        table, seats = self._table, []
+        columns = (table.top, table.held, table.aside, table.piled, table.out_at, table.wars_won)
+        rows = zip(
             self.setup.names, *(column[: self.setup.players].tolist() for column in columns), strict=True
         )
-        for seat, (name, top, count, in_hand, out_at, wars_won) in enumerate(seats):
-            cards = self._named(table.shelves[seat, top : top + count])
-            out_at, wars_won = None if count else out_at, wars_won if self.setup.rules.wars_to_win else None
-            players.append(Player(seat + 1, name, count, cards[:in_hand], cards[in_hand:], out_at, wars_won))
-        return players
+        for seat, (name, top, held, aside, piled, out_at, wars_won) in enumerate(rows):
+            owned = [cards[number] for number in table.shelves[seat, top : top + held + aside].tolist()]
+            seats.append(
+                {
+                    "seat": seat + 1,
+                    "name": name,
+                    "count": len(owned),
+                    "hand": owned[: held - piled],
+                    "pile": owned[held - piled :],
+                    "out_at": None if owned else out_at,
+                    "wars_won": wars_won if self.setup.rules.wars_to_win else None,
+                }
+            )
+        return seats
 
     @property
     def counts(self) -> list[int]:
@@ -231,26 +234,26 @@ class Game:
             "winner": winner,
             "won_by": won_by,
             "cycle": cycle and cycle._asdict(),
-            "players": [player.to_json() for player in self.players],
+            "players": self._seats(self.setup.order.written),
             "table": list(map(str, self.table)),
             "discarded": list(map(str, self.discarded)),
         }
 
     def snapshot(self) -> dict[str, Any]:
         """Give all that `restore` needs beside the setup and the index. This is a stored JSON format."""
-        outcome, players = self.outcome, self.players
+        outcome, seats = self.outcome, self._seats(self.setup.order.written)
         return {
             "status": outcome.status,
             "turn": self.turn,
             "wars": self.wars,
             "winner": outcome.winner,
             "won_by": outcome.won_by,
-            "hands": [written(player.hand) for player in players],
-            "piles": [written(player.pile) for player in players],
+            "hands": [" ".join(seat["hand"]) for seat in seats],
+            "piles": [" ".join(seat["pile"]) for seat in seats],
             "table": written(self.table),
             "discarded": written(self.discarded),
-            "out_at": [player.out_at for player in players],
-            "wars_won": [player.wars_won or 0 for player in players],
+            "out_at": [seat["out_at"] for seat in seats],
+            "wars_won": [seat["wars_won"] or 0 for seat in seats],
             "ending": self._ending and list(self._ending),
         }
 
@@ -261,7 +264,7 @@ class Game:
         game._prepare(setup, index)
         game._ending = Cycle(*snapshot["ending"]) if snapshot["ending"] else None
         table, players = game._table, setup.players
-        number = {str(card): n for n, card in enumerate(game._cards)}
+        number = {card: n for n, card in enumerate(setup.order.written)}
 
         piles = [pile.split() for pile in snapshot["piles"]]
         held = [hand.split() + pile for hand, pile in zip(snapshot["hands"], piles, strict=True)]

@@ -1,6 +1,7 @@
 """Which card beats which: the `ranking` and `suit_order` options, and the ranks that follow from them."""
 
 from collections.abc import Iterable
+from functools import cached_property
 from itertools import islice
 from typing import Literal
 
@@ -72,6 +73,11 @@ class CardOrder:
         """One card of each rank, lowest first."""
         self.ranks = {card: ranks[key] for card, key in keys.items()}
         """The rank of each card of the deck."""
+
+    @cached_property
+    def written(self) -> list[str]:
+        """Each card of the deck as it is written, in the order of `ranks`."""
+        return [str(card) for card in self.ranks]
 
     def _key(self, card: Card) -> tuple[int, int]:
         return self._value_place(card), self._suit_place(card)

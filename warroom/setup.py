@@ -1,9 +1,10 @@
 """A setup: who plays, with which cards, by which rules. Making one checks it."""
 
+import copy
 import unicodedata
 from collections.abc import Sequence
 from dataclasses import dataclass, field
-from typing import Any
+from typing import Any, Self
 
 from warroom.cards import MAX_CARDS, Card, Deck, ListedDeck
 from warroom.checks import as_list, refusal, shown, whole_number
@@ -91,6 +92,12 @@ class Setup:
         order = CardOrder(cards, self.rules.ranking, self.rules.suit_order)
         vars(self).update(shares=shares, stock=stock, order=order)
         self._check()
+
+    def with_seed(self, seed: int) -> Self:
+        """Give the same setup with another seed, without reading and checking the rest again."""
+        other = copy.copy(self)
+        vars(other)["seed"] = whole_number(seed, 0, MAX_SEED, ("seed",), "bad_setup")
+        return other
 
     @property
     def names(self) -> tuple[str, ...]:

@@ -23,7 +23,7 @@ from app.games.schemas import (
 )
 from app.paging import Page
 from app.setups.schemas import Name
-from app.setups.service import resolve
+from app.setups.service import read_setup
 from app.setups.uploads import TAKES_DEAL_FILE, DealOptions, with_deal_file
 from warroom.outcome import Status
 from warroom.rules import MAX_TURNS
@@ -83,7 +83,7 @@ async def create_game(
 
     # FastAPI would send a plain function to a thread twice: to run it, and to check what it returns.
     def deal() -> Game:
-        return service.create_game(context, resolve(asked, context.settings), index=asked.index, key=key)
+        return service.create_game(context, read_setup(asked, context.settings), index=asked.index, key=key)
 
     return located(await run_in_threadpool(deal), response)
 

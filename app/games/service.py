@@ -10,26 +10,23 @@ from app.games.history import skip_to
 from app.games.schemas import Game, PlayerRecord
 from app.games.storage import no_such_game, store_game
 from app.games.tables import GameRow, SeatRow, SnapshotRow
-from app.games.views import show_game, show_position
+from app.games.views import show_game
 from app.guest_records import admit_guest_record
 from app.guests import guest_address
 from app.idempotency import Key, transact_once
 from app.paging import Page, Paging, read_page
 from app.schemas import Json
-from app.setups.schemas import FullSetup
-from app.setups.service import to_engine
-from warroom import ENGINE_VERSION
+from app.setups.service import load_setup
+from warroom import ENGINE_VERSION, Setup
 from warroom import game as engine
 from warroom.compiling.pausing import Pause
 from warroom.outcome import Status
 
 
-def create_game(
-    context: Context, setup: FullSetup, *, index: int, key: Key | None, replay: bool = False
-) -> Game:
+def create_game(context: Context, setup: Setup, *, index: int, key: Key | None, replay: bool = False) -> Game:
     with context.cores.for_request() as pause:
-        game = engine.Game(to_engine(setup), index, pause=pause)
-    row = new_game_row(game, setup, guest=guest_address())
+        game = engine.Game(setup, index, pause=pause)
+    row = new_game_row(game, guest=guest_address())
 
     def store(connection: Connection) -> Json:
         if row.guest:
@@ -41,7 +38,7 @@ def create_game(
     return show_game(row) if game_id == row.id else read_game(context, game_id, turn=0)
 
 
-def new_game_row(game: engine.Game, setup: FullSetup, *, guest: str | None) -> GameRow:
+def new_game_row(game: engine.Game, setup: object = None, *, guest: str | None) -> GameRow:
     return GameRow(
         id=new_id(),
         status=game.status,
@@ -50,8 +47,8 @@ def new_game_row(game: engine.Game, setup: FullSetup, *, guest: str | None) -> G
         engine_version=ENGINE_VERSION,
         created_at=now(),
         guest=guest,
-        setup=setup.model_dump(),
-        position=show_position(game, setup).model_dump(),
+        setup=game.setup.to_json(),
+        position=game.to_json(),
         snapshot=game.snapshot(),
     )
 
@@ -68,13 +65,13 @@ def read_game(context: Context, game_id: str, *, turn: int | None = None) -> Gam
     if turn is None or turn == row.turn:
         return show_game(row)
     with context.cores.for_request() as pause:
-        return show_game(row, at=restore(context, row, turn=turn, pause=pause))
+        return show_game(row, restore(context, row, turn=turn, pause=pause).to_json())
 
 
 def restore(context: Context, row: GameRow, *, turn: int | None = None, pause: Pause) -> engine.Game:
     """The engine's game as it stands, or as it stood after an earlier turn."""
     require_current_engine(row.engine_version)
-    setup = to_engine(FullSetup(**row.setup))
+    setup = load_setup(row.setup)
     if turn is None or turn == row.turn:
         return engine.Game.restore(setup, row.index, row.snapshot)
     if turn > row.turn:

@@ -4,6 +4,7 @@ They are built once, on the tables, since building a statement or taking a row t
 times what running it does.
 """
 
+from collections.abc import Sequence
 from typing import cast
 
 from sqlalchemy import Connection, Table, bindparam, insert, select, update
@@ -25,7 +26,7 @@ def store_game(
     row: GameRow,
     snapshots: dict[int, Json],
     *,
-    names: list[str],
+    names: Sequence[str],
     replay: bool = False,
 ) -> None:
     """Add a new game, with its snapshots by turn. A guest's game is filed under no player's name."""

@@ -8,7 +8,7 @@ from sqlalchemy import Connection
 from app.context import Context
 from app.errors import ConflictError
 from app.games import history, storage
-from app.games.schemas import Game, HistoryPaging, Position, Turn, TurnsPlayed, TurnsRequest
+from app.games.schemas import Game, HistoryPaging, Turn, TurnsPlayed, TurnsRequest
 from app.games.service import find_game, restore
 from app.games.tables import GameRow
 from app.games.views import show_game, show_turn
@@ -23,8 +23,6 @@ from warroom.turn import Turn as EngineTurn
 # The most that is played inside a transaction, for which other writers wait.
 MAX_TURNS_LOCKED = 100
 MAX_SECONDS_LOCKED = 0.02
-
-_POSITION_FIELDS = set(Position.model_fields)
 
 
 class _TooFarError(Exception):
@@ -89,8 +87,9 @@ class _Play:
             self.turns.append(show_turn(game.play_turn()))
             self._snapshots |= history.snapshot_if_due(game)
 
-        self.shown = show_game(row, at=game)
-        storage.move_game(connection, row, self.shown.model_dump(include=_POSITION_FIELDS), game.snapshot())
+        position = game.to_json()
+        self.shown = show_game(row, position)
+        storage.move_game(connection, row, position, game.snapshot())
         storage.add_snapshots(
             connection, row.id, {n: kept for n, kept in self._snapshots.items() if n > row.turn}
         )
@@ -124,7 +123,7 @@ def _play_again(context: Context, game_id: str, start: int, stop: int, pause: Pa
     row = find_game(context, game_id)
     game = restore(context, row, turn=_first_shown(start, stop), pause=pause)
     turns = _last_turns(game, stop, pause)
-    return _reply(show_game(row, at=game), turns, start)
+    return _reply(show_game(row, game.to_json()), turns, start)
 
 
 def _first_shown(start: int, stop: int) -> int:

@@ -1,5 +1,9 @@
 """From a setup as it is asked for to the library's, within this service's limits."""
 
+from functools import lru_cache
+
+from pydantic_core import from_json, to_json
+
 from app.schemas import Json
 from app.settings import Settings
 from app.setups.limits import check_limits
@@ -15,7 +19,7 @@ def fields_of(request: SetupRequest) -> Json:
 
 def read_setup(request: SetupRequest, settings: Settings) -> Setup:
     """Fill in all that was left out, and check the whole. Raises SetupError."""
-    check_limits(setup := Setup(**fields_of(request)), settings)
+    check_limits(setup := load_setup(fields_of(request)), settings)
     return setup
 
 
@@ -25,7 +29,18 @@ def resolve(request: SetupRequest, settings: Settings) -> FullSetup:
 
 
 def to_engine(setup: FullSetup) -> Setup:
-    return Setup(**setup.model_dump())
+    return load_setup(setup.model_dump())
+
+
+def load_setup(fields: Json) -> Setup:
+    """Give `Setup(**fields)`. Most requests bring a setup that, but for its seed, was read a moment ago."""
+    return _unseeded(to_json(fields | {"seed": 0})).with_seed(fields["seed"])
+
+
+# The largest setup takes about a megabyte.
+@lru_cache(maxsize=32)
+def _unseeded(fields: bytes) -> Setup:
+    return Setup(**from_json(fields))
 
 
 def list_presets() -> list[Preset]:

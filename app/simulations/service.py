@@ -9,7 +9,6 @@ from app.jobs.runner import Runner
 from app.jobs.service import create_job, find_job
 from app.jobs.tables import JobRow
 from app.schemas import Json
-from app.setups.schemas import FullSetup
 from app.setups.service import read_setup
 from app.simulations.job import SIMULATION, series_of
 from app.simulations.schemas import Histogram, SimulationRequest
@@ -71,4 +70,4 @@ def replay(context: Context, row: JobRow, series: Series, index: int, *, key: Ke
     require_current_engine(row.engine_version)
     with context.cores.for_request() as pause:
         setup = series.setup_of(index, pause=pause)
-    return create_game(context, FullSetup(**setup.to_json()), index=index, key=key, replay=True)
+    return create_game(context, setup, index=index, key=key, replay=True)

@@ -1,6 +1,16 @@
 """Where compiled code is kept."""
 
-from warroom.compiling.jit import cache_folder
+from warroom.compiling.jit import CACHE_LINE, blank, cache_folder
+from warroom.core.table import Table
+
+
+def test_a_record_is_zero_up_to_its_scratch_whatever_the_memory_held():
+    for _ in range(3):
+        table = blank(Table, scratch_from="sort_keys")
+        assert (table.players, table.held.any(), table.depths.any()) == (0, False, False)
+        assert table.base.ctypes.data % CACHE_LINE == 0
+        table.players = table.held[1] = table.depths[-1] = 7
+        assert table["players"] == table.held[1] == 7
 
 
 def test_an_edit_to_any_file_of_a_package_moves_its_cache(tmp_path, monkeypatch):

@@ -10,9 +10,9 @@ from app.games.tables import GameRow, SeatRow, SnapshotRow
 from app.jobs.tables import JobRow
 from app.operations import expiry
 from app.settings import Settings
-from app.setups.schemas import FullSetup
 from tests.support.calls import ENDLESS, new_game, ok, simulate, start_job
 from tests.support.servers import eventually
+from warroom import Setup
 
 
 def job_row(status, *, finished_at):
@@ -29,11 +29,11 @@ def job_row(status, *, finished_at):
     )
 
 
-def test_only_what_is_old_and_over_goes_and_in_batches(api, database_url, monkeypatch):
+def test_only_what_is_old_and_over_goes_and_in_batches(database_url, monkeypatch):
     context = Context.of(Settings(database_url=database_url))
     db, old, deletes = context.db, now() - timedelta(31), []
     db.migrate()
-    setup = FullSetup(**new_game(api, players=["Ann", "Bob"])["setup"])
+    setup = Setup(players=["Ann", "Bob"])
     *old_games, new = [create_game(context, setup, index=0, key=None).id for _ in range(6)]
     kept = [
         job_row("queued", finished_at=None),

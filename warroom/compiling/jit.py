@@ -3,6 +3,7 @@
 import functools
 import hashlib
 import inspect
+import operator
 import os
 import re
 import sys
@@ -143,16 +144,32 @@ def dtype_of(record: type) -> np.dtype[np.void]:
             fields.append((name, (get_args(item) or (item,))[0], tuple(shape)))
         else:
             fields.append((name, np.int64 if hint is int else hint))
-    return np.dtype((np.record, np.dtype(fields, align=True)))
+    # NumPy's own `record` also has its fields as attributes, but takes ten times as long to find one.
+    attributes = {name: _field_property(name) for name, *_ in fields}
+    return np.dtype((type(record.__name__, (np.void,), attributes), np.dtype(fields, align=True)))
 
 
-def blank(record: type[R]) -> R:
-    """A record of zeros."""
-    return cast(R, blanks(record, 1)[0])
+def _field_property(name: str) -> property:
+    return property(operator.itemgetter(name), lambda record, value: record.__setitem__(name, value))
+
+
+def blank(record: type[R], *, scratch_from: str | None = None) -> R:
+    """A record of zeros. Fields from `scratch_from` on are left unset, to be written before they are read."""
+    dtype = dtype_of(cast(type, record))
+    if not (scratch_from and dtype.fields):
+        return cast(R, blanks(record, 1)[0])
+    memory = _aligned(np.empty(dtype.itemsize + CACHE_LINE, np.uint8))
+    memory[: dtype.fields[scratch_from][1]] = 0
+    return cast(R, memory.view(dtype)[0])
 
 
 def blanks(record: type, count: int) -> NDArray[np.void]:
-    """An array of them. It starts on a cache line, since vectors that straddle two are slow."""
-    size = count * dtype_of(record).itemsize
-    memory = np.zeros(size + CACHE_LINE, np.uint8)
-    return memory[-memory.ctypes.data % CACHE_LINE :][:size].view(dtype_of(record))
+    """An array of records of zeros."""
+    dtype = dtype_of(record)
+    return _aligned(np.zeros(count * dtype.itemsize + CACHE_LINE, np.uint8)).view(dtype)
+
+
+def _aligned(memory: NDArray[np.uint8]) -> NDArray[np.uint8]:
+    """Give all but a cache line's worth, from the start of one, since vectors that straddle two are slow."""
+    start = -memory.__array_interface__["data"][0] % CACHE_LINE
+    return memory[start : start + len(memory) - CACHE_LINE]

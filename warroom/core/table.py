@@ -139,7 +139,7 @@ class Seating:
 def lay_table(seating: Seating, ranks: list[int] | None = None) -> Table:
     """Make an empty table. `ranks` gives each card's rank; without it, cards are their own ranks."""
     rules, players = seating.rules, len(seating.held)
-    table = blank(Table)
+    table = blank(Table, scratch_from="sort_keys")  # clearing a megabyte takes longer than a game
     table.players = players
     table.face_down_after[: len(seating.cards)] = seating.face_downs
     table.short_hand = SHORT_HANDS.index(rules.short_hand)
