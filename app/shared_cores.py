@@ -47,6 +47,11 @@ class SharedCores:
         self._guest_went_last = False
         self._closed = False
 
+    @property
+    def idle(self) -> int:
+        """How many slots nobody holds just now."""
+        return self._free
+
     @contextmanager
     def hold(self, owner: Hashable) -> Iterator[Pause]:
         """Wait for a slot and hold it. The pause gives way only to the work of other owners."""

@@ -1,5 +1,6 @@
 """Results for a person to read: as text, and as HTML in a notebook."""
 
+import math
 from abc import ABC, abstractmethod
 from collections.abc import Iterator
 from html import escape
@@ -137,9 +138,18 @@ def analysis_report(result: "Analysis") -> Tables:
     chances += [
         (_UNWON[status], getattr(result.outcomes, status).probability) for status in ("draw", "cycle")
     ]
-    endings = [[label, f"{chance:.10g}"] for label, chance in chances if chance or label.endswith(" wins")]
-    lengths = (
-        [["Turns", f"mean {result.turns.mean:,.10g}, sd {result.turns.sd:,.10g}"]] if result.turns else []
-    )
-    method = [["Chain", f"{counted(result.states, 'state')}, exact to within {result.error_bound:.1g}"]]
+    if result.error_estimate is None:
+        digits, accuracy = (
+            ",.10g",
+            f"{counted(result.states, 'state')}, exact to within {result.error_bound:.1g}",
+        )
+    else:
+        places = max(0, math.floor(-math.log10(result.error_estimate)))
+        digits, accuracy = f",.{places}f", f"projected, and solved to {counted(places, 'decimal place')}"
+    endings = [
+        [label, f"{chance:{digits}}"] for label, chance in chances if chance or label.endswith(" wins")
+    ]
+    turns = result.turns
+    lengths = [["Turns", f"mean {turns.mean:{digits}}, sd {turns.sd:{digits}}"]] if turns else []
+    method = [["Chain", accuracy]]
     return f"Solved: {', '.join(setup_facts(result.setup))}", [endings, lengths, method]

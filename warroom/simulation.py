@@ -109,7 +109,7 @@ class Simulation(Report, SimulationResult):
         search, series = Search.of(where, sort, columns, limit), Series(self.setup, self.exhaustive)
         indexes = search.narrow(range(whole_number(start, 0, MAX_SEED, ("start",)), self.completed))
         with progress_bar(len(indexes), "games", progress) as show:
-            batches = list(find_batches(series, indexes, search, threads=_threads(threads), show=show))
+            batches = list(find_batches(series, indexes, search, threads=thread_count(threads), show=show))
         return pyarrow.Table.from_batches(batches, schema_of(search.columns))
 
     def _report(self) -> tuple[str, list[list[list[str]]]]:
@@ -167,7 +167,8 @@ def read_pace(seconds: object) -> float:
     return float(seconds)
 
 
-def _threads(threads: int | None) -> int:
+def thread_count(threads: int | None) -> int:
+    """Check a `threads` argument. None means one for each core."""
     return usable_cores() if threads is None else whole_number(threads, 1, MAX_THREADS, ("threads",))
 
 
@@ -182,7 +183,7 @@ def add_up(
     progress: bool | None,
 ) -> Whole:
     """Compute the indexes below `games` on threads, and present their sum. Ctrl-C raises `Interrupted`."""
-    chunks = in_chunks(compute, range(games), first_size=first_size, threads=_threads(threads))
+    chunks = in_chunks(compute, range(games), first_size=first_size, threads=thread_count(threads))
     whole = None
     try:
         with closing(chunks), progress_bar(games, "games", progress) as show:

@@ -11,10 +11,14 @@ from warroom.analysis import STEPS, present
 from warroom.compiling.pausing import Pause
 
 
-def _solve(request: Json, /, *, pause: Pause, report: Callable[[int], None]) -> Json:
+def _solve(
+    request: Json, /, *, pause: Pause, report: Callable[[int], None], threads: Callable[[], int]
+) -> Json:
     setup, budget = Setup(**request["setup"]), chain.Budget(request["memory"])
     try:
-        solution = chain.solve(setup, budget, pause=pause, report=lambda share: report(int(share * STEPS)))
+        solution = chain.solve(
+            setup, budget, pause=pause, report=lambda share: report(int(share * STEPS)), threads=threads
+        )
     except chain.TooLargeError as error:
         raise JobError(str(error)) from None
     return present(solution)

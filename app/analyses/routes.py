@@ -21,6 +21,10 @@ state_space_router = make_router("/v1/state-space", tag="Analyses")
 EXAMPLES: dict[str, Any] = {
     "four": {"summary": "Four cards: small enough to draw", "value": {"deck": {"ranks": 4, "suits": 1}}},
     "hands": {"summary": "How long will this game go on?", "value": {"hands": ["K 5", "2 9 3"]}},
+    "full": {
+        "summary": "The 52 cards, which take a few minutes",
+        "value": {"rules": {"pickup": "shuffle_in"}},
+    },
     "endless": {
         "summary": "How many games of five cards never end?",
         "value": {"deck": {"ranks": 5, "suits": 1}, "rules": "art-of-war"},
@@ -42,7 +46,8 @@ async def create_analysis(
 ) -> Response:
     """Solve the game's Markov chain, from all deals or from the hands given.
 
-    Only small decks can be solved. A chain that is too large is refused at once, with `chain_too_large`.
+    The full deck can be solved for two players under `shuffle_in`, and small decks under any pickup. A chain
+    that is too large is refused at once, with `chain_too_large`.
     """
     asked = await with_deal_file(request, body, options)
     row = await run_in_threadpool(service.create_analysis, runner, asked, key=key)
@@ -83,5 +88,5 @@ def draw_graph(context: ContextDep, analysis_id: PathId) -> Response:
 def measure_state_space(
     context: ContextDep, body: Annotated[SetupRequest, Body(openapi_examples=CLASSIC | EXAMPLES)]
 ) -> StateSpace:
-    """How many positions and deals a setup has, and whether an exact answer is within reach."""
+    """How many positions and deals a setup has, and whether it can be solved."""
     return service.measure_state_space(context, body)

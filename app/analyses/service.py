@@ -27,7 +27,8 @@ PICTURE_LIMITS = {"states": 200, "transitions": 600, "cards": 60}
 def create_analysis(runner: Runner, asked: SetupRequest, *, key: Key | None) -> JobRow:
     settings = runner.context.settings
     setup = read_setup(asked, settings)
-    chain.check(setup, chain.Budget(settings.max_analysis_bytes))
+    with runner.context.cores.for_request() as pause:
+        chain.check(setup, chain.Budget(settings.max_analysis_bytes), pause=pause)
     request = {"setup": setup.to_json(), "memory": settings.max_analysis_bytes}
     return create_job(runner, ANALYSIS, request, total=STEPS, key=key)
 
@@ -38,6 +39,9 @@ def read_graph(context: Context, analysis_id: str, *, limits: dict[str, int]) ->
     if row.result is None:
         raise ConflictError(f"This analysis is {row.status}. Only one that is done has a graph.", "not_done")
     require_current_engine(row.engine_version)
+    if not row.result["exact"]:
+        message = "This chain was too large to solve state by state, and has no graph. Take fewer cards."
+        raise BadInputError(message, "graph_too_large", ("path", "id"))
     setup = Setup(**row.request["setup"])
     size = row.result | {"cards": setup.dealt}
     for name, limit in limits.items():
@@ -72,10 +76,11 @@ def measure_state_space(context: Context, asked: SetupRequest) -> StateSpace:
             deals = count_deals(setup, pause=pause)
         except SetupError:
             deals = None
+        can_solve = chain.can_solve(setup, chain.Budget(settings.max_analysis_bytes), pause=pause)
     return StateSpace(
         positions=_written(positions),
         deals=_written(deals),
-        can_solve=chain.can_solve(setup, chain.Budget(settings.max_analysis_bytes)),
+        can_solve=can_solve,
         can_enumerate=not setup.rules.uses_chance and deals is not None and deals <= settings.max_games,
     )
 

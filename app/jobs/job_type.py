@@ -42,7 +42,9 @@ class Chunked(Generic[Plan, Part]):
 
 
 class Solve(Protocol):
-    def __call__(self, request: Json, /, *, pause: Pause, report: Callable[[int], None]) -> Json: ...
+    def __call__(
+        self, request: Json, /, *, pause: Pause, report: Callable[[int], None], threads: Callable[[], int]
+    ) -> Json: ...
 
 
 @dataclass(frozen=True)
@@ -50,6 +52,7 @@ class Single:
     """Work that is one long step in this process. If interrupted, it starts afresh.
 
     `solve` gives the result, and may `report` as often as it likes how much of the job's total is completed.
+    It may ask `threads` how many threads, its own included, it may use for the next moment.
     """
 
     solve: Solve

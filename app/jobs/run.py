@@ -106,11 +106,15 @@ class Run:
         def report(completed: int) -> None:
             self._checkpoint(completed, None, lambda: {"completed": min(completed, self.job.total)})
 
+        def threads() -> int:
+            # A guest's time is counted on this thread alone.
+            return 1 if current_guest.get() else 1 + self._host.context.cores.idle
+
         self.job.seconds = 0
         try:
             result = compute_here(
                 self._host.context.cores,
-                lambda pause: work.solve(self.job.request, pause=pause, report=report),
+                lambda pause: work.solve(self.job.request, pause=pause, report=report, threads=threads),
                 self._stopped,
             )
         except StoppedError:

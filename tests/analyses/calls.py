@@ -1,7 +1,7 @@
 from tests.support.calls import finish_job, start_job
 
 # Takes far longer than any test waits.
-SLOW = {"deck": {"ranks": 6}, "rules": {"pickup": "shuffle_in"}}
+SLOW = {"deck": {"ranks": 13}, "rules": {"pickup": "shuffle_in"}}
 
 
 def deck(ranks, suits):

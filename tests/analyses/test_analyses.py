@@ -39,6 +39,23 @@ def test_k_cards_against_n_less_k_last_their_product(api, pickup):
     assert result["turns"]["mean"] == pytest.approx(3 * 5, abs=1e-8)
 
 
+def test_a_chain_far_smaller_than_its_estimate_is_solved_and_has_its_graph(api):
+    setup = {"hands": ["2 3 4 5 6", "A K Q J 10 9"]}
+    assert ok(api.post("/v1/state-space", json=setup))["can_solve"]
+    job = analyse(api, **setup)
+    assert (job["result"]["wins"][1]["probability"], job["result"]["turns"]["distribution"]) == (1, [[5, 1]])
+    assert len(ok(api.get(f"/v1/analyses/{job['id']}/graph.json"))["nodes"]) == job["result"]["states"] + 1
+
+
+def test_a_projected_answer_has_an_estimate_and_no_bound_distribution_or_graph(api):
+    job = analyse(api, **deck(30, 1), rules={"pickup": "shuffle_in"})
+    result = job["result"]
+    assert (result["exact"], result["error_bound"]) == (False, None)
+    assert (result["turns"]["distribution"], result["turns"]["tail"]) == (None, None)
+    assert abs(result["turns"]["mean"] - 15 * 15) <= result["error_estimate"] < 1e-4
+    refused(api.get(f"/v1/analyses/{job['id']}/graph.json"), 422, "graph_too_large")
+
+
 def test_the_endless_deals_of_bataille(api):
     result = analyse(api, **deck(3, 4), rules="bataille")["result"]
     counts = [result["outcomes"][name]["probability"] * 34_650 for name in ("draw", "cycle")]
@@ -63,7 +80,12 @@ def test_an_analysis_is_stored_and_its_setup_gives_the_same_again(each_api):
     ("setup", "size"),
     [
         ({}, "about 4.8e+43 states, and the limit is"),
-        (deck(7, 4) | {"rules": {"pickup": "shuffle_in"}}, "about 78,100 states with"),
+        ({}, 'With "pickup": "shuffle_in", this game can be solved.'),
+        (
+            deck(7, 4) | {"rules": {"pickup": "shuffle_in", "lowest_beats_highest": True}},
+            "78,100 states with",
+        ),
+        (deck(13, 8) | {"rules": {"pickup": "shuffle_in"}}, "Up to about 64 cards can be solved"),
         (deck(4096, 1) | {"players": 64}, "about 1.1e+13160 states"),
     ],
 )

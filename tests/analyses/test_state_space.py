@@ -19,6 +19,19 @@ def test_the_52_cards(api):
     assert ok(api.post("/v1/state-space")) == expected | {"can_solve": False, "can_enumerate": False}
 
 
+@pytest.mark.parametrize(
+    "setup",
+    [
+        {},
+        {"deck": {"jokers": 1}},
+        {"deck": {"jokers": 2}},
+        {"hands": [{"holding": "A A A A", "size": 26}, "rest"]},
+    ],
+)
+def test_the_full_deck_can_be_solved_under_shuffle_in(api, setup):
+    assert state_space(api, rules={"pickup": "shuffle_in"}, **setup)["can_solve"]
+
+
 def test_counts_longer_than_python_will_print(api):
     space = state_space(api, **deck(4096, 1), players=64)
     assert int(Decimal(space["positions"])) == factorial(4096) * comb(4096 + 63, 63)

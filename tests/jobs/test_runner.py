@@ -133,7 +133,7 @@ def test_a_result_that_cannot_be_stored_fails_the_job_rather_than_run_it_for_eve
 def test_single_steps_report_progress_and_run_one_at_a_time(context, make_runner):
     may_finish = threading.Event()
 
-    def solve(request, *, pause, report):
+    def solve(request, *, pause, report, threads):
         while not may_finish.wait(0.01):
             report(40)
             pause()

@@ -1,4 +1,4 @@
-"""A game as a Markov chain, built and solved exactly. docs/structure.md explains the method."""
+"""A game as a Markov chain, and the choice of how to solve it. docs/solving.md explains the methods."""
 
 from collections.abc import Callable, Sequence
 from dataclasses import replace
@@ -6,17 +6,20 @@ from dataclasses import replace
 import numpy as np
 
 from warroom.cards import JOKER, Card
-from warroom.chain.build import build
+from warroom.chain.build import Chain, build
 from warroom.chain.flow import Solution, solve_chain
-from warroom.chain.size import Budget, TooLargeError
+from warroom.chain.shuffled import plan_for, solve_plan
+from warroom.chain.size import Budget, TooLargeError, estimate
 from warroom.chain.states import Seat, Start
 from warroom.compiling.pausing import Pause, never_pause
 from warroom.core.rows import CYCLE, DRAW, TURN_LIMIT
+from warroom.cpus import usable_cores
 from warroom.errors import SetupError
 from warroom.ranking import CardOrder
 from warroom.rules import MAX_TURNS, Rules
 from warroom.series.batches import BatchPlayer
 from warroom.setup import Setup
+from warroom.shuffled import MOST_CARDS
 
 __all__ = [
     "Budget",
@@ -33,16 +36,22 @@ __all__ = [
 
 _BUILDING = 0.6  # of the work, roughly
 _WORK_PER_STATE = 1000
+# A chain is tried whatever its estimate, for a few tenths of a second. That reaches any that has a graph.
+_TRIAL = Budget(work=10**7, states=50_000)
+_SMALL_ESTIMATE = 5000  # states
 
 
-def check(setup: Setup, budget: Budget) -> None:
+def check(setup: Setup, budget: Budget, *, pause: Pause = never_pause) -> None:
     """Refuse at once a chain that is not expected to fit (TooLargeError), or an unsupported rule."""
-    budget.check(Start.of(setup))
+    start = Start.of(setup)
+    objection = budget.objection(start)
+    if objection and not (plan_for(start, budget) or _try_small(start, budget, pause)):
+        raise TooLargeError(objection, _hint(start, budget))
 
 
-def can_solve(setup: Setup, budget: Budget) -> bool:
+def can_solve(setup: Setup, budget: Budget, *, pause: Pause = never_pause) -> bool:
     try:
-        check(setup, budget)
+        check(setup, budget, pause=pause)
     except SetupError:
         return False
     return True
@@ -54,9 +63,14 @@ def solve(
     *,
     pause: Pause = never_pause,
     report: Callable[[float], None] = lambda share: None,
+    threads: Callable[[], int] | None = None,
 ) -> Solution:
-    """From all deals, or from the hands given. `report` is told what share of the work is done."""
-    furthest = 0.0
+    """Solve from all deals, or from the hands given.
+
+    `report` is told what share of the work is done. `threads` is asked now and then how many threads may
+    work; without it, one for each core does.
+    """
+    start, budget, furthest, cores = Start.of(setup), budget or Budget(), 0.0, usable_cores()
 
     def beat(share: float) -> None:
         nonlocal furthest
@@ -64,7 +78,35 @@ def solve(
         report(furthest)
         pause()
 
-    return _solve(Start.of(setup), budget or Budget(), beat)
+    objection, plan = budget.objection(start), plan_for(start, budget)
+    if not objection and not (plan and plan.with_distribution):
+        return _solve(start, budget, beat)
+    if small := _try_small(start, budget, pause):
+        return solve_chain(small, beat)
+    if not plan:
+        raise TooLargeError(objection, _hint(start, budget))
+    return solve_plan(start, plan, threads or (lambda: cores), lambda: beat(0), beat)
+
+
+def _try_small(start: Start, budget: Budget, pause: Pause) -> Chain | None:
+    """Build the chain if it turns out to be small. The estimate is loosest where cards are named."""
+    if not any(seat.hand for seat in start.seats) and estimate(start).states > _SMALL_ESTIMATE:
+        return None
+    trial = Budget(budget.memory, min(budget.work, _TRIAL.work), min(budget.states, _TRIAL.states))
+    try:
+        return build(start, trial, lambda done, found: pause())._replace(budget=budget)
+    except TooLargeError:
+        return None
+
+
+def _hint(start: Start, budget: Budget) -> str:
+    """Say what change of the game would bring it within reach."""
+    if plan_for(replace(start, rules=replace(start.rules, pickup="shuffle_in")), budget):
+        return 'With "pickup": "shuffle_in", this game can be solved.'
+    return (
+        f'Up to about {MOST_CARDS} cards can be solved for two players with "pickup": "shuffle_in", if their '
+        "hands are shuffled, hardly any cards are left out, and the lowest card does not beat the highest."
+    )
 
 
 def solve_position(

@@ -34,12 +34,14 @@ class Solution:
     # The length, given that the game ends.
     mean: float | None
     sd: float | None
-    distribution: tuple[tuple[int, float], ...]
-    tail: float  # the probability of the lengths past the last one listed
+    distribution: tuple[tuple[int, float], ...] | None  # None where it would cost too much
+    tail: float | None  # the probability of the lengths past the last one listed
     states: int
     transitions: int
     closed_classes: int
-    error_bound: float  # on the absolute error of every probability, and of the mean and the sd
+    # Of the absolute error of every probability, and of the mean and the sd. A projected answer has no bound.
+    error_bound: float | None
+    error_estimate: float | None = None
 
 
 class _Flow(NamedTuple):
@@ -78,7 +80,7 @@ def solve_chain(chain: Chain, pause: Callable[[float], None]) -> Solution:
         min(sqrt(variance_error), variance_error / sqrt(variance) if variance else inf),
     )
     error_bound += max(mean, sqrt(variance)) * 10.0 ** (1 - _DIGITS)
-    length = tidy(mean), tidy(sqrt(variance)), *_cut(shares, unfinished)
+    length = tidy(mean), tidy(sqrt(variance)), *list_lengths(shares, unfinished)
     return Solution(tuple(wins), draw, cycle, *length, *counts, float(error_bound))
 
 
@@ -164,7 +166,8 @@ def _longest_wait(chain: Chain, endless: Nodes, pause: Pause) -> float:
     return 2.0 * (turn + 1)
 
 
-def _cut(shares: Chances, unfinished: float) -> tuple[tuple[tuple[int, float], ...], float]:
+def list_lengths(shares: Chances, unfinished: float) -> tuple[tuple[tuple[int, float], ...], float]:
+    """The distribution and its tail, from the chance of each length and that of all longer ones."""
     beyond = np.append(np.cumsum(shares[:0:-1])[::-1], 0) + unfinished
     enough = np.count_nonzero(beyond > SMALLEST_TAIL) + 1
     lengths = np.flatnonzero(shares[:enough])[:MOST_LENGTHS]

@@ -38,8 +38,10 @@ class Size(NamedTuple):
 
 
 class TooLargeError(SetupError):
-    def __init__(self, why: str) -> None:
-        super().__init__(f"{why} Simulate it instead, or take fewer cards.", "chain_too_large", ("deck",))
+    def __init__(self, why: str, hint: str = "") -> None:
+        message = f"{why} Simulate it instead, or take fewer cards. {hint}".strip()
+        super().__init__(message, "chain_too_large", ("deck",))
+        self.why = why
 
 
 @dataclass(frozen=True)
@@ -47,6 +49,18 @@ class Budget:
     memory: int = 2**31  # bytes
     work: int = 12 * 10**9  # in numbers written to keys; the default is a few minutes' worth
     states: int = 2**30
+
+    @property
+    def usable_memory(self) -> int:
+        return int(self.memory * _CHAINS_SHARE_OF_MEMORY)
+
+    def objection(self, start: Start) -> str:
+        """Say why the chain is not expected to fit, or nothing if it is. An unsupported rule is refused."""
+        try:
+            self.check(start)
+        except TooLargeError as error:
+            return error.why
+        return ""
 
     def check(self, start: Start) -> None:
         """Refuse a chain that is not expected to fit, or a rule that it does not support."""
@@ -65,7 +79,7 @@ class Budget:
         raise TooLargeError(f"This game's chain has not settled after {min(allowed, _MOST_TURNS):,} turns.")
 
     def _hold(self, start: Start, size: Size, has: str, most_work: int) -> None:
-        memory, per_state = int(self.memory * _CHAINS_SHARE_OF_MEMORY), _BYTES_PER_STATE + 3 * start.key_size
+        memory, per_state = self.usable_memory, _BYTES_PER_STATE + 3 * start.key_size
         limits = Size(
             states=min(memory // per_state, self.states),
             transitions=(memory - size.states * per_state) // _BYTES_PER_TRANSITION,

@@ -106,7 +106,7 @@ def test_the_estimate_is_on_the_large_side(setup):
 
 @pytest.mark.parametrize(
     "setup",
-    [distinct(10), Setup(deck=Deck(4, 4)), Setup(deck=Deck(6, 4), rules=Rules(pickup="shuffle_in"))],
+    [distinct(10), Setup(deck=Deck(4, 4)), Setup(deck=Deck(16, 4), rules=Rules(pickup="shuffle_in"))],
 )
 def test_the_reach(setup):
     assert can_solve(setup, Budget())
