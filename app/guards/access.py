@@ -40,6 +40,7 @@ OPEN_ROUTES: dict[str, OpenRoute] = {
     "POST /v1/rooms": _GUESTS,
     "POST /v1/rooms/qr-code": _GUESTS_SLOW,
     "GET /v1/presets": _GUESTS,
+    "GET /v1/rule-options": _GUESTS,
     "POST /v1/state-space": _GUESTS_SLOW,
     "POST /v1/games": _GUESTS,
     "POST /v1/games/{id}/turns": OpenRoute(Access.GUESTS_OWN),
@@ -57,7 +58,9 @@ OPEN_ROUTES: dict[str, OpenRoute] = {
     "GET /v1/simulations/{id}/charts/{name}.{format}": _GUESTS_SLOW,
     "GET /v1/simulations/{id}/games": OpenRoute(Access.GUESTS, Line.DOWNLOADS),
     "POST /v1/simulations/{id}/games/{index}/replay": _GUESTS,
-    "GET /v1/comparisons/{id}/charts/survival.{format}": _GUESTS_SLOW,
+    "GET /v1/comparisons/{id}/charts/{name}.{format}": _GUESTS_SLOW,
+    "GET /v1/comparisons/{id}/table.csv": _GUESTS,
+    "POST /v1/comparisons/{id}/variants/{n}/games/{index}/replay": _GUESTS,
     **{f"GET /v1/analyses/{{id}}/graph.{format}": _GUESTS_SLOW for format in ("json", "dot", "svg")},
 }
 

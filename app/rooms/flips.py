@@ -72,8 +72,8 @@ def _check_awaited(progress: Progress, seat: int, asked: FlipRequest) -> None:
 def _play_on(context: Context, row: RoomRow, progress: Progress) -> EndedGame | None:
     """Move `progress` to the next flip that is awaited, or else to the end of the game."""
     if (turn := progress.judge()) and turn.standing.status == "active":
-        setup = FullSetup(**row.setup)
-        progress.under_way = SecretTurn.play(Game.restore(to_engine(setup), 0, turn.snapshot), setup)
+        setup = to_engine(FullSetup(**row.setup))
+        progress.under_way = SecretTurn.play(Game.restore(setup, 0, turn.snapshot))
     # Whoever shows no card as a turn opens is out for good. So if it awaits nobody, only robots are left.
     if progress.waiting_for:
         return None

@@ -4,12 +4,10 @@ from typing import Self
 
 from pydantic import BaseModel
 
-from app.games.schemas import Turn
-from app.games.views import show_position, show_turn
 from app.rooms.schemas import LaidInView, Standing, Verdict
 from app.schemas import Json
-from app.setups.schemas import FullSetup
 from warroom.game import Game
+from warroom.turn import Turn
 
 
 class SecretTurn(BaseModel):
@@ -20,9 +18,9 @@ class SecretTurn(BaseModel):
     snapshot: Json
 
     @classmethod
-    def play(cls, game: Game, setup: FullSetup) -> Self:
-        verdict = _verdict(show_turn(game.play_turn()))
-        return cls(verdict=verdict, standing=standing_of(game, setup), snapshot=game.snapshot())
+    def play(cls, game: Game) -> Self:
+        verdict = _verdict(game.play_turn())
+        return cls(verdict=verdict, standing=standing_of(game), snapshot=game.snapshot())
 
 
 class Progress(BaseModel):
@@ -82,14 +80,19 @@ def cards_in(laid: LaidInView) -> int:
     return laid.down + (laid.up is not None and not laid.stands)
 
 
-def standing_of(game: Game, setup: FullSetup) -> Standing:
-    return Standing.model_validate(show_position(game, setup), from_attributes=True)
+def standing_of(game: Game) -> Standing:
+    return Standing.model_validate(game.to_json())
 
 
 def _verdict(turn: Turn) -> Verdict:
     battles = [
-        [LaidInView(seat=laid.seat, down=len(laid.down), up=laid.up, stands=laid.stands) for laid in battle]
+        [
+            LaidInView(
+                seat=laid.seat, down=len(laid.down), up=str(laid.up) if laid.up else None, stands=laid.stands
+            )
+            for laid in battle
+        ]
         for battle in turn.battles
     ]
     pot = sum(cards_in(laid) for battle in battles for laid in battle)
-    return Verdict.model_validate(vars(turn) | {"battles": battles, "pot": pot})
+    return Verdict.model_validate(turn.to_json() | {"battles": battles, "pot": pot, "tie": turn.tie})

@@ -8,8 +8,9 @@ from pydantic import Field
 from app.games.schemas import Cycle
 from app.schemas import Input, Output
 from app.setups.schemas import Deck, FullRules, SetupRequest
-from warroom.outcome import Status
+from warroom.outcome import Status, WonBy
 from warroom.setup import MAX_PLAYERS, MAX_SEED
+from warroom.turn import Tie
 
 ABOUT_ROBOTS = "The seats that flip by themselves."
 MAX_LINK = 500
@@ -57,6 +58,7 @@ class Verdict(Output):
     battles: list[list[LaidInView]] = Field(description="The opening, then what was laid for each war.")
     wars: int = Field(description="Wars in this turn.")
     winner: int | None = Field(description="The seat that took the pot, or null if nobody did.")
+    tie: Tie | None = Field(description="What became of the cards, if `ties` settled a tie without a war.")
     pot: int = Field(description="How many cards were laid.")
     counts: list[int] = Field(description="Cards held afterwards, by seat.")
     eliminated: list[int] = Field(description="The seats that this turn put out.")
@@ -65,8 +67,9 @@ class Verdict(Output):
 class RoomPlayer(Output):
     seat: int = Field(description="Seats count from 1.")
     name: str = Field(description="The name given, or `Player 1` and so on.")
-    count: int = Field(description="Cards held, not counting those on the table.")
+    count: int = Field(description="Cards in hand and pile, not counting those on the table.")
     out_at: int | None = Field(description="The turn that put the player out, or 0 if dealt nothing.")
+    wars_won: int | None = Field(description="The wars won so far, or null without `wars_to_win`.")
     robot: bool = Field(default=False, description="Whether the seat flips by itself.")
 
 
@@ -77,6 +80,7 @@ class Standing(Output):
     turn: int = Field(description="Turns judged. 0 is the deal.")
     wars: int = Field(description="Wars so far.")
     winner: int | None = Field(description="The winner's seat, once the game is won.")
+    won_by: WonBy | None = Field(description="How it was won.")
     cycle: Cycle | None = Field(description="The cycle, once the game has ended in one.")
     players: list[RoomPlayer] = Field(description="The players, by seat.")
 

@@ -33,8 +33,8 @@ def create_room(context: Context, asked: RoomRequest, *, key: Key | None) -> tup
     with context.cores.for_request() as pause:
         game = Game(to_engine(setup), pause=pause)
         outcome = Outcome.of(game, pause=pause)
-    progress = Progress(robots=sorted(asked.robots), standing=standing_of(game, setup))
-    progress.under_way = SecretTurn.play(game, setup)
+    progress = Progress(robots=sorted(asked.robots), standing=standing_of(game))
+    progress.under_way = SecretTurn.play(game)
     tokens = _tokens_for(progress)
     row = RoomRow(
         id=new_id(),

@@ -43,7 +43,7 @@ def check_flip_by_flip(api, setup):
     for room in seen:
         if verdict := room["last_turn"]:
             turn = turns[room["turn"] - 1]
-            expected = turn | {"battles": as_seen(turn["battles"])}
+            expected = {"tie": None} | turn | {"battles": as_seen(turn["battles"])}
             assert all(verdict[name] == expected[name] for name in expected.keys() - {"taken"})
         if room["status"] == "active":
             *tied, awaited = room["battles"]
@@ -68,8 +68,31 @@ def test_under_every_preset_for_two_to_six_players(api, preset):
         check_ending(api, read(api, room), setup)
 
 
-def test_every_worked_turn(api):
-    for case in load_cases("turns.json"):
+@pytest.mark.parametrize(
+    "rules",
+    [
+        {"ties": "discard"},
+        {"ties": "return", "at_limit": "most_cards"},
+        {"pickup": "aside", "face_down": 1},
+        {"pickup": "aside", "ties": "return"},
+        {"wars_to_win": 2, "face_down": 0},
+        {"face_down": "pips", "ranking": "aces_low", "war_players": "all"},
+        {"pickup": "reshuffle", "suit_order": "CDHS"},
+    ],
+    ids=str,
+)
+def test_under_house_rules(api, rules):
+    for players in (2, 5):
+        setup = {"players": players, "seed": 1, "rules": rules | {"max_turns": 12}}
+        check_flip_by_flip(api, setup | SMALL)
+        check_ending(
+            api, flip(api, new_room(api, **setup, robots=[*range(2, players + 1)]), 1, auto=True), setup
+        )
+
+
+@pytest.mark.parametrize("cases", ["turns.json", "house-rules.json"])
+def test_every_worked_turn(api, cases):
+    for case in load_cases(cases):
         check_flip_by_flip(
             api, {"hands": case["hands"], "rules": case["rules"] | {"max_turns": 2}, "seed": 1}
         )
