@@ -29,7 +29,7 @@ CROWDED = HUGE | {"players": 64}
 LONGEST = {"max_turns": 10**7}
 pytestmark = pytest.mark.skipif(not psutil.LINUX, reason="Only Linux tells the peak memory of a process")
 
-VARIANTS = [{"name": str(number)} for number in range(33)]
+VARIANTS = [{"name": str(number)} for number in range(129)]
 HEAVY = {
     "crowded": CROWDED,
     "all ties": {"players": 64, "deck": {"ranks": 1, "suits": 4096}, "rules": LONGEST | {"face_down": 0}},
@@ -89,13 +89,58 @@ def is_busy(server):
         ("games", {"rules": {"max_turns": 10**7 + 1}}, "10,000,000"),
         ("simulations", {"games": 10**10 + 1}, "10,000,000,000"),
         ("simulations", HEAVY["fixed"] | {"games": "all"}, "10,000,000,000"),
-        ("comparisons", {"variants": VARIANTS}, "32"),
-        ("comparisons", {"variants": VARIANTS[:1] * 50_000}, "32"),
+        ("comparisons", {"variants": VARIANTS}, "128"),
+        ("comparisons", {"variants": VARIANTS[:1] * 50_000}, "128"),
+        ("comparisons", {"variants": [1] * 340_000}, "128"),
+        ("comparisons", {"sweep": {"of": "players", "values": [2] * 340_000}}, "128"),
+        ("games", {"players": [1] * 340_000}, "64"),
+        ("games", {"hands": [1] * 340_000}, "64"),
+        ("games", {"deck": {"cards": [[]] * 250_000}}, "4,096"),
+        ("games", {"rules": {"pickup": [1] * 340_000}}, "64"),
+        ("rooms", {"robots": [0] * 340_000}, "64"),
         ("analyses", CROWDED, "limit"),
     ],
 )
 def test_a_body_past_a_limit_is_told_the_limit(api, path, body, limit):
     assert limit in refused(api.post(f"/v1/{path}", json=body), 422)["detail"]
+
+
+def test_every_list_in_a_request_has_a_bound(api):
+    """Pydantic stops at a list's bound. With none, it would make an error for each of half a million entries."""
+
+    def unbounded(part, place):
+        if isinstance(part, dict):
+            if "$ref" in part:
+                yield from unbounded(schemas[name := part["$ref"].rpartition("/")[2]], name)
+            if part.get("type") == "array" and "maxItems" not in part:
+                yield place
+            for name, field in part.get("properties", {}).items():
+                yield from unbounded(field, f"{place}.{name}")
+            for inner in (part.get("items"), *part.get("anyOf", ()), *part.get("oneOf", ())):
+                yield from unbounded(inner, place)
+
+    document = ok(api.get("/openapi.json"))
+    schemas = document["components"]["schemas"]
+    bodies = (each["post"].get("requestBody") for each in document["paths"].values() if "post" in each)
+    found = {
+        place
+        for body in bodies
+        if body
+        for place in unbounded(body["content"]["application/json"]["schema"], "")
+    }
+    # These two are counted against a setting.
+    assert found == {"ComparisonRequest.variants", "SweepRequest.values"}
+
+
+def test_variants_full_of_faults_are_refused_at_the_first(api):
+    variants = [each | {"hands": [[[]] * 2000, "rest"]} for each in VARIANTS[:128]]
+    problem = refused(api.post("/v1/comparisons", json={"variants": variants}), 422, "bad_input")
+    assert problem["errors"][0]["loc"] == ["body", "variants", 0, "hands", 0, 0]
+
+
+def test_a_large_body_means_the_same_as_a_small_one(api):
+    hands = [list(range(2, 2002)), list(range(2002, 4002))]
+    assert new_game(api, hands=hands)["setup"]["hands"] == [list(map(str, hand)) for hand in hands]
 
 
 @pytest.mark.parametrize("path", ["games", "simulations", "analyses", "comparisons"])

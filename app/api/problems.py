@@ -7,7 +7,7 @@ from typing import Any
 
 from fastapi import FastAPI, Request, Response
 from fastapi.exceptions import RequestValidationError
-from pydantic import Field
+from pydantic import Field, ValidationError
 from starlette.exceptions import HTTPException
 from starlette.requests import ClientDisconnect
 from starlette.routing import Match
@@ -58,6 +58,11 @@ def problem(
 def problem_of(error: ServiceError) -> Response:
     faults = [Fault(loc=list(error.loc), msg=str(error))] if error.loc else []
     return problem(error.status, str(error), error.code, faults=faults, headers=error.headers)
+
+
+def invalid_body(error: ValidationError) -> RequestValidationError:
+    """For a body that was validated outside FastAPI."""
+    return RequestValidationError([{**each, "loc": ("body", *each["loc"])} for each in error.errors()])
 
 
 def answer_with_problems(app: FastAPI) -> None:

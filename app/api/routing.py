@@ -5,14 +5,19 @@ from typing import Any
 
 from anyio import from_thread
 from fastapi import APIRouter, Request, Response, params
+from fastapi.concurrency import run_in_threadpool
 from fastapi.dependencies.utils import get_flat_params
 from fastapi.routing import APIRoute
+from pydantic import ValidationError
 from starlette.convertors import PathConvertor, register_url_convertor
 from starlette.datastructures import Headers
 
-from app.api.bodies import read_body
+from app.api.bodies import SMALL_BYTES, read_body
+from app.api.problems import invalid_body
 from app.api.sharing import SharedWork
 from app.errors import BadInputError, quoted, suggest
+from app.schemas import Json
+from app.settings import Settings
 from app.shared_cores import has_hung_up
 
 # The query parameters that may be given several times.
@@ -53,12 +58,16 @@ class StrictRoute(APIRoute):
                 return await charts.get(asked, lambda: handle(request))
             if request.method != "POST":
                 return await handle(request)
-            body = await read_body(request, max_bytes=request.app.state.context.settings.max_body_bytes)
+            settings = request.app.state.context.settings
+            body = await read_body(request, max_bytes=settings.max_body_bytes)
             if not self.body_field and (body.fields or body.is_file):
                 raise BadInputError("This request takes no body.", "unexpected_body", ("body",))
             if body.is_file and not takes_files:
                 raise BadInputError("The body should be a JSON object: {…}.", "bad_json", ("body",))
-            request.state.body = body
+            request.state.body, request.state.json = body, body.fields
+            if self.body_field and not body.is_file and len(body.content) >= SMALL_BYTES:
+                model = self.body_field.field_info.annotation
+                request.state.json = await run_in_threadpool(_validate, model, body.fields, settings)
             return await handle(_JsonRequest(request.scope, request.receive))
 
         return handle_strictly
@@ -76,7 +85,15 @@ class _JsonRequest(Request):
         return b"{}"
 
     async def json(self) -> Any:
-        return self.state.body.fields
+        return self.state.json
+
+
+def _validate(model: Any, fields: Json, settings: Settings) -> Any:
+    """FastAPI would do this on the event loop. With the settings, a model can count its lists first."""
+    try:
+        return model.model_validate(fields, context=settings)
+    except ValidationError as error:
+        raise invalid_body(error) from None
 
 
 def _check_query(request: Request, known: list[str]) -> None:

@@ -1,8 +1,9 @@
 from collections.abc import Iterable
 from typing import Annotated, Any
 
-from pydantic import Field
+from pydantic import Field, ValidationInfo, field_validator
 
+from app.errors import BadInputError
 from app.schemas import LIST, OBJECT, AsStored, Input, Output, by_shape, schema_of
 from app.setups.schemas import (
     Deck,
@@ -68,10 +69,20 @@ class ComparisonRequest(SimulationRequest):
     variants: list[VariantRequest] | None = Field(
         default=None,
         min_length=1,
+        fail_fast=True,
         description="Only these are played, and each is measured against the first. One with just a name is "
         "the base setup. The limit is 128 by default.",
     )
     sweep: SweepRequest | None = Field(default=None, description="In place of `variants`.")
+
+    @field_validator("variants", mode="before")
+    @classmethod
+    def _count_first(cls, variants: object, info: ValidationInfo) -> object:
+        """A large body comes with the settings as its context, so that a flood is refused unread."""
+        if info.context and isinstance(variants, list) and len(variants) > info.context.max_variants:
+            message = f"There are {len(variants):,} variants, and the limit is {info.context.max_variants:,}."
+            raise BadInputError(message, "too_many_variants", ("body", "variants"))
+        return variants
 
 
 class Variant(Output):
