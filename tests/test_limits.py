@@ -106,7 +106,7 @@ def test_a_body_past_a_limit_is_told_the_limit(api, path, body, limit):
 
 
 def test_every_list_in_a_request_has_a_bound(api):
-    """Pydantic stops at a list's bound. With none, it would make an error for each of half a million entries."""
+    """Pydantic stops at a list's bound. With none, it makes an error for each of any number of entries."""
 
     def unbounded(part, place):
         if isinstance(part, dict):

@@ -29,6 +29,14 @@ def test_limits_are_settings(start_server):
     start_job(api, games=1)
 
 
+def test_the_default_number_of_games_gives_way_to_a_lower_limit(start_server):
+    api = start_server(max_games=50_000).api
+    assert ok(api.post("/v1/simulations"), 202)["games"] == 50_000
+    assert ok(api.post("/v1/simulations", content="K 5 / 2 9 3"), 202)["games"] == 50_000
+    assert ok(api.post("/v1/comparisons", json={"variants": [{"name": "a"}]}), 202)["games"] == 50_000
+    refused(api.post("/v1/simulations", json={"games": 100_000}), 422, "too_many_games")
+
+
 def test_sigterm_checkpoints_and_ends_whatever_is_open(start_server):
     server = start_server(threads=1, max_long_requests=1)
     api = server.api

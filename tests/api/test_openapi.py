@@ -1,9 +1,12 @@
 import re
+from typing import get_args
 
 import pytest
 
 from tests.rooms.calls import as_seat, new_room
 from tests.support.calls import new_game, ok
+from warroom.deals.files import Layout
+from warroom.rules import Pickup
 
 
 @pytest.fixture(scope="module")
@@ -55,6 +58,11 @@ def test_every_example_succeeds_as_it_stands(api, document):
                 api.delete(reply.headers["location"])
             tried += 1
     assert tried >= 10
+
+
+def test_the_introduction_explains_every_pickup_and_layout(document):
+    explained = re.findall(r"`(\w+)`", document["info"]["description"])
+    assert {*get_args(Pickup), *get_args(Layout)} <= set(explained)
 
 
 def test_the_page_needs_nothing_from_outside(api):
