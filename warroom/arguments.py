@@ -1,13 +1,15 @@
 """The arguments that `Game`, `simulate`, `compare` and `solve` share: a setup's fields, or a deal file."""
 
+import inspect
 import secrets
+import warnings
 from collections.abc import Iterator, Mapping, Sequence
 from os import PathLike
 from pathlib import Path
 from typing import Any, TypedDict
 
 from warroom.checks import known_fields, refusal, shown, whole_number
-from warroom.deals.files import Layout, read_deal
+from warroom.deals.files import DealFileWarning, Layout, Top, read_deal
 from warroom.hands import DECK_FIELDS, DeckLike, HandLike
 from warroom.rules import ALIASES, OPTIONS, Rules, RulesLike
 from warroom.setup import MAX_PLAYERS, MAX_SEED, Setup
@@ -23,6 +25,7 @@ class SetupArguments(TypedDict, total=False):
     seed: int | None
     file: str | PathLike[str] | bytes | None  # the path of a deal file, or its bytes
     layout: Layout | None
+    top: Top | None  # which card of each hand in the file is played first
 
 
 def nested_fields() -> Iterator[str]:
@@ -50,8 +53,8 @@ def setup_fields(
         }
     if "file" in fields:
         fields = _with_deal_file(**fields)
-    elif "layout" in fields:
-        raise refusal(("layout",), "is for a deal file, and there is no deal file.")
+    for name in fields.keys() & {"layout", "top"}:
+        raise refusal((name,), "is for a deal file, and there is no deal file.")
     return {"seed": secrets.randbelow(MAX_SEED + 1)} | fields
 
 
@@ -62,7 +65,9 @@ def make_setup(setup: Setup | None, arguments: Mapping[str, Any], own: Sequence[
     return Setup(**setup_fields(setup, arguments, own))
 
 
-def _with_deal_file(file: object, layout: Layout | None = None, **fields: Any) -> dict[str, Any]:
+def _with_deal_file(
+    file: object, layout: Layout | None = None, top: Top = "first", **fields: Any
+) -> dict[str, Any]:
     for name in fields.keys() & {"deck", "hands"}:
         raise refusal((name,), "cannot go with a deal file, which gives all the cards.")
     players = fields.get("players")
@@ -70,11 +75,25 @@ def _with_deal_file(file: object, layout: Layout | None = None, **fields: Any) -
     if players is not None:
         players = whole_number(players if names is None else len(names), 2, MAX_PLAYERS, ("players",))
     deal = read_deal(
-        _contents(file), players=players, layout=layout, leftover=Rules.of(fields.get("rules")).leftover
+        _contents(file),
+        players=players,
+        layout=layout,
+        top=top,
+        leftover=Rules.of(fields.get("rules")).leftover,
     )
     if names is not None and deal.names:
         raise refusal(("players",), "has names, and so has the deal file. Give them in one place.")
+    for note in deal.notes:
+        warnings.warn(note, DealFileWarning, stacklevel=_level_of_caller())
     return fields | {"hands": deal.hands, "players": deal.names if names is None else names}
+
+
+def _level_of_caller() -> int:
+    """Count the frames up to the first outside the library, so that a warning names the user's own line."""
+    level, frame = 0, inspect.currentframe()
+    while frame and frame.f_globals.get("__name__", "").startswith("warroom."):
+        level, frame = level + 1, frame.f_back
+    return level
 
 
 def _contents(file: object) -> bytes:

@@ -3,6 +3,7 @@
 import json
 import re
 import sys
+import warnings
 from collections.abc import Iterable, Iterator
 from contextlib import contextmanager
 from typing import TypeVar
@@ -14,6 +15,7 @@ from app.settings import Settings, StartError
 from app.setups.limits import check_limits
 from warroom import ENGINE_VERSION, OPTIONS, Setup, SetupError
 from warroom.arguments import setup_fields
+from warroom.deals.files import DealFileWarning
 from warroom.hands import DECK_FIELDS
 from warroom.results.base import Json
 from warroom.warming import is_cached, warm_up
@@ -36,7 +38,7 @@ def refusing() -> Iterator[None]:
         field = re.match(r"\w*", message := str(error))
         if field and field[0] in (*FLAGS, *_OTHER_FLAGS):
             message = "--" + field[0].replace("_", "-") + message[field.end() :]
-        typer.echo(f"Error: {message}", err=True)
+        typer.echo(f"Error: {_in_flags(message)}", err=True)
         raise typer.Exit(BAD_INPUT) from None
 
 
@@ -63,7 +65,16 @@ def read_fields(flags: Json, settings: Settings) -> Json:
         arguments["file"] = arguments["file"].read(settings.max_body_bytes + 1)
         if len(arguments["file"]) > settings.max_body_bytes:
             raise SetupError(f"The deal file is over the limit of {settings.max_body_bytes:,} bytes.")
-    return setup_fields(None, arguments)
+    with warnings.catch_warnings(record=True, action="always", category=DealFileWarning) as notes:
+        fields = setup_fields(None, arguments)
+    for note in notes:
+        typer.echo(f"Note: {_in_flags(str(note.message))}", err=True)
+    return fields
+
+
+def _in_flags(message: str) -> str:
+    """Write the advice about a deal file, such as layout=lines, as it is typed here."""
+    return re.sub(r"\b(?=(?:layout|players)=\w)|(?<=give )(?=players\b)", "--", message)
 
 
 def read_setup(flags: Json, settings: Settings) -> Setup:

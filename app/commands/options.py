@@ -7,7 +7,7 @@ from typing import Annotated, Any
 
 import typer
 
-from warroom.deals.files import Layout
+from warroom.deals.files import Layout, Top
 from warroom.options import Option
 from warroom.rules import OPTIONS, PresetName
 
@@ -25,6 +25,10 @@ def _setup_flags(
     ] = None,
     layout: Annotated[
         Layout | None, typer.Option(help="How the deal file is laid out, where that is not plain.")
+    ] = None,
+    top: Annotated[
+        Top | None,
+        typer.Option(help="Which card of each hand in the deal file is played first. The default is first."),
     ] = None,
     ranks: Annotated[
         int | None, typer.Option(help="Up to 13, the default, count down from the ace. More are integers.")

@@ -2,5 +2,6 @@
 
 from warroom.deals.files.choosing import DealFile, Top, read_deal
 from warroom.deals.files.layouts import Layout
+from warroom.deals.files.notes import DealFileWarning
 
-__all__ = ["DealFile", "Layout", "Top", "read_deal"]
+__all__ = ["DealFile", "DealFileWarning", "Layout", "Top", "read_deal"]

@@ -8,6 +8,11 @@ from warroom.cards import Card
 from warroom.deals.files.lines import BLANK, Line
 from warroom.notation import quoted
 
+
+class DealFileWarning(UserWarning):
+    """A note from the library: the file was read, and the message says how to ask for another reading."""
+
+
 MAY_BE_COUNTS = (
     "Some numbers match how many cards follow them, but were read as cards. "
     "If they are counts, add layout=counts."
