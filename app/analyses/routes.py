@@ -1,6 +1,6 @@
 from typing import Annotated, Any
 
-from fastapi import Body, Query, Request, Response
+from fastapi import Body, Request, Response
 from fastapi.concurrency import run_in_threadpool
 
 from app.analyses import service
@@ -13,7 +13,7 @@ from app.api.routing import make_router
 from app.errors import BusyError, ConflictError
 from app.jobs.routes import RunnerDep, Wait, add_job_routes, answer_created, creates
 from app.setups.schemas import SetupRequest
-from app.setups.uploads import TAKES_DEAL_FILE, DealOptions, with_deal_file
+from app.setups.uploads import DealOptions, takes_deal_file, with_deal_file
 
 router = make_router("/v1/analyses", tag="Analyses")
 state_space_router = make_router("/v1/state-space", tag="Analyses")
@@ -35,13 +35,12 @@ DOT, SVG = "text/vnd.graphviz", "image/svg+xml"
 NO_GRAPH = problems(ConflictError, BusyError)
 
 
-@router.post("", **creates(ANALYSIS), openapi_extra=TAKES_DEAL_FILE)
+@router.post("", **creates(ANALYSIS), openapi_extra=takes_deal_file(DealOptions))
 async def create_analysis(
     request: Request,
     runner: RunnerDep,
     key: IdempotencyKey,
     body: Annotated[SetupRequest, Body(openapi_examples=EXAMPLES)],
-    options: Annotated[DealOptions, Query()],
     wait: Wait = 0,
 ) -> Response:
     """Solve the game's Markov chain, from all deals or from the hands given.
@@ -49,9 +48,9 @@ async def create_analysis(
     The full deck can be solved for two players under `shuffle_in`, and small decks under any pickup. A chain
     that is too large is refused at once, with `chain_too_large`.
     """
-    asked = await with_deal_file(request, body, options)
+    asked, read_as = await with_deal_file(request, body, DealOptions)
     row = await run_in_threadpool(service.create_analysis, runner, asked, key=key)
-    return await answer_created(runner, ANALYSIS, row, wait=wait)
+    return await answer_created(runner, ANALYSIS, row, wait=wait, read_as=read_as)
 
 
 add_job_routes(router, ANALYSIS)

@@ -4,7 +4,7 @@ from pydantic import Field
 
 from app.jobs.schemas import Job
 from app.schemas import Output, schema_of
-from app.setups.schemas import FullSetup
+from app.setups.schemas import FullSetup, ReadAsField
 from warroom.chain.graph import Kind
 from warroom.results import analyses
 
@@ -18,6 +18,7 @@ class Analysis(Job):
     progress: float = Field(description="Roughly what share of the work is done, from 0 to 1.")
     setup: FullSetup = Field(description="The setup in full. Its `seed` and `max_turns` play no part.")
     result: AnalysisResult | None = Field(description="Null until it is done.")
+    read_as: ReadAsField = None
 
 
 class SeatCards(Output):

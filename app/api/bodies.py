@@ -24,12 +24,16 @@ class Body(NamedTuple):
     fields: Json
     content: bytes
     is_file: bool = False
+    is_empty_file: bool = False
 
 
 async def read_body(request: Request, *, max_bytes: int) -> Body:
     data = await _read_up_to(request, max_bytes)
     if not data:
-        return Body({}, b"{}")
+        # Only its content type tells an empty file from no body. Some clients call every body JSON.
+        return Body(
+            {}, b"{}", is_empty_file="json" not in request.headers.get("content-type", "json").lower()
+        )
     if data.startswith(b"--") and request.headers.get("content-type", "").lower().startswith("multipart/"):
         data = await _uploaded_file(request, data)
     if data.decode(json.detect_encoding(data), "replace").lstrip().startswith("{"):

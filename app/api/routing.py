@@ -41,7 +41,9 @@ class StrictRoute(APIRoute):
         handle = super().get_route_handler()
         fields = get_flat_params(self.dependant)
         parameters = [field.alias for field in fields if not isinstance(field.field_info, _NOT_IN_QUERY)]
-        takes_files = "text/plain" in (self.openapi_extra or {}).get("requestBody", {}).get("content", {})
+        extra = self.openapi_extra or {}
+        parameters += [parameter["name"] for parameter in extra.get("parameters", ())]
+        takes_files = "text/plain" in extra.get("requestBody", {}).get("content", {})
         # People who open one chart together wait for one drawing.
         draws_charts = "image/png" in self.responses.get(200, {}).get("content", {})
         charts = SharedWork[Response]()

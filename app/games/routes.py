@@ -1,6 +1,6 @@
 from typing import Annotated, Any
 
-from fastapi import Body, Depends, Path, Query, Request, Response
+from fastapi import Body, Path, Query, Request, Response
 from fastapi.concurrency import run_in_threadpool
 from pydantic import Field
 
@@ -24,7 +24,7 @@ from app.games.schemas import (
 from app.paging import Page
 from app.setups.schemas import Name
 from app.setups.service import read_setup
-from app.setups.uploads import TAKES_DEAL_FILE, DealOptions, with_deal_file
+from app.setups.uploads import DealOptions, takes_deal_file, with_deal_file
 from warroom.outcome import Status
 from warroom.rules import MAX_TURNS
 
@@ -54,14 +54,6 @@ class GameOptions(DealOptions):
     index: Index | None = Field(None, description=ABOUT_INDEX)
 
 
-async def _game_request(
-    request: Request,
-    body: Annotated[GameRequest, Body(openapi_examples=GAME_EXAMPLES)],
-    options: Annotated[GameOptions, Query()],
-) -> GameRequest:
-    return await with_deal_file(request, body, options)
-
-
 def located(game: Game, response: Response) -> Game:
     response.headers["Location"] = f"/v1/games/{game.id}"
     return game
@@ -71,21 +63,25 @@ def located(game: Game, response: Response) -> Game:
     "/games",
     status_code=201,
     responses={201: created("The game, at the deal.")} | problems(ConflictError, BusyError, NotFoundError),
-    openapi_extra=TAKES_DEAL_FILE,
+    openapi_extra=takes_deal_file(GameOptions),
 )
 async def create_game(
+    request: Request,
     context: ContextDep,
-    asked: Annotated[GameRequest, Depends(_game_request)],
+    body: Annotated[GameRequest, Body(openapi_examples=GAME_EXAMPLES)],
     key: IdempotencyKey,
     response: Response,
 ) -> Game:
     """Deal a game from a setup or a deal file. With no body, it is the classic game."""
+    asked, read_as = await with_deal_file(request, body, GameOptions)
 
     # FastAPI would send a plain function to a thread twice: to run it, and to check what it returns.
     def deal() -> Game:
         return service.create_game(context, read_setup(asked, context.settings), index=asked.index, key=key)
 
-    return located(await run_in_threadpool(deal), response)
+    game = await run_in_threadpool(deal)
+    game.read_as = read_as
+    return located(game, response)
 
 
 @router.get("/games")

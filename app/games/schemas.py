@@ -5,7 +5,7 @@ from pydantic import BaseModel, Field, model_validator
 
 from app.paging import Limit
 from app.schemas import NUMBER, TEXT, Input, Output, by_shape
-from app.setups.schemas import FullSetup, SetupRequest
+from app.setups.schemas import FullSetup, ReadAsField, SetupRequest
 from warroom.outcome import Status, WonBy
 from warroom.setup import MAX_SEED
 from warroom.turn import Tie
@@ -95,6 +95,7 @@ class Game(Position, _Identified):
     index: int = Field(description=ABOUT_INDEX)
     engine_version: int = Field(description="The version of the engine that plays it.")
     created_at: datetime = Field(description="When it was dealt.")
+    read_as: ReadAsField = None
 
 
 class Laid(Output):

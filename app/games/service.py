@@ -38,7 +38,7 @@ def create_game(context: Context, setup: Setup, *, index: int, key: Key | None, 
     return show_game(row) if game_id == row.id else read_game(context, game_id, turn=0)
 
 
-def new_game_row(game: engine.Game, setup: object = None, *, guest: str | None) -> GameRow:
+def new_game_row(game: engine.Game, *, guest: str | None) -> GameRow:
     return GameRow(
         id=new_id(),
         status=game.status,

@@ -1,15 +1,9 @@
 """The engine's games and turns, as the API shows them."""
 
-from app.games.schemas import Game, Position, Turn
+from app.games.schemas import Game, Turn
 from app.games.tables import GameRow
 from app.schemas import Json
-from app.setups.schemas import FullSetup
-from warroom import game as engine
 from warroom.turn import Turn as EngineTurn
-
-
-def show_position(game: engine.Game, setup: FullSetup | None = None) -> Position:
-    return Position(**game.to_json())
 
 
 def show_game(row: GameRow, position: Json | None = None) -> Game:

@@ -18,6 +18,7 @@ from app.jobs.runner import Runner
 from app.jobs.schemas import JobStatus
 from app.jobs.tables import JobRow
 from app.paging import Page
+from app.setups.schemas import ReadAs
 
 JSON = "application/json"
 PIECE_BYTES = 2**18
@@ -49,14 +50,19 @@ def creates(job_type: JobType) -> dict[str, Any]:
     return {"status_code": 202, "response_model": job_type.schema, "responses": responses}
 
 
-async def answer_created(runner: Runner, job_type: JobType, row: JobRow, *, wait: float) -> Response:
+async def answer_created(
+    runner: Runner, job_type: JobType, row: JobRow, *, wait: float, read_as: ReadAs | None = None
+) -> Response:
     # A retry finds a job that may have a result by now.
     if wait or row.completed or row.has_ended:
         shown = await reading.wait_for_job(runner, job_type, row.id, wait)
     else:
         shown = await run_in_threadpool(reading.show_job, job_type, row, None)
     status = 200 if wait and shown.state.has_ended else 202
-    return Response(shown.json, status, {"Location": f"/v1/{job_type.plural}/{row.id}"}, JSON)
+    json = shown.json
+    if read_as:
+        json = b'%b,"read_as":%b}' % (json[:-1], read_as.model_dump_json().encode())
+    return Response(json, status, {"Location": f"/v1/{job_type.plural}/{row.id}"}, JSON)
 
 
 def add_job_routes(router: APIRouter, job_type: JobType) -> None:

@@ -59,4 +59,4 @@ def finish(room: RoomRow, progress: Progress, outcome: Outcome) -> EndedGame:
     setup = FullSetup(**room.setup)
     game = Game.restore(to_engine(setup), 0, outcome.before_last_turn)
     progress.settle(SecretTurn.play(game))
-    return EndedGame(new_game_row(game, setup, guest=room.guest), outcome.snapshots, setup.given_names)
+    return EndedGame(new_game_row(game, guest=room.guest), outcome.snapshots, setup.given_names)

@@ -19,7 +19,7 @@ from app.rooms.news import Follower, News
 from app.rooms.qr_codes import draw_qr_code
 from app.rooms.schemas import ABOUT_ROBOTS, FlipRequest, NewRoom, QrCodeRequest, Robots, Room, RoomRequest
 from app.rooms.views import show_new_room, show_room
-from app.setups.uploads import TAKES_DEAL_FILE, DealOptions, with_deal_file
+from app.setups.uploads import DealOptions, takes_deal_file, with_deal_file
 from warroom.setup import MAX_SEED
 
 router = make_router("/v1/rooms", tag="Rooms")
@@ -59,7 +59,7 @@ class RoomOptions(DealOptions):
     "",
     status_code=201,
     responses={201: created("The room, with each seat's token.")} | problems(BusyError, NotFoundError),
-    openapi_extra=TAKES_DEAL_FILE,
+    openapi_extra=takes_deal_file(RoomOptions),
 )
 async def create_room(
     request: Request,
@@ -67,16 +67,17 @@ async def create_room(
     context: ContextDep,
     key: IdempotencyKey,
     body: Annotated[RoomRequest, Body(openapi_examples=ROOM_EXAMPLES)],
-    options: Annotated[RoomOptions, Query()],
 ) -> NewRoom:
     """Deal a game that people play from different devices. Tokens are shown only here.
 
     A retry with the same `Idempotency-Key` gives the same room with fresh tokens, which replace the old.
     """
-    asked = await with_deal_file(request, body, options)
+    asked, read_as = await with_deal_file(request, body, RoomOptions)
     row, tokens = await run_in_threadpool(service.create_room, context, asked, key=key)
     response.headers.update(NO_STORE | {"Location": f"/v1/rooms/{row.id}"})
-    return show_new_room(row, tokens, page=str(request.base_url))
+    room = show_new_room(row, tokens, page=str(request.base_url))
+    room.read_as = read_as
+    return room
 
 
 @router.get("/{id}", responses=problems(BusyError))

@@ -7,7 +7,7 @@ from pydantic import Field
 
 from app.games.schemas import Cycle
 from app.schemas import Input, Output
-from app.setups.schemas import Deck, FullRules, SetupRequest
+from app.setups.schemas import Deck, FullRules, ReadAsField, SetupRequest
 from warroom.outcome import Status, WonBy
 from warroom.setup import MAX_PLAYERS, MAX_SEED
 from warroom.turn import Tie
@@ -120,3 +120,4 @@ class NewRoom(Room):
 
     seats: list[Invitation] = Field(description="What to give to each player.")
     watch_link: str = Field(description="The page that shows the room to anyone.")
+    read_as: ReadAsField = None

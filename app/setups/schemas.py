@@ -12,6 +12,7 @@ from app.setups.rules import CardList, RulesRequest
 from app.setups.rules import FullRules as FullRules
 from warroom.arguments import nested_fields
 from warroom.cards import MAX_CARDS, STANDARD_RANKS
+from warroom.deals.files import Layout
 from warroom.rules import PresetName
 from warroom.setup import MAX_NAME, MAX_PLAYERS, MAX_SEED, is_printable
 
@@ -146,6 +147,20 @@ class FullSetup(Output):
         if isinstance(self.players, int):
             return [f"Player {seat}" for seat in range(1, self.players + 1)]
         return self.players
+
+
+class ReadAs(Output):
+    """How a deal file was read."""
+
+    layout: Layout | None = Field(description="The file's layout, or null if it was empty.")
+    notes: list[str] = Field(description="What else it may have meant, and how to ask for that.")
+
+
+# It is not stored, and so is absent from all other replies.
+ReadAsField = Annotated[
+    ReadAs | None,
+    Field(exclude_if=lambda read_as: read_as is None, description="There only in the reply to a deal file."),
+]
 
 
 class Preset(Output):

@@ -1,78 +1,134 @@
 """A deal file with options in the query: the other way to send a setup."""
 
-from typing import TypeVar
+from typing import TypeVar, get_origin
 
 from fastapi import Request
 from fastapi.concurrency import run_in_threadpool
 from fastapi.exceptions import RequestValidationError
-from pydantic import Field, ValidationError
+from pydantic import BaseModel, Field, ValidationError
+from starlette.datastructures import QueryParams
 
 from app.api.bodies import Body
 from app.errors import BadInputError
 from app.schemas import Json
 from app.setups.rules import RulesQuery
-from app.setups.schemas import ABOUT_SEED, PlayerCount, Seed, SetupRequest
+from app.setups.schemas import ABOUT_SEED, PlayerCount, ReadAs, Seed, SetupRequest
 from warroom import Rules
-from warroom.deals.files import Layout, read_deal
+from warroom.deals.files import Layout, Top, read_deal
 
 Asked = TypeVar("Asked", bound=SetupRequest)
+_Model = TypeVar("_Model", bound=BaseModel)
 
 _FILE = {"type": "string", "format": "binary", "description": "A deal file."}
-# The `openapi_extra` of a route that takes deal files.
-TAKES_DEAL_FILE: Json = {
-    "requestBody": {
-        "description": "JSON, or a deal file. The options in the query go with a deal file, or with no body.",
-        "content": {
-            "text/plain": {"schema": {"type": "string"}, "example": "Ann: K 5\nBob: 2 9 3\n"},
-            "multipart/form-data": {
-                "schema": {"type": "object", "properties": {"file": _FILE}, "required": ["file"]}
-            },
+_BODY: Json = {
+    "description": "JSON, or a deal file. The options in the query go with a deal file, or with no body.",
+    "content": {
+        "text/plain": {"schema": {"type": "string"}, "example": "Ann: K 5\nBob: 2 9 3\n"},
+        "multipart/form-data": {
+            "schema": {"type": "object", "properties": {"file": _FILE}, "required": ["file"]}
         },
-    }
+    },
 }
+_EMPTY_FILE = ReadAs(
+    layout=None,
+    notes=[
+        "The body was empty, so the deck was shuffled. If you meant to send a deal file, it has no cards."
+    ],
+)
 
 
 class DealOptions(RulesQuery):
     """A subclass adds the other fields of its route's JSON body, under the same names."""
 
     layout: Layout | None = Field(None, description="How the deal file is laid out, where that is not plain.")
+    top: Top | None = Field(
+        None, description="Which card of each hand in the deal file is played first. The default is `first`."
+    )
     players: PlayerCount | None = Field(None, description="How many play. A file that is one deck needs it.")
     seed: Seed | None = Field(None, description=ABOUT_SEED)
 
 
-def _as_fields(options: Json, file: bytes | None) -> Json:
-    """Give the JSON body that a deal file and the options of a query amount to."""
-    rules = {name: options.pop(name) for name in RulesQuery.model_fields if name in options}
-    # One word is for all seats.
-    fields: Json = options | {
-        "rules": {name: v[0] if isinstance(v, list) and len(v) == 1 else v for name, v in rules.items()}
-    }
-    if file is not None:
-        layout, leftover = fields.pop("layout", None), Rules.of(fields["rules"]).leftover
-        deal = read_deal(file, players=fields.get("players"), layout=layout, leftover=leftover)
-        fields["hands"] = [[str(card) for card in hand] for hand in deal.hands]
-        fields["players"] = list(deal.names) if deal.names else len(deal.hands)
-    return fields
+def takes_deal_file(options: type[DealOptions]) -> Json:
+    """Give the `openapi_extra` of a route that calls `with_deal_file`.
+
+    The options are no parameter of the route, because FastAPI would look for each of them in every request,
+    which takes longer than dealing the game.
+    """
+    parameters = [
+        {
+            "name": name,
+            "in": "query",
+            "required": False,
+            "description": schema["description"],
+            "schema": schema,
+        }
+        for name, schema in options.model_json_schema()["properties"].items()
+    ]
+    for parameter in parameters:
+        if parameter["schema"].get("default", 0) is None:
+            del parameter["schema"]["default"]
+    return {"parameters": parameters, "requestBody": _BODY}
 
 
-async def with_deal_file(request: Request, asked: Asked, options: DealOptions) -> Asked:
-    """The JSON body as it is, or the one that the deal file and the query amount to."""
+async def with_deal_file(
+    request: Request, asked: Asked, options: type[DealOptions]
+) -> tuple[Asked, ReadAs | None]:
+    """Give the JSON body, or the one that a deal file and the query amount to, and how it was read."""
     body: Body = request.state.body
-    given = options.model_dump(exclude_defaults=True)
+    given = _read_query(request.query_params, options) if request.query_params else {}
     if given and body.fields:
         name = next(iter(given))
         message = f"The query parameter {name!r} goes with a deal file. With JSON, put it all in the body."
         raise BadInputError(message, "bad_input", ("query", name))
-    if options.layout and not body.is_file:
-        raise BadInputError(
-            "There is a layout, but no deal file in the body.", "bad_input", ("query", "layout")
-        )
+    for name in ("layout", "top"):
+        if name in given and not body.is_file:
+            raise BadInputError(
+                f"There is a {name}, but no deal file in the body.", "bad_input", ("query", name)
+            )
+    read_as = _EMPTY_FILE if body.is_empty_file else None
     if not given and not body.is_file:
-        return asked
-    file = body.content if body.is_file else None
+        return asked, read_as
+    fields = _nested(given)
+    if body.is_file:
+        fields, read_as = await run_in_threadpool(_with_hands, fields, body.content)
+    return _validated(type(asked), fields, "body"), read_as
+
+
+def _read_query(query: QueryParams, options: type[DealOptions]) -> Json:
+    texts = {
+        name: query.getlist(name) if get_origin(field.annotation) is list else query[name]
+        for name, field in options.model_fields.items()
+        if name in query
+    }
+    return _validated(options, texts, "query").model_dump(exclude_defaults=True)
+
+
+def _nested(options: Json) -> Json:
+    """Give the JSON body that the options of a query amount to."""
+    rules = {name: options.pop(name) for name in RulesQuery.model_fields if name in options}
+    # One word is for all seats.
+    return options | {
+        "rules": {name: v[0] if isinstance(v, list) and len(v) == 1 else v for name, v in rules.items()}
+    }
+
+
+def _with_hands(fields: Json, file: bytes) -> tuple[Json, ReadAs]:
+    deal = read_deal(
+        file,
+        players=fields.get("players"),
+        layout=fields.pop("layout", None),
+        leftover=Rules.of(fields["rules"]).leftover,
+        top=fields.pop("top", "first"),
+    )
+    fields["hands"] = [[str(card) for card in hand] for hand in deal.hands]
+    fields["players"] = list(deal.names) if deal.names else len(deal.hands)
+    return fields, ReadAs(layout=deal.layout, notes=list(deal.notes))
+
+
+def _validated(model: type[_Model], fields: Json, place: str) -> _Model:
     try:
-        return type(asked).model_validate(await run_in_threadpool(_as_fields, given, file))
+        return model.model_validate(fields)
     except ValidationError as error:
         raise RequestValidationError(
-            [{**each, "loc": ("body", *each["loc"])} for each in error.errors()]
+            [{**each, "loc": (place, *each["loc"])} for each in error.errors()]
         ) from None

@@ -11,7 +11,7 @@ from app.api.routing import make_router
 from app.games.routes import PLAYS, located
 from app.games.schemas import Game, Index
 from app.jobs.routes import RunnerDep, Wait, add_job_routes, answer_created, creates
-from app.setups.uploads import TAKES_DEAL_FILE, DealOptions, with_deal_file
+from app.setups.uploads import DealOptions, takes_deal_file, with_deal_file
 from app.simulations import service
 from app.simulations.job import SIMULATION
 from app.simulations.schemas import (
@@ -49,19 +49,18 @@ class SimulationOptions(DealOptions):
     seconds_per_turn: SecondsPerTurn | None = Field(None, description=ABOUT_SECONDS)
 
 
-@router.post("", **creates(SIMULATION), openapi_extra=TAKES_DEAL_FILE)
+@router.post("", **creates(SIMULATION), openapi_extra=takes_deal_file(SimulationOptions))
 async def create_simulation(
     request: Request,
     runner: RunnerDep,
     key: IdempotencyKey,
     body: Annotated[SimulationRequest, Body(openapi_examples=EXAMPLES)],
-    options: Annotated[SimulationOptions, Query()],
     wait: Wait = 0,
 ) -> Response:
     """Play many games in the background. Then read the simulation with `wait` until it is `done`."""
-    asked = await with_deal_file(request, body, options)
+    asked, read_as = await with_deal_file(request, body, SimulationOptions)
     row = await run_in_threadpool(service.create_simulation, runner, asked, key=key)
-    return await answer_created(runner, SIMULATION, row, wait=wait)
+    return await answer_created(runner, SIMULATION, row, wait=wait, read_as=read_as)
 
 
 add_job_routes(router, SIMULATION)

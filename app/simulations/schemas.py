@@ -5,7 +5,7 @@ from pydantic import Field
 from app.jobs.schemas import Job
 from app.jobs.tables import JobRow
 from app.schemas import NUMBER, TEXT, AsStored, Output, by_shape, schema_of
-from app.setups.schemas import FullSetup, SetupRequest
+from app.setups.schemas import FullSetup, ReadAsField, SetupRequest
 from warroom.results import simulations
 from warroom.setup import MAX_SEED
 from warroom.simulation import DEFAULT_GAMES, MAX_SECONDS_PER_TURN
@@ -69,6 +69,7 @@ class Simulation(SimulationJob):
     result: AsStored[SimulationResult | None] = Field(
         description="The result so far, or null before any game is in."
     )
+    read_as: ReadAsField = None
 
 
 class Histogram(Output):

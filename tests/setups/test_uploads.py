@@ -3,9 +3,11 @@ import pytest
 from tests.support.calls import load_cases, new_game, ok, refused, simulate
 
 DEAL = b"Ann: K 5\nBob: 2 9 3\n"
+CONTEST = b"4\n2 5 1\n2 2 6\n"
+CASES = load_cases("deal-files.json") + load_cases("more-deal-files.json")
 
 
-@pytest.mark.parametrize("case", load_cases("deal-files.json"), ids=lambda case: case["name"])
+@pytest.mark.parametrize("case", CASES, ids=lambda case: case["name"])
 @pytest.mark.parametrize("route", ["/v1/games", "/v1/simulations"])
 def test_deal_files_as_a_body_and_as_an_upload(api, route, case):
     data = case["text"].encode(case.get("encoding", "utf-8"))
@@ -16,7 +18,10 @@ def test_deal_files_as_a_body_and_as_an_upload(api, route, case):
             detail = refused(reply, 422)["detail"]
             assert all(word in detail for word in case["refused"]), detail
         else:
-            setup = ok(reply, 201 if route == "/v1/games" else 202)["setup"]
+            made = ok(reply, 201 if route == "/v1/games" else 202)
+            setup, notes = made["setup"], made["read_as"]["notes"]
+            if "note" in case:
+                assert [case["note"] in note for note in notes] == ([True] if case["note"] else [])
             assert [" ".join(hand) for hand in setup["hands"]] == case["hands"]
             assert setup["players"] == case.get("names", setup["players"])
 
@@ -47,6 +52,22 @@ def test_one_deck_is_dealt_by_the_presets_leftover(api):
     assert game["setup"]["hands"] == [["K", "5"], ["2"]]
 
 
+@pytest.mark.parametrize("route", ["games", "rooms", "simulations?games=9&wait=60", "analyses?wait=60"])
+def test_only_the_reply_to_a_deal_file_says_how_it_was_read(api, route):
+    reply = api.post(f"/v1/{route}", content=CONTEST).raise_for_status()
+    read_as = reply.json()["read_as"]
+    assert (read_as["layout"], ["layout=lines" in note for note in read_as["notes"]]) == ("counts", [True])
+    assert "read_as" not in ok(api.get(reply.headers["location"]))
+
+
+def test_an_empty_upload_plays_the_classic_game_with_a_note(api):
+    game = ok(api.post("/v1/games", content=b"", headers={"content-type": "text/plain"}), 201)
+    assert (game["setup"]["hands"], game["read_as"]["layout"]) == (None, None)
+    assert "empty" in game["read_as"]["notes"][0]
+    for headers in ({}, {"content-type": "application/json"}):
+        assert "read_as" not in ok(api.post("/v1/games", headers=headers), 201)
+
+
 def test_options_need_no_file(api):
     game = ok(api.post("/v1/games?players=3&preset=bicycle&seed=9"), 201)
     assert game["setup"] == new_game(api, players=3, rules="bicycle", seed=9)["setup"]
@@ -57,6 +78,9 @@ def test_options_need_no_file(api):
     [
         ("seed=1", {"json": {"players": 3}}, ["query", "seed"]),
         ("layout=lines", {}, ["query", "layout"]),
+        ("top=last", {}, ["query", "top"]),
+        ("top=bottom", {"content": DEAL}, ["query", "top"]),
+        ("", {"json": [{"players": 2}, {"players": 3}]}, None),
         ("face_down=26", {"content": DEAL}, ["query", "face_down"]),
         ("pickup=random,random,random", {"content": DEAL}, ["query", "pickup"]),
         ("pickup=" + ",".join(["random"] * 65), {"content": DEAL}, ["query", "pickup"]),
