@@ -29,8 +29,8 @@ class LineLimits(NamedTuple):
 # is refused, and neither takes the threads that others need. A browser makes six requests at a time.
 LINES = {
     Line.QUICK: LineLimits(at_once=6, longest=30 * 6, patience_seconds=20),
-    Line.SLOW: LineLimits(at_once=3, longest=30 * 2, patience_seconds=20),
-    Line.DOWNLOADS: LineLimits(at_once=4, longest=30, patience_seconds=5),
+    Line.SLOW: LineLimits(at_once=3, longest=30 * 2, patience_seconds=60),
+    Line.DOWNLOADS: LineLimits(at_once=8, longest=30, patience_seconds=15),
 }
 
 

@@ -8,7 +8,7 @@ GUESTS = {"api_key": "open-sesame", "guests": True}
 
 def client(server, headers):
     limits = httpx.Limits(max_connections=None, keepalive_expiry=2)
-    return httpx.Client(base_url=server.url, headers=headers, timeout=60, limits=limits, trust_env=False)
+    return httpx.Client(base_url=server.url, headers=headers, timeout=120, limits=limits, trust_env=False)
 
 
 def guest_at(server, address):

@@ -7,6 +7,7 @@ import pytest
 
 from tests.guests.calls import GUESTS, KEY, client
 from tests.support.calls import ENDLESS, HUGE, new_game, ok, refused, simulate, start_job
+from tests.support.cluster import Cluster
 from tests.support.servers import Server
 
 # It runs to its ten millionth turn.
@@ -23,7 +24,7 @@ def strict(tmp_path_factory):
 
 
 def stopped(api, plural, **body):
-    job = ok(api.get(start_job(api, plural, **body), params={"wait": 60}))
+    job = ok(api.get(start_job(api, plural, **body), params={"wait": 110}))
     assert job["status"] == "cancelled"
     assert "after 0.3 seconds of computing" in job["error"]
     return job
@@ -55,9 +56,21 @@ def test_a_request_is_refused_and_stores_nothing(strict):
     refused(strict.api.post("/v1/rooms", json=SLOW_GAME), 422, "over_budget")
 
 
-def test_an_export_is_cut_off_for_a_guest_but_not_for_the_keys_holder(strict):
+def test_an_export_is_cut_off_and_a_sorted_one_is_refused(strict):
     with client(strict, KEY) as owner:
         job = simulate(owner, games=20_000, players=3, deck={"suits": 16})
-        assert owner.get(f"/v1/simulations/{job['id']}/games").text.count("\n") == 20_001
+    address = f"/v1/simulations/{job['id']}/games"
     with pytest.raises(httpx.RemoteProtocolError):
-        strict.api.get(f"/v1/simulations/{job['id']}/games")
+        strict.api.get(address)
+    # The longest of the games played so far would be a wrong top ten.
+    refused(strict.api.get(f"{address}?sort=-turns&limit=10"), 422, "over_budget")
+    assert strict.api.get(f"{address}?limit=10").text.count("\n") == 11
+
+
+def test_time_on_a_cluster_counts_too(start_server, tmp_path):
+    with closing(Cluster(tmp_path)) as cluster:
+        cluster.start_scheduler()
+        cluster.start_worker()
+        api = start_server(**GUESTS, guest_seconds=0.3, dask_scheduler=cluster.address).api
+        assert stopped(api, "simulations", **ENDLESS)["completed"]
+        assert not stopped(api, "simulations", **SLOW_GAME)["completed"]

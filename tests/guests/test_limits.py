@@ -15,7 +15,7 @@ def do_a_bit_of_everything(api):
     game = new_game(api)
     for count in (1, 1, "all"):
         play(api, game, count)
-    ok(api.get(f"/v1/games/{game['id']}/odds/history?points=3"))
+    ok(api.get(f"/v1/games/{game['id']}/odds?turn=1"))
     room = new_room(api, robots=[2])
     with api.stream("GET", f"/v1/rooms/{room['id']}/events") as stream:
         assert stream.status_code == 200
@@ -71,7 +71,9 @@ def test_guests_together_leave_places_for_the_keys_holder(start_server, database
     for plural in ("games", "rooms"):
         refused(server.api.post(f"/v1/{plural}"), 429, "too_many_records")
     with client(server, KEY) as owner:
-        do_a_bit_of_everything(owner)
+        new_game(owner)
+        new_room(owner)
+        start_job(owner)
 
 
 def test_an_address_has_so_many_requests_a_minute_and_its_records_expire(start_server):

@@ -146,6 +146,13 @@ def test_a_guest_needs_no_key_and_stores_nothing_until_they_flip(open_page, star
     expect_turn(page, "Turn 1")
     assert [game["turn"] for game in stored("games")] == [1]
 
+    press(page, "New game")
+    page.get_by_label("Player 1").fill("Ann")
+    page.get_by_text("Bring your own deal").click()
+    page.get_by_label("Paste the hands").fill("K 5\n2 9 3")
+    press(page, "Deal")
+    expect_counts(page, [2, 3])
+
     ok(server.api.post("/v1/simulations", headers=KEY), 202)
     page.get_by_role("link", name="Lab").click()
     expect(page.locator("#past")).to_contain_text("Nothing has been run yet.You are a guest.")

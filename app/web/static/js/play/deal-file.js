@@ -1,5 +1,6 @@
 // Hands that are pasted, or a deal file: their fields, and the game that they deal.
 
+import { isGuest } from "../access.js";
 import { post, Problem, remove } from "../api.js";
 import { h, smallButton } from "../dom.js";
 import { field, more, select } from "../fields.js";
@@ -117,7 +118,8 @@ function blameTheFile(problem) {
 
 /** A query cannot carry names, so the hands that were read are dealt once more, with them. */
 async function withNames({ id, setup }, names) {
-  await remove(`games/${id}`);
+  // A guest may not delete the first deal, which expires by itself.
+  if (!(await isGuest())) await remove(`games/${id}`);
   return post("games", { ...setup, players: playerNames(setup).map((name, at) => names[at] ?? name) });
 }
 
