@@ -63,6 +63,25 @@ def test_an_exact_answer_names_no_turn_limit_and_its_graph_can_be_read_on_a_phon
     assert graph.bounding_box()["width"] < page.viewport_size["width"]
 
 
+def test_a_projected_answer_shows_no_digit_past_its_estimate(page, api):
+    job = finished(api, "analyses", deck={"ranks": 30, "suits": 1}, rules={"pickup": "shuffle_in"})
+    assert 1e-5 < job["result"]["error_estimate"] < 1e-4
+    open_run(page, "analyses", job)
+    expect(page.locator(".run-head h2")).to_have_text("Solved to 4 decimal places")
+    expect(page.locator(".figures b")).to_have_text(["225.0000", "183.3030", "<0.01%", "254"])
+    expect(panel(page, "Who wins")).to_contain_text("50.00%")
+    expect(page.locator("#run")).not_to_contain_text("Graph")
+
+
+def test_the_full_deck_is_a_ready_made_question_and_can_be_cancelled(page):
+    page.goto("/#/lab")
+    page.get_by_role("button", name="Solve the full deck").click()
+    expect_status(page, "^Solving")
+    expect(page.locator(".run-head .hint")).to_contain_text("52 cards")
+    press(page.locator("#run"), "Cancel")
+    expect_status(page, "^Cancelled")
+
+
 def test_an_unfinished_run_of_every_deal_has_no_margins(page, api):
     variants = [{"name": "Ours"}, {"name": "Theirs", "rules": "codingame"}]
     for plural, more in {"simulations": {}, "comparisons": {"variants": variants}}.items():

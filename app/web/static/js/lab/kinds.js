@@ -3,7 +3,7 @@
 import { rulesWhenSolved } from "../rules.js";
 import { describeDeal, describeSetup } from "../setups.js";
 import { capitalised, counted, listed, number } from "../words.js";
-import { analysisView, graphDownloads } from "./analysis.js";
+import { analysisTitle, analysisView, graphDownloads } from "./analysis.js";
 import { comparisonView, dealtAlike } from "./comparison.js";
 import { simulationView } from "./simulation.js";
 
@@ -68,8 +68,10 @@ export const KINDS = {
   },
   analyses: {
     verb: "Solve",
-    about: "For a tiny deck, follow every way that the game can go. No sampling: the answer is exact.",
-    title: () => "The exact answer",
+    about:
+      "Work the answer out, with no sampling. It takes a tiny deck, or two players whose pots are " +
+      "“Shuffled into the hand”: then the full deck takes a few minutes.",
+    title: analysisTitle,
     describe: ({ setup }) => describeSetup({ ...setup, rules: rulesWhenSolved(setup.rules) }),
     view: analysisView,
     downloads: graphDownloads,

@@ -18,4 +18,10 @@ export const QUESTIONS = [
     games: 200_000,
   },
   { text: "What if there were just four cards?", card: "4C", kind: "analyses", deck: { ranks: 4, suits: 1 } },
+  {
+    text: "Is it really 277 turns? Solve the full deck.",
+    card: "7D",
+    kind: "analyses",
+    rules: { preset: "classic", pickup: "shuffle_in" },
+  },
 ];
