@@ -8,9 +8,9 @@ from typing import NamedTuple, get_args
 from benchmarks.harness import heading
 from warroom.compiling.pausing import never_pause
 from warroom.rules import Rules, ShortHand
+from warroom.shuffled.costs import exact_cut, projected_cut
 from warroom.shuffled.deals import Deal, Rank
 from warroom.shuffled.exact import Exact
-from warroom.shuffled.plans import exact_cut, projected_cut
 from warroom.shuffled.projected import ROUNDS, ROUNDS_COMPARED, Projection, estimate_error
 from warroom.shuffled.threads import using_threads
 

@@ -29,8 +29,9 @@ def plan_for(start: Start, budget: Budget) -> "Plan | None":
     # A caller's own limit on states holds for this method too, though it stores none of them.
     if budget.states < Budget.states and estimate(start).states > budget.states:
         return None
+    from warroom.shuffled.costs import Cost
     from warroom.shuffled.deals import Deal, Rank
-    from warroom.shuffled.plans import Cost, make_plan
+    from warroom.shuffled.plans import make_plan
 
     first, second = start.seats
     places = Counter(first.hand + first.pile), Counter(second.hand + second.pile), Counter(start.stock)

@@ -8,10 +8,7 @@ from math import inf, sqrt
 import numpy as np
 
 from warroom.rules import Rules
-from warroom.shuffled.equations import Figures, Report
-from warroom.shuffled.exact import Exact
-from warroom.shuffled.plans import (
-    Plan,
+from warroom.shuffled.costs import (
     count_states,
     distribution_cost,
     exact_cost,
@@ -19,6 +16,9 @@ from warroom.shuffled.plans import (
     projected_cut,
     projection_costs,
 )
+from warroom.shuffled.equations import Figures, Report
+from warroom.shuffled.exact import Exact
+from warroom.shuffled.plans import Plan
 from warroom.shuffled.projected import ROUNDS_COMPARED, Projection, Round, estimate_error
 from warroom.shuffled.threads import Threads
 
@@ -52,8 +52,11 @@ def carry_out(plan: Plan, rules: Rules, threads: Threads, report: Report) -> Ans
 
 
 def _solve_exactly(plan: Plan, rules: Rules, threads: Threads, report: Report) -> Answer:
-    some = next(iter(plan.deals))
-    costs = [exact_cost(some, rules).seconds, distribution_cost(some, rules).seconds * plan.with_distribution]
+    largest = next(iter(plan.deals))
+    costs = [
+        exact_cost(largest, rules).seconds,
+        distribution_cost(largest, rules).seconds * plan.with_distribution,
+    ]
     stages, chances = _Stages(costs * len(plan.deals), report), list(plan.deals.values())
     solved, lengths, multiplications = [], [], 0
     for deal in plan.deals:
