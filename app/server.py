@@ -17,6 +17,7 @@ GRACE_SECONDS = 3
 def serve(*, host: str, port: int) -> None:
     _obey_sigterm()
     from app.api.connections import LimitedConnection
+    from app.compiler import is_compiling
     from app.main import open_app
     from app.operations.logs import start_logging
 
@@ -33,7 +34,13 @@ def serve(*, host: str, port: int) -> None:
         access_log=False,
         timeout_graceful_shutdown=GRACE_SECONDS,
     )
-    uvicorn.Server(config).run()
+    try:
+        uvicorn.Server(config).run()
+    except KeyboardInterrupt:
+        # An orderly exit would tear LLVM down under the thread that is still compiling.
+        if is_compiling():
+            os._exit(130)
+        raise
 
 
 def _obey_sigterm() -> None:

@@ -6,6 +6,7 @@ import platform
 import statistics
 import subprocess
 import tempfile
+import time
 from collections.abc import Callable, Iterator, Mapping
 from contextlib import closing, contextmanager
 from pathlib import Path
@@ -60,6 +61,15 @@ def baseline() -> Iterator[Callable[[], float]]:
             return float(1 / figures["games_per_second"] / figures["mean_turns"])
 
         yield seconds_per_turn
+
+
+def timed(work: Callable[[], object]) -> Callable[[], float]:
+    def measure() -> float:
+        began = time.perf_counter()
+        work()
+        return time.perf_counter() - began
+
+    return measure
 
 
 def medians(measures: Mapping[str, Callable[[], float]], rounds: int) -> dict[str, float]:

@@ -1,24 +1,21 @@
 """How long the small things take: a start, a short simulation, a turn."""
 
+import os
 import subprocess
 import sys
+import tempfile
 import time
 from collections.abc import Callable
+from functools import partial
+from unittest.mock import patch
 
-from benchmarks.harness import heading, medians, run_job, serving, show
-from tests.support.servers import Server
+from benchmarks.harness import heading, medians, run_job, serving, show, timed
+from tests.support.servers import WARROOM, Server
 from warroom.series.batches import tally_games
 from warroom.setup import Setup
 from warroom.warming import warm_up
 
-
-def timed(work: Callable[[], object]) -> Callable[[], float]:
-    def measure() -> float:
-        began = time.perf_counter()
-        work()
-        return time.perf_counter() - began
-
-    return measure
+IMPORTS = [sys.executable, "-c", "import numba, fastapi, sqlalchemy.orm"]
 
 
 def warm_start(server: Server) -> None:
@@ -26,9 +23,37 @@ def warm_start(server: Server) -> None:
         server.stop()
         return timed(server.start)()
 
-    imports = [sys.executable, "-c", "import numba, fastapi, sqlalchemy.orm"]
-    took = medians({"start": restart, "imports": timed(lambda: subprocess.run(imports, check=True))}, 7)
+    took = medians({"start": restart, "imports": timed(lambda: subprocess.run(IMPORTS, check=True))}, 7)
     show("a warm start", f"{took['start']:.2f} s, {took['start'] / took['imports']:.2f}x the bare imports")
+
+
+def cold_start() -> None:
+    """With nothing compiled yet."""
+
+    def play() -> None:
+        subprocess.run([WARROOM, "play", "--seed", "1"], check=True, stdout=subprocess.DEVNULL)
+
+    def first_turn() -> float:
+        began = time.perf_counter()
+        with serving() as server:
+            address = server.api.post("/v1/games").headers["location"]
+            server.api.post(f"{address}/turns").raise_for_status()
+            return time.perf_counter() - began
+
+    def first_simulation() -> None:
+        with serving() as server:
+            run_job(server, {"games": 1000})
+
+    def cold(measure: Callable[[], float]) -> float:
+        with tempfile.TemporaryDirectory() as empty, patch.dict(os.environ, NUMBA_CACHE_DIR=empty):
+            return measure()
+
+    measures = {"warroom play": timed(play), "from serve to the first turn": first_turn}
+    imports = timed(lambda: subprocess.run(IMPORTS, check=True))
+    took = medians({name: partial(cold, each) for name, each in measures.items()} | {"imports": imports}, 5)
+    for name in measures:
+        show(f"cold: {name}", f"{took[name]:.2f} s, {took[name] / took['imports']:.2f}x the bare imports")
+    show("cold: from serve to the first simulation", f"{cold(timed(first_simulation)):.0f} s")
 
 
 def short_simulation(server: Server) -> None:
@@ -62,7 +87,8 @@ def one_turn(server: Server) -> None:
 
 def main() -> None:
     heading("Latency: medians of interleaved runs")
-    warm_up()
+    warm_up(everything=True)
+    cold_start()
     with serving(threads=1) as server:
         warm_start(server)
         short_simulation(server)

@@ -14,8 +14,7 @@ from sqlalchemy import insert, select, text
 from app.database import new_id
 from app.games.tables import GameRow, SeatRow, SnapshotRow
 from app.settings import usable_cores
-from benchmarks.harness import Json, heading, medians, serving, show
-from benchmarks.latency import timed
+from benchmarks.harness import Json, heading, medians, serving, show, timed
 from tests.support.calls import ENDLESS, read_all
 from tests.support.metrics import metric
 from tests.support.postgres import Postgres

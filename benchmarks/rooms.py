@@ -8,8 +8,7 @@ from functools import partial
 import httpx
 import psutil
 
-from benchmarks.harness import heading, medians, serving, show
-from benchmarks.latency import timed
+from benchmarks.harness import heading, medians, serving, show, timed
 from tests.guests.calls import GUESTS, KEY, client, guest_at
 from tests.rooms.calls import as_seat, new_room
 from tests.support.calls import ENDLESS, events, simulate

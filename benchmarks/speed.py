@@ -5,40 +5,55 @@ import time
 from collections.abc import Callable
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import ExitStack
+from functools import partial
 from unittest.mock import patch
 
 import psutil
 from llvmlite.binding import get_host_cpu_features
 
-from benchmarks.harness import Json, baseline, heading, medians, run_job, serving, show, turns_played
+from benchmarks.harness import Json, baseline, heading, medians, run_job, serving, show, timed, turns_played
 from tests.support.servers import Server
+from warroom import Setup
+from warroom.series.batches import GAMES_PER_TALLY, play_games, tally_games
+from warroom.stats.statistics import ByStrength, Columns
 
-ROUNDS = 9
+ROUNDS = 7
 CLASSIC: Json = {"games": 2_000_000}
 CLASSIC_TURNS = 281.68
+STANDARD_DECK = " ".join(rank + suit for rank in [*map(str, range(2, 11)), *"JQKA"] for suit in "SHDC")
+
+
+def _under(games: int, **rules: object) -> Json:
+    return {"games": games, "rules": rules}
+
 
 # Each takes about a second.
-RANDOM_PICKUP: dict[str, Json] = {
-    "bicycle": {"games": 1_000_000, "rules": "bicycle"},
-    "face_down 0": {"games": 700_000, "rules": {"face_down": 0}},
-    "face_down 6": {"games": 2_000_000, "rules": {"face_down": 6}},
-    "face_down 25": {"games": 3_000_000, "rules": {"face_down": 25}},
-    **{
-        policy: {"games": 1_500_000, "rules": {"short_hand": policy}}
-        for policy in ("last_card", "shorten", "lose", "draw")
-    },
-    "26 cards, 13 x 2": {"games": 2_000_000, "deck": {"suits": 2}},
-    "32 cards, 8 x 4": {"games": 3_000_000, "deck": {"ranks": 8}},
-    "16 cards, 4 x 4": {"games": 4_000_000, "deck": {"ranks": 4}},
+SETUPS: dict[str, Json] = {
+    "bicycle": _under(800_000, preset="bicycle"),
+    "bataille": _under(700_000, preset="bataille"),
+    "aces_low": _under(1_000_000, ranking="aces_low"),
+    "suit_order": _under(1_000_000, suit_order="CDHS"),
+    "most_cards at turn 300": _under(1_200_000, at_limit="most_cards", max_turns=300),
+    "a listed deck": {"games": 1_000_000, "deck": {"cards": STANDARD_DECK}},
+    "reshuffle": _under(500_000, pickup="reshuffle"),
+    "shuffle_in": _under(500_000, pickup="shuffle_in"),
+    "high_first against random": _under(700_000, pickup=["high_first", "random"]),
+    "winner_first against seat_order": _under(500_000, pickup=["winner_first", "seat_order"]),
+    "two decks": {"games": 300_000, "deck": {"suits": 8}},
+    "100 distinct cards": {"games": 300_000, "deck": {"ranks": 100, "suits": 1}},
+    "four players": {"games": 300_000, "players": 4},
+    "shuffle_in against reshuffle": _under(200_000, pickup=["shuffle_in", "reshuffle"]),
+    "shuffle_in, face_down 7": _under(500_000, pickup="shuffle_in", face_down=7),
+    "high_first, face_down 7": _under(500_000, pickup="high_first", face_down=7),
+    "razboi": _under(1_000_000, preset="razboi"),
+    "ties discard": _under(500_000, ties="discard"),
+    "ties return, most_cards at turn 300": _under(
+        500_000, ties="return", at_limit="most_cards", max_turns=300
+    ),
+    "wars_to_win 6": _under(1_200_000, wars_to_win=6),
+    "400 distinct cards (the general engine)": {"games": 800, "deck": {"ranks": 400, "suits": 1}},
 }
-OTHER_RULES: dict[str, Json] = {
-    "reshuffle": {"games": 400_000, "rules": {"pickup": "reshuffle"}},
-    "shuffle_in": {"games": 400_000, "rules": {"pickup": "shuffle_in"}},
-    "bataille": {"games": 700_000, "rules": "bataille"},
-    "art-of-war": {"games": 700_000, "rules": "art-of-war"},
-    "four players": {"games": 250_000, "players": 4},
-    "two decks (the general engine)": {"games": 30_000, "deck": {"suits": 8}},
-}
+SEARCHES = ("where=deepest_war>=4", "sort=-turns&limit=10000")
 
 
 def seconds_per_turn(server: Server, body: Json) -> Callable[[], float]:
@@ -65,9 +80,7 @@ def main() -> None:
         if has_avx512:
             with patch.dict(os.environ, NUMBA_CPU_NAME="haswell", NUMBA_CPU_FEATURES=""):
                 measures["AVX2"] = seconds_per_turn(stack.enter_context(serving(threads=1)), CLASSIC)
-        measures |= {
-            name: seconds_per_turn(one, body) for name, body in (RANDOM_PICKUP | OTHER_RULES).items()
-        }
+        measures |= {name: seconds_per_turn(one, body) for name, body in SETUPS.items()}
         pace = medians(measures, ROUNDS)
 
     def games(name: str, against: str) -> str:
@@ -85,11 +98,32 @@ def main() -> None:
     show("classic, two threads", games("two threads", "classic"))
     show("what the second core gives the baseline", games("two baselines", "baseline"))
     show("classic", turns("classic", "baseline"))
-    for name in RANDOM_PICKUP:
-        show(name, turns(name, "classic"))
-    for name in OTHER_RULES:
+    for name in SETUPS:
         show(name, turns(name, "baseline"))
+    searches()
+    strength()
     scaling()
+
+
+def searches() -> None:
+    with serving(threads=2) as server:
+        address = f"/v1/simulations/{run_job(server, body := {'games': 3_000_000})['id']}/games?"
+
+        def search(query: str) -> Callable[[], float]:
+            return timed(lambda: server.api.get(address + query).raise_for_status())
+
+        took = medians(
+            {"simulation": timed(lambda: run_job(server, body))} | {q: search(q) for q in SEARCHES}, 5
+        )
+    for query in SEARCHES:
+        show(query, f"{took['simulation'] / took[query]:10.2f}x the speed of the simulation")
+
+
+def strength() -> None:
+    columns = Columns(play_games(Setup(), 0, GAMES_PER_TALLY))
+    whole, part = partial(tally_games, Setup(), 0, GAMES_PER_TALLY), partial(ByStrength().count, columns)
+    took = medians({"whole": timed(whole), "part": timed(part)}, 51)
+    show("by_strength", f"{took['part'] / took['whole']:10.1%} of the time of classic, without the server")
 
 
 def scaling() -> None:

@@ -1,6 +1,6 @@
 """One game, played turn by turn on the general engine."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass
 from typing import Any, Self, Unpack, get_args
 
@@ -10,7 +10,8 @@ from warroom.arguments import SetupArguments, make_setup
 from warroom.cards import Card, written
 from warroom.charts.chart import Chart
 from warroom.checks import one_of, whole_number
-from warroom.compiling.pausing import Pause, metering, never_pause
+from warroom.compiling.interpreting import at_once, run_metered
+from warroom.compiling.pausing import Pause, WorkMeter, never_pause
 from warroom.core.chance import Word, game_key
 from warroom.core.dealing import Dealer
 from warroom.core.endings import play_out, play_until
@@ -73,14 +74,17 @@ class Game:
         return lay_table(Seating.of(self.setup), list(self.setup.order.ranks.values()))
 
     def _start(self, table: Table, deal: Cards) -> None:
-        start_game(table, deal, Word(game_key(self.setup.seed, self.index)))
+        at_once(start_game)(table, deal, Word(at_once(game_key)(self.setup.seed, self.index)))
 
     def _find_cycle(self, deal: Cards, pause: Pause) -> Cycle | None:
         """Look ahead once, so that a game that is played turn by turn can stop at its first repeat."""
         table = self._table
-        self._start(table, deal)
-        with metering(pause) as meter:
-            play_out(table, self._lay_table(), deal, True, meter)
+
+        def from_the_deal(play: Callable[..., None], meter: WorkMeter) -> None:
+            self._start(table, deal)
+            play(table, self._lay_table(), deal, True, meter)
+
+        run_metered(play_out, from_the_deal, pause)
         return Cycle(int(table.cycle_start), int(table.cycle_length)) if table.status == CYCLE else None
 
     def advance(self, count: int | None = None, *, pause: Pause = never_pause) -> int:
@@ -88,8 +92,7 @@ class Game:
         before, last_turn = self.turn, self._last_turn
         if count is not None:
             last_turn = min(before + whole_number(count, 0, 10**100, ("count",)), last_turn)
-        with metering(pause) as meter:
-            play_until(self._table, last_turn, meter)
+        run_metered(play_until, lambda play, meter: play(self._table, last_turn, meter), pause)
         return self.turn - before
 
     def play_turn(self) -> Turn:

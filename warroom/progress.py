@@ -4,8 +4,24 @@ import sys
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 
+from numba.core import event
+
 # Quick work shows no bar at all.
 DELAY_SECONDS = 1.0
+
+
+class _CompileNotice(event.Listener):  # type: ignore[misc]
+    """Explains the wait when Numba first has to compile something."""
+
+    was_given = False
+
+    def on_start(self, _: object) -> None:
+        if not self.was_given:
+            self.was_given = True
+            print("Compiling the engine. This takes a while, but only the first time.", file=sys.stderr)
+
+    def on_end(self, _: object) -> None:
+        pass
 
 
 @contextmanager
@@ -23,7 +39,8 @@ def progress_bar(total: int, unit: str, wanted: bool | None) -> Iterator[Callabl
 
     amounts = f"{{n:,}} {unit}, " if unit else ""
     layout = f"{{percentage:3.0f}}%|{{bar:30}}| {amounts}{{remaining}} to go"
-    with tqdm(total=total, bar_format=layout, delay=DELAY_SECONDS, leave=False, ncols=80, nrows=24) as bar:
+    bar = tqdm(total=total, bar_format=layout, delay=DELAY_SECONDS, leave=False, ncols=80, nrows=24)
+    with bar, event.install_listener("numba:compile", _CompileNotice()):
 
         def show(done: int) -> None:
             bar.update(done - bar.n)

@@ -1,10 +1,12 @@
 """Compiling the engine before it is needed."""
 
+from contextlib import suppress
 from dataclasses import replace
 from pathlib import Path
 
 from warroom.cards import Deck
-from warroom.compiling.jit import LIBRARY, cache_folder
+from warroom.compiling.cache import LIBRARY, cache_folder
+from warroom.compiling.interpreting import compiled_only
 from warroom.game import Game
 from warroom.odds.chances import QUICK, odds
 from warroom.odds.course import trace_course
@@ -14,25 +16,26 @@ from warroom.series.indexed import Series
 from warroom.setup import Setup
 
 
+@compiled_only()
 def warm_up(*, everything: bool = False) -> None:
     """Compile, or load, what games and simulations need; with `everything`, chains and odds too."""
     setup = Setup(rules=PRESETS["bataille"].rules)
     Game(setup).play_turn()
     tally_games(setup, 0, 1)
-    tally_games(replace(setup, deck=Deck(suits=8)), 0, 1)  # too many cards for a duel
+    tally_games(replace(setup, deck=Deck(suits=20)), 0, 1)  # too many cards for a duel
     if everything:
         tiny = replace(setup, deck=Deck(2))
+        for solved_or_sampled in (setup, tiny):
+            odds(Game(solved_or_sampled), "cards", effort=QUICK)
         Series(tiny, exhaustive=True).tally(0, 1)
         trace_course(Game(tiny), 1)
-        for solved_or_sampled in (tiny, setup):
-            odds(Game(solved_or_sampled), "cards", effort=QUICK)
-    for mark in _marks(everything):
-        if mark:
+    for mark in filter(None, _marks(everything)):
+        with suppress(OSError):  # the cache may be read-only
             mark.touch()
 
 
 def is_cached(*, everything: bool = False) -> bool:
-    """Whether an earlier `warm_up` has left its compiled code behind."""
+    """Tell whether an earlier `warm_up` has left its compiled code behind."""
     return all(mark and mark.exists() for mark in _marks(everything))
 
 

@@ -18,7 +18,6 @@ from warroom.arguments import setup_fields
 from warroom.deals.files import DealFileWarning
 from warroom.hands import DECK_FIELDS
 from warroom.results.base import Json
-from warroom.warming import is_cached, warm_up
 
 T = TypeVar("T")
 
@@ -80,12 +79,6 @@ def _in_flags(message: str) -> str:
 def read_setup(flags: Json, settings: Settings) -> Setup:
     check_limits(setup := Setup(**read_fields(flags, settings)), settings)
     return setup
-
-
-def load_engine() -> None:
-    if not is_cached():
-        typer.echo("Compiling the engine. This takes a while, but only the first time.", err=True)
-        warm_up()
 
 
 def print_lines(lines: Iterable[str]) -> None:

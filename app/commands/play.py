@@ -3,7 +3,7 @@
 import json
 from collections.abc import Iterator
 
-from app.commands.console import as_json, load_engine, print_lines, read_setup, refusing
+from app.commands.console import as_json, print_lines, read_setup, refusing
 from app.settings import read_settings
 from warroom import Game, SetupError
 from warroom.results.base import Json
@@ -15,7 +15,6 @@ def play_game(flags: Json, *, index: int, quiet: bool, in_json: bool, turns: boo
         if turns and quiet:
             raise SetupError("--turns puts the turns in, and --quiet leaves them out. Give one of the two.")
         setup = read_setup(flags, read_settings())
-    load_engine()
     game = Game(setup, index)
     print_lines(_write_json(game, turns=turns) if in_json else _tell(game, quiet=quiet))
 

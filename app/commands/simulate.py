@@ -11,7 +11,6 @@ import warroom
 from app.commands.console import (
     INTERRUPTED,
     as_json,
-    load_engine,
     print_lines,
     read_fields,
     read_setup,
@@ -97,7 +96,6 @@ def find_games(flags: Json, *, games: str | None, format: Format, **search_flags
             raise warroom.SetupError("Parquet is not text. Send it to a file, with > games.parquet.")
     if "seed" not in flags:
         typer.echo(f"These are the games of --seed {setup.seed}.", err=True)
-    load_engine()
     writer, series = open_writer(format, schema_of(search.columns)), Series(setup, asked == "all")
     typer.echo(writer.begin(), nl=False)
     # A bar would be mixed up with rows that go to the terminal as they are found.
@@ -115,7 +113,6 @@ def _run(
     run: Callable[[], Result], count: Callable[[Result], int], job: Json, tell: Callable[[Result], str] | None
 ) -> None:
     """Print the result, or after Ctrl-C the result so far: in words or, with no `tell`, as the API's job."""
-    load_engine()
     result: Result | None
     try:
         result = run()

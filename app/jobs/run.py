@@ -7,6 +7,7 @@ from collections.abc import Callable
 from contextlib import suppress
 from typing import Any, Protocol
 
+from app import compiler
 from app.context import Context
 from app.database import now
 from app.errors import OverBudgetError, UnavailableError
@@ -61,6 +62,7 @@ class Run:
         work = self.job_type.work
         current_guest.set(self._guest)
         try:
+            self._wait_for_compiler(everything=isinstance(work, Single))
             self._let_go(self._in_one_step(work) if isinstance(work, Single) else self._in_chunks(work))
         except JobError as error:
             self._let_go(_ended("failed", error=str(error)))
@@ -69,6 +71,12 @@ class Run:
             self._let_go(_ended("failed", error="The service failed. Its log has the cause."))
         finally:
             self._stopped.set()
+
+    def _wait_for_compiler(self, *, everything: bool) -> None:
+        """Compiling cannot be paused or cancelled, so a job does not run into it, but waits and says so."""
+        while compiler.is_compiling(everything=everything) and not self._stopped.is_set():
+            self._checkpoint(self.job.completed, compiler.WAITING_FOR, dict)
+            self._rest(is_held_up=True)
 
     def _let_go(self, changes: Json) -> None:
         if self._requeue and "status" not in changes:

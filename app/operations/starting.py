@@ -6,10 +6,10 @@ from importlib.util import find_spec
 from alembic.util import CommandError
 from sqlalchemy.exc import SQLAlchemyError
 
+from app.compiler import load_engine
 from app.context import Context
 from app.errors import UnavailableError
 from app.settings import Settings, StartError
-from warroom.warming import is_cached, warm_up
 
 log = logging.getLogger(__name__)
 
@@ -18,10 +18,7 @@ def prepare(settings: Settings) -> Context:
     if settings.dask_scheduler and not find_spec("distributed"):
         raise StartError("WARROOM_DASK_SCHEDULER is set, but Dask is missing. Install warroom[dask].")
     context = _open(settings)
-    # Compiling cannot be paused or cancelled, so none of it is left for a request to run into.
-    if is_first_start := not is_cached(everything=True):
-        log.info("Compiling the engine. This takes a while, but only on the first start.")
-    warm_up(everything=is_first_start)
+    load_engine()
     return context
 
 

@@ -73,6 +73,46 @@ def test_the_fullest_hand_and_the_deepest_war(pickup):
     one, two = Card.integer(1), Card.integer(2)
     for hands in (((one,), (one,) * 63), ((two,), (one,) * 63), ((one,) * 61 + (two, one), (one,))):
         assert_paths_agree(Setup(rules=Rules(0, pickup=pickup, max_turns=500), hands=hands), 20)
+    if pickup != "shuffle_in":
+        for hands in (((one,), (one,) * 255), ((two,), (one,) * 255), ((one,) * 128, (one,) * 127 + (two,))):
+            assert_paths_agree(Setup(rules=Rules(0, pickup=pickup, max_turns=500), hands=hands), 20)
+
+
+@pytest.mark.parametrize("first", PICKUPS)
+def test_each_seat_with_a_pickup_of_its_own(first):
+    for seed, (second, face_down) in enumerate(product(PICKUPS, (1, 3, 7))):
+        rules = Rules(face_down, pickup=(first, second), lowest_beats_highest=seed % 4 == 1, max_turns=700)
+        assert_paths_agree(Setup(2, Deck(9, 4), rules, seed=seed), 60)
+        assert_paths_agree(Setup(3, Deck(6, 3), replace(rules, pickup=(second, first, "low_first"))), 60)
+
+
+@pytest.mark.parametrize("pickup", [pickup for pickup in PICKUPS if pickup != "shuffle_in"])
+def test_more_cards_than_a_block(pickup):
+    decks = (Deck(13, 5), Deck(13, 8), Deck(127, 1), Deck(2, 128), Deck(8, 32))
+    for seed, (deck, face_down) in enumerate(product(decks, (0, 3, 25))):
+        rules = Rules(
+            face_down, pickup=pickup, leftover="deal", wars_to_win=30 * (seed % 2) or None, max_turns=3000
+        )
+        assert_paths_agree(Setup(2 + seed % 5 // 4, deck, rules, seed=seed), 20)
+
+
+@pytest.mark.parametrize("pickup", PICKUPS)
+def test_the_other_ties_wars_and_endings(pickup):
+    changes = [
+        {"ties": "discard"},
+        {"ties": "return"},
+        {"wars_to_win": 3},
+        {"face_down": "pips"},
+        {"suit_order": "CDHS"},
+    ]
+    for seed, (change, at_limit, players) in enumerate(
+        product(changes, ("unfinished", "most_cards"), (2, 3))
+    ):
+        for deck, max_turns in ((Deck(13, 4), 150), (Deck(4, 3), 400)):
+            rules = Rules(
+                **{"face_down": 1, "pickup": pickup, "at_limit": at_limit, "max_turns": max_turns} | change
+            )
+            assert_paths_agree(Setup(players, deck, rules, seed=seed), 60, cycle_starts=seed % 3 == 0)
 
 
 def test_a_start_with_side_piles():

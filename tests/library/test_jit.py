@@ -1,6 +1,7 @@
 """Where compiled code is kept."""
 
-from warroom.compiling.jit import CACHE_LINE, blank, cache_folder
+from warroom.compiling.cache import cache_folder
+from warroom.compiling.jit import CACHE_LINE, blank
 from warroom.core.table import Table
 
 
@@ -30,7 +31,7 @@ def test_with_nowhere_to_write_there_is_no_cache(tmp_path, monkeypatch):
 
 def test_an_edit_to_what_a_package_imports_moves_its_cache(tmp_path, monkeypatch):
     monkeypatch.setenv("NUMBA_CACHE_DIR", str(tmp_path / "cache"))
-    monkeypatch.setattr("warroom.compiling.jit.LIBRARY", tmp_path)
+    monkeypatch.setattr("warroom.compiling.cache.LIBRARY", tmp_path)
     (tmp_path / "duel").mkdir()
     (tmp_path / "core").mkdir()
     (tmp_path / "duel/kernel.py").write_text("from warroom.core import (\n    play,\n)")

@@ -5,7 +5,7 @@ from numpy.typing import NDArray
 
 from warroom.chain.branches import Branch, begin, choose, draw, mark, resume
 from warroom.compiling.jit import compiled, inlined
-from warroom.core.decisions import find_leader, open_turn, plan_war
+from warroom.core.decisions import find_leader, plan_war
 from warroom.core.pickups import order_pot
 from warroom.core.table import NOBODY, RESHUFFLE, SHOWS, SHUFFLE_IN, Cards, Table, copy_cards, is_fixed
 
@@ -49,9 +49,10 @@ def play(table: Table, branch: Branch, before: Cards, after: Cards) -> int:
 @inlined
 def _fight(table: Table, branch: Branch) -> int:
     _take_seats(table, branch)
-    open_turn(table)
-    for seat in table.seats[: table.playing]:
-        _show(table, branch, seat)
+    table.battle, table.pot_size, table.contending = 0, 0, table.playing
+    for place in range(table.playing):
+        table.contenders[place] = table.seats[place]
+        _show(table, branch, table.seats[place])
     winner = find_leader(table)
     while winner == NOBODY and table.contending:
         plan_war(table)

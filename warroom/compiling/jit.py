@@ -1,29 +1,20 @@
-"""How the engine is compiled: Numba's options, its cache, and the records that compiled code works on."""
+"""How the engine is compiled: Numba's options, and the structs that compiled code works on."""
 
 import functools
-import hashlib
-import inspect
 import operator
-import os
-import re
-import sys
-import tempfile
-from collections.abc import Callable, Iterable
-from pathlib import Path
+from collections.abc import Callable
 from typing import Annotated, Any, ParamSpec, TypeVar, cast, get_args, get_origin, get_type_hints
 
 import numba
 import numpy as np
-import platformdirs
-from llvmlite.binding import get_host_cpu_name
 from numpy.typing import NDArray
+
+from warroom.compiling.cache import ForgivingCache
 
 P = ParamSpec("P")
 T = TypeVar("T")
 
-LIBRARY = Path(__file__).parents[1]
 CACHE_LINE = 64
-_IMPORT = re.compile(r"^from warroom\.([\w.]+) import (\([^)]*|.*)", re.MULTILINE)
 
 
 def compiled(function: Callable[P, T]) -> Callable[P, T]:
@@ -32,68 +23,30 @@ def compiled(function: Callable[P, T]) -> Callable[P, T]:
 
 
 def inlined(function: Callable[P, T]) -> Callable[P, T]:
-    """As `compiled`, and always merged into its callers."""
+    """Compile a function as `compiled` does, and always merge it into its callers."""
     return _compile(function, forceinline=True)
 
 
 def pasted(function: Callable[P, T]) -> Callable[P, T]:
-    """As `inlined`, but before types are inferred: only so can a function return part of an array."""
+    """Inline a function before types are inferred, so that it is never compiled by itself.
+
+    Only such a function can return part of an array. It also saves time where the callees are large, since
+    every function that is compiled optimises all its callees again.
+    """
     return _compile(function, inline="always")
 
 
 def _compile(function: Callable[P, T], **options: bool | str) -> Callable[P, T]:
     if numba.config.DISABLE_JIT:
         return np.errstate(over="ignore")(function)  # random words wrap around on purpose
-    folder = cache_folder(Path(inspect.getfile(function)).parent)
-    # Numba reads this setting as it decorates. Put it back for whatever else shares the process.
-    theirs, numba.config.CACHE_DIR = numba.config.CACHE_DIR, str(folder)
-    try:
-        decorate = numba.njit(
-            cache=folder is not None,
-            nogil=True,
-            error_model="numpy",
-            no_cfunc_wrapper=True,
-            _nrt=False,
-            **options,
-        )
-        return cast(Callable[P, T], decorate(function))
-    finally:
-        numba.config.CACHE_DIR = theirs
-
-
-@functools.cache
-def cache_folder(package: Path) -> Path | None:
-    """Where a package's compiled code is kept, or None if nowhere is writable.
-
-    Numba misses edits to a callee in another file, so the folder is named by a hash of the package's
-    source and of all that it imports from the library.
-    """
-    processor = numba.config.CPU_NAME or get_host_cpu_name()
-    digest = hashlib.sha256(f"{LIBRARY} {sys.version} {numba.__version__} {processor}".encode())
-    for source in sorted(_with_imports(package.rglob("*.py"))):
-        digest.update(source.read_bytes())
-    root = Path(os.environ.get("NUMBA_CACHE_DIR") or platformdirs.user_cache_path("warroom"))
-    folder = root / digest.hexdigest()[:16]
-    try:
-        folder.mkdir(parents=True, exist_ok=True)
-        tempfile.TemporaryFile(dir=folder).close()
-    except OSError:
-        return None
-    return folder
-
-
-def _with_imports(sources: Iterable[Path]) -> set[Path]:
-    """These files, and every file of the library that they import at their top, directly or not."""
-    found: set[Path] = set()
-    waiting = list(sources)
-    while waiting:
-        if (source := waiting.pop()) not in found and source.is_file():
-            found.add(source)
-            for module, names in _IMPORT.findall(source.read_text(encoding="utf-8")):
-                path = LIBRARY.joinpath(*module.split("."))
-                waiting += [path.with_suffix(".py"), path / "__init__.py"]
-                waiting += [path / f"{name}.py" for name in re.findall(r"\w+", names)]
-    return found
+    dispatcher = numba.njit(nogil=True, error_model="numpy", no_cfunc_wrapper=True, _nrt=False, **options)(
+        function
+    )
+    # Numba would compile the function once more for each constant that it is called with.
+    template = dispatcher.get_call_template
+    dispatcher.get_call_template = lambda args, kws: template(tuple(map(numba.types.unliteral, args)), kws)
+    dispatcher._cache = ForgivingCache.of(function)
+    return cast(Callable[P, T], dispatcher)
 
 
 def primitive(*, returns: Any, emit: Callable[..., Any]) -> Callable[[Callable[P, T]], Callable[P, T]]:
@@ -144,9 +97,15 @@ def dtype_of(record: type) -> np.dtype[np.void]:
             fields.append((name, (get_args(item) or (item,))[0], tuple(shape)))
         else:
             fields.append((name, np.int64 if hint is int else hint))
-    # NumPy's own `record` also has its fields as attributes, but takes ten times as long to find one.
-    attributes = {name: _field_property(name) for name, *_ in fields}
-    return np.dtype((type(record.__name__, (np.void,), attributes), np.dtype(fields, align=True)))
+    return np.dtype((np.record, np.dtype(fields, align=True)))
+
+
+@functools.cache
+def _quick_dtype_of(record: type) -> np.dtype[np.void]:
+    """Give a dtype that finds its attributes ten times as fast as `np.record`, but cannot be pickled."""
+    dtype = dtype_of(record)
+    attributes = {name: _field_property(name) for name in dtype.names or ()}
+    return np.dtype((type(record.__name__, (np.void,), attributes), dtype))
 
 
 def _field_property(name: str) -> property:
@@ -154,8 +113,8 @@ def _field_property(name: str) -> property:
 
 
 def blank(record: type[R], *, scratch_from: str | None = None) -> R:
-    """A record of zeros. Fields from `scratch_from` on are left unset, to be written before they are read."""
-    dtype = dtype_of(cast(type, record))
+    """Make a struct of zeros. Fields from `scratch_from` on are left unset, to be written before use."""
+    dtype = _quick_dtype_of(cast(type, record))
     if not (scratch_from and dtype.fields):
         return cast(R, blanks(record, 1)[0])
     memory = _aligned(np.empty(dtype.itemsize + CACHE_LINE, np.uint8))
@@ -164,8 +123,8 @@ def blank(record: type[R], *, scratch_from: str | None = None) -> R:
 
 
 def blanks(record: type, count: int) -> NDArray[np.void]:
-    """An array of records of zeros."""
-    dtype = dtype_of(record)
+    """Make an array of structs that are all zeros."""
+    dtype = _quick_dtype_of(record)
     return _aligned(np.zeros(count * dtype.itemsize + CACHE_LINE, np.uint8)).view(dtype)
 
 

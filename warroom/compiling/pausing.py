@@ -20,10 +20,12 @@ _Callback = ctypes.CFUNCTYPE(ctypes.c_int32)
 
 
 def never_pause() -> None:
-    """The pause of a caller who never wants one."""
+    """Do nothing. This is the `pause` of a caller who never wants one."""
 
 
 class WorkMeter(Struct):
+    """Counts the work done since the last pause, and holds the address of the function that pauses."""
+
     work: int
     callback: int
 
@@ -34,11 +36,11 @@ class _AbandonedError(Exception):
 
 @contextmanager
 def metering(pause: Pause) -> Iterator[WorkMeter]:
-    """A meter to hand to compiled code. What `pause` raises comes out of the `with`."""
+    """Make a meter to hand to compiled code. What `pause` raises comes out of the `with`."""
     raised: list[BaseException] = []
 
     # A generator resumes inside its `try`, so a Ctrl-C that waited for Python to run is caught too.
-    def beats() -> Iterator[int]:
+    def pauses() -> Iterator[int]:
         try:
             while True:
                 yield 1
@@ -49,9 +51,9 @@ def metering(pause: Pause) -> Iterator[WorkMeter]:
             raised.append(error)
             yield 0
 
-    beat = beats()
-    next(beat)
-    callback = _Callback(beat.__next__)
+    pausing = pauses()
+    next(pausing)
+    callback = _Callback(pausing.__next__)
     meter = blank(WorkMeter)
     meter.callback = ctypes.cast(callback, ctypes.c_void_p).value or 0
     try:

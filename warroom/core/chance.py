@@ -26,7 +26,7 @@ _TURN_STRIDE = 100_003  # more than all the uses of a turn
 
 @inlined
 def splitmix(state: Word, n: int) -> Word:
-    """Output n, from 0, of a SplitMix64 generator that starts in this state."""
+    """Give output n, from 0, of a SplitMix64 generator that starts in this state."""
     z = state + Word(n + 1) * Word(0x9E3779B97F4A7C15)
     z = (z ^ (z >> Word(30))) * Word(0xBF58476D1CE4E5B9)
     z = (z ^ (z >> Word(27))) * Word(0x94D049BB133111EB)
@@ -40,13 +40,13 @@ def game_key(seed: int, index: int) -> Word:
 
 @inlined
 def stream(turn: int, use: int) -> int:
-    """Where the words for one use begin. The deal is turn 0."""
+    """Give the place where the words for one use begin. The deal is turn 0."""
     return turn * _TURN_STRIDE + use * _USE_STRIDE
 
 
 @inlined
 def coins(key: Word, turns_played: int) -> Word:
-    """The next turn's coin in bit 0, and above it those that follow, up to a multiple of 64 turns."""
+    """Give the next turn's coin in bit 0, and above it those that follow, up to a multiple of 64 turns."""
     return splitmix(key, stream(turns_played >> 6, COINS)) >> Word(turns_played & 63)
 
 
@@ -63,13 +63,13 @@ def _high_half(word: Word, bound: int) -> Word:
 
 @inlined
 def pick(word: Word, bound: int) -> tuple[Word, Word]:
-    """A number below `bound`, and what is left of the word: the two halves of their product."""
+    """Give a number below `bound`, and what is left of the word: the two halves of their product."""
     return _high_half(word, bound), word * Word(bound)
 
 
 @inlined
 def shuffle(cards: NDArray[Any], count: int, key: Word, start: int) -> None:
-    """Fisher-Yates from the front, on the first `count` cards, with the words of the stream at `start`."""
+    """Shuffle the first `count` cards by Fisher and Yates's method, with the stream at `start`."""
     whole_words, rest = divmod(max(count - 1, 0), PICKS_PER_WORD)
     for n in range(whole_words):
         _swap(cards, n * PICKS_PER_WORD + 1, PICKS_PER_WORD, splitmix(key, start + n))

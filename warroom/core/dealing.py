@@ -2,10 +2,13 @@
 
 from collections.abc import Callable
 from itertools import accumulate
+from typing import Annotated
 
 import numpy as np
+from numpy.typing import NDArray
 
-from warroom.cards import Card
+from warroom.cards import MAX_CARDS, Card
+from warroom.compiling.interpreting import at_once
 from warroom.compiling.jit import Struct, blank, compiled
 from warroom.core.chance import TABLE, game_key, shuffle, stream
 from warroom.core.table import Cards, PerCard, PerSeat, copy_cards
@@ -21,13 +24,11 @@ class _Plan(Struct):
     players: int
     first: PerSeat  # where each seat's cards begin
     mixed: PerSeat  # how many of them are shuffled again, to hide the named among the drawn
-    named: PerCard  # the row, with the named cards in place
-    any_named: int
+    any_mixed: int
     stock_size: int
     stock: PerCard
-    shuffled: PerCard
-    drawn: int
-    places: PerCard  # where each card drawn from the stock goes
+    cards: PerCard  # the stock once shuffled, and then the named cards
+    sources: Annotated[NDArray[np.uint16], MAX_CARDS]  # for each place in a deal, its place in `cards`
 
 
 class Dealer:
@@ -41,23 +42,28 @@ class Dealer:
         self._plan = plan = blank(_Plan)
         plan.players = setup.players
         plan.first[: setup.players] = firsts
+        plan.mixed[: setup.players] = [
+            share.size if share.named and not share.in_order else 0 for share in shares
+        ]
+        plan.any_mixed = bool(plan.mixed.any())
         plan.stock_size = len(setup.stock)
-        plan.stock[: plan.stock_size] = [number(card) for card in setup.stock]
+        cards = [*setup.stock, *(card for share in shares for card in share.named)]
+        plan.cards[: len(cards)] = plan.stock[: len(cards)] = list(map(number, cards))
+
+        named: list[int] = []
         draws: list[tuple[int, int]] = []
-        for seat, (first, share) in enumerate(zip(firsts, shares, strict=True)):
-            behind = first + len(share.named)
-            if share.named:
-                plan.any_named = True
-                plan.named[first:behind] = [number(card) for card in share.named]
-                plan.mixed[seat] = 0 if share.in_order else share.size
+        for first, share in zip(firsts, shares, strict=True):
+            named += range(first, behind := first + len(share.named))
             draws += [(lap, behind + lap) for lap in range(share.drawn)]
-        plan.drawn = len(draws)
-        plan.places[: len(draws)] = [place for _, place in sorted(draws)]  # one at a time, round the table
+        plan.sources[[place for _, place in sorted(draws)]] = range(
+            len(draws)
+        )  # one at a time, round the table
+        plan.sources[named] = range(len(setup.stock), len(cards))
 
     def deal(self, start: int, stop: int) -> Cards:
         """Deal the games with these indexes, a row for each."""
         deals = np.empty((stop - start, self._width), np.int16)
-        _deal(self._plan, self._seed, start, deals)
+        (at_once(_deal) if len(deals) == 1 else _deal)(self._plan, self._seed, start, deals)
         return deals
 
 
@@ -65,12 +71,10 @@ class Dealer:
 def _deal(plan: _Plan, seed: int, start: int, deals: Cards) -> None:
     for row in range(len(deals)):
         deal, key = deals[row], game_key(seed, start + row)
-        if plan.any_named:
-            copy_cards(plan.named, deal, len(deal))
-        copy_cards(plan.stock, plan.shuffled, plan.stock_size)
-        shuffle(plan.shuffled, plan.stock_size, key, stream(0, TABLE))
-        for card in range(plan.drawn):
-            deal[np.uint16(plan.places[card])] = plan.shuffled[card]
-        if plan.any_named:
+        copy_cards(plan.stock, plan.cards, plan.stock_size)
+        shuffle(plan.cards, plan.stock_size, key, stream(0, TABLE))
+        for place in range(len(deal)):
+            deal[place] = plan.cards[plan.sources[place]]
+        if plan.any_mixed:
             for seat in range(plan.players):
                 shuffle(deal[plan.first[seat] :], plan.mixed[seat], key, stream(0, seat + 1))

@@ -18,33 +18,33 @@ from warroom.core.table import (
     WATCHES,
     Table,
 )
+from warroom.setup import MAX_PLAYERS
 
-
-@inlined
-def open_turn(table: Table) -> None:
-    """Everyone who holds cards contends, and is to show one."""
-    table.battle = table.pot_size = 0
-    table.contending = table.playing
-    for place in range(table.playing):
-        table.contenders[place] = table.seats[place]
+_SEAT_BITS = (MAX_PLAYERS - 1).bit_length()
 
 
 @inlined
 def find_leader(table: Table) -> int:
-    """The one contender who leads, or NOBODY on a tie."""
-    best, worst = 0, MAX_CARDS
-    for place in range(table.contending):
-        rank = table.shown[table.contenders[place]]
-        best, worst = max(best, rank), min(worst, rank)
-    table.lead = worst if worst == table.lowest and best == table.highest else best
+    """Find the one contender who leads, or NOBODY on a tie, and note the rank that leads."""
+    best, leader = _find_highest(table, 1)
+    table.lead = best
+    if table.lowest != NOBODY and best == table.highest:
+        negated_worst, trailer = _find_highest(table, -1)
+        if -negated_worst == table.lowest:
+            table.lead, leader = table.lowest, trailer
+    return leader
 
-    leaders = sum_of_seats = 0
+
+@inlined
+def _find_highest(table: Table, sign: int) -> tuple[int, int]:
+    """Find the highest of the ranks shown, each times `sign`, and the seat that alone shows it, or NOBODY."""
+    # A key has the rank above the seat. So nothing branches on who leads, which no CPU could predict.
+    first = second = -MAX_CARDS * MAX_PLAYERS
     for place in range(table.contending):
         seat = table.contenders[place]
-        leads = table.shown[seat] == table.lead
-        leaders += leads
-        sum_of_seats += leads * seat  # no branch: the CPU cannot guess who leads
-    return sum_of_seats if leaders == 1 else NOBODY
+        key = sign * table.shown[seat] * MAX_PLAYERS + seat
+        first, second = max(first, key), max(second, min(first, key))
+    return first >> _SEAT_BITS, first % MAX_PLAYERS if (first ^ second) >> _SEAT_BITS else NOBODY
 
 
 @compiled
@@ -96,7 +96,7 @@ def _fewest_held(table: Table) -> int:
 
 @inlined
 def _cards_needed(table: Table) -> int:
-    """The fewest cards with which a fighter goes on."""
+    """Work out the fewest cards with which a fighter goes on."""
     if table.short_hand == CARD_STANDS:
         for place in range(table.contending):
             seat = table.contenders[place]

@@ -1,6 +1,6 @@
 """Playing a game to its end, which may be the proof that it has none."""
 
-from warroom.compiling.jit import compiled
+from warroom.compiling.jit import compiled, pasted
 from warroom.compiling.pausing import WorkMeter
 from warroom.core.play import play_turn
 from warroom.core.rows import ACTIVE, CYCLE, TURN_LIMIT
@@ -51,7 +51,7 @@ def seek_cycle(table: Table, mark: Table, fewest_players: int, last_turn: int, m
     return 0
 
 
-@compiled
+@pasted
 def _play_to_first_repeat(table: Table, mark: Table, deal: Cards, length: int, meter: WorkMeter) -> None:
     """Start again, with `mark` trailing by the cycle's `length` (0 for none). Stops at the horizon."""
     start_game(table, deal, table.key)

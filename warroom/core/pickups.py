@@ -15,11 +15,11 @@ from warroom.core.table import (
     RANDOM,
     RESHUFFLE,
     SEAT_ORDER,
-    SHELF,
     SHUFFLE_IN,
     WINNER_FIRST,
     WINNER_LAST,
     Table,
+    append_cards,
     copy_cards,
     count_of,
     hand_of,
@@ -35,7 +35,7 @@ def take_pot(table: Table, winner: int) -> None:
     if is_fixed(pickup):
         order_pot(table, winner)
     else:
-        copy_cards(table.pot, table.taken, table.pot_size)
+        append_cards(table.pot, table.taken, table.pot_size)
     if pickup == RANDOM:
         _shuffle_taken(table)
     _receive(table, winner, table.pot_size, TABLE)
@@ -60,14 +60,14 @@ def discard_pot(table: Table) -> None:
 def _receive(table: Table, seat: int, count: int, use: int) -> None:
     """Add the first `count` cards of `taken` to a seat's own. `use` is the stream for sliding them in."""
     owned, pickup = count_of(table, seat), table.pickup[seat]
-    if table.top[seat] + owned + count > SHELF:
+    if table.top[seat] + owned + count > 2 * MAX_CARDS:
         copy_cards(hand_of(table, seat), table.shelves[seat], owned)
         table.top[seat] = 0
 
     if pickup == SHUFFLE_IN:
         _slide_in(table, seat, count, stream(table.turn, use))
     else:
-        copy_cards(table.taken, hand_of(table, seat)[owned:], count)
+        append_cards(table.taken, hand_of(table, seat)[owned:], count)
     if pickup == ASIDE:
         table.aside[seat] += count
     else:

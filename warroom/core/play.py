@@ -5,7 +5,7 @@ import numpy as np
 from warroom.compiling.jit import compiled, inlined
 from warroom.compiling.pausing import WorkMeter, count_work
 from warroom.core.chance import shuffle, stream
-from warroom.core.decisions import find_leader, open_turn, plan_war
+from warroom.core.decisions import find_leader, plan_war
 from warroom.core.judging import judge_turn
 from warroom.core.pickups import discard_pot, return_cards, take_pot
 from warroom.core.table import DISCARD, NOBODY, RETURN, SHOWS, WAR, Table, count_of, hand_of
@@ -15,9 +15,7 @@ from warroom.core.table import DISCARD, NOBODY, RETURN, SHOWS, WAR, Table, count
 def play_turn(table: Table, meter: WorkMeter) -> None:
     """Play one turn, and leave its trace on the table: the `pot`, `moves`, `taken` and `taker`."""
     table.turn += 1
-    open_turn(table)
-    for place in range(table.playing):
-        _show(table, table.seats[place])
+    fewest = _show_top_cards(table)
     taker = find_leader(table)
     if taker == NOBODY and table.ties == WAR:
         taker = _fight(table)
@@ -34,9 +32,24 @@ def play_turn(table: Table, meter: WorkMeter) -> None:
         table.cards_laid += table.pot_size
     # With many cards, sliding one in or comparing two positions costs more than laying it.
     work = (table.pot_size + table.battle * table.playing) * (1 + table.dealt // 128)
-    _put_out_empty_hands(table)
+    if table.battle or not fewest:
+        _put_out_empty_hands(table)
     judge_turn(table)
     count_work(meter, work)  # last, so that a pause finds the turn whole
+
+
+@inlined
+def _show_top_cards(table: Table) -> int:
+    """Open the turn: everyone who holds cards shows one. Returns the fewest that any of them has left."""
+    fewest = table.dealt
+    table.battle, table.contending, table.pot_size = 0, table.playing, table.playing
+    for place in range(table.playing):
+        seat = table.contenders[place] = table.seats[place]
+        card = _draw(table, seat)
+        table.pot[place], table.pot_seat[place], table.pot_battle[place] = card, seat, 0
+        table.shown[seat] = table.rank[np.uint16(card)]
+        fewest = min(fewest, table.held[seat])
+    return fewest
 
 
 @compiled
@@ -74,14 +87,19 @@ def _show(table: Table, seat: int) -> None:
 
 @inlined
 def _lay(table: Table, seat: int) -> int:
+    card, place = _draw(table, seat), np.uint64(table.pot_size)
+    table.pot[place], table.pot_seat[place], table.pot_battle[place] = card, seat, table.battle
+    table.pot_size += 1
+    return card
+
+
+@inlined
+def _draw(table: Table, seat: int) -> int:
     if table.piled[seat] == table.held[seat]:
         _turn_pile_over(table, seat)
     card: int = table.shelves[seat, table.top[seat]]
     table.top[seat] += 1
     table.held[seat] -= 1
-    place = np.uint64(table.pot_size)
-    table.pot[place], table.pot_seat[place], table.pot_battle[place] = card, seat, table.battle
-    table.pot_size += 1
     return card
 
 

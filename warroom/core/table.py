@@ -32,6 +32,7 @@ NOBODY = NEVER = -1
 MAX_BATTLES = MAX_CARDS + MAX_PLAYERS
 # A hand creeps along its shelf, and is moved back at the end. The odd size spreads shelves over the cache.
 SHELF = 2 * MAX_CARDS + 160
+_FEW = 8
 
 Cards = NDArray[np.int16]
 PerSeat = Annotated[NDArray[np.int64], MAX_PLAYERS]
@@ -160,6 +161,8 @@ def lay_table(seating: Seating, ranks: list[int] | None = None) -> Table:
     table.share_piled[:players] = seating.piled
     table.share_wars_won[: len(seating.wars_won)] = seating.wars_won
     table.horizon = seating.horizon or rules.max_turns
+    if table.count_at != NEVER:
+        table.horizon = min(table.horizon, table.count_at)
     return table
 
 
@@ -190,6 +193,15 @@ def _emit_copy(builder: Any, source: Any, target: Any, count: Any) -> None:
 def copy_cards(source: Cards, target: Cards, count: int) -> None:
     """Copy `count` cards, rightly even where the source and the target overlap."""
     target[:count] = source[:count]
+
+
+@inlined
+def append_cards(source: Cards, target: Cards, count: int) -> None:
+    """Copy `count` cards to where there is room behind them. A few go in one move, with some to spare."""
+    if count <= _FEW:
+        copy_cards(source, target, _FEW)
+    else:
+        copy_cards(source, target, count)
 
 
 @compiled

@@ -1,7 +1,8 @@
 """Many duels side by side, so that the CPU always has independent work and seldom has to guess a branch.
 
-Every lane plays a run; then those that have stalled, mostly at a tie, are seen to. The general engine plays
-a game until only two players are left, and finishes one that reaches the turn limit.
+Every lane plays a run of turns; then those that have stalled, mostly at a tie, are seen to. The general
+engine plays a game until only two players are left, plays the rare turn that a lane cannot, and finishes a
+game that reaches the horizon.
 """
 
 from collections.abc import Callable
@@ -10,25 +11,27 @@ from functools import partial
 import numpy as np
 from numpy.typing import NDArray
 
-from warroom.compiling.jit import blank, blanks, compiled, inlined
+from warroom.compiling.jit import blank, blanks, compiled, pasted
 from warroom.compiling.pausing import WorkMeter, count_work
 from warroom.core.batch import write_row
-from warroom.core.chance import game_key
+from warroom.core.chance import Word, game_key
 from warroom.core.endings import play_out, seek_cycle
 from warroom.core.play import play_turn
-from warroom.core.rows import ACTIVE, BY_MOST_CARDS, CYCLE, DRAW, WON, Row, Rows
-from warroom.core.table import RANDOM, RESHUFFLE, SHUFFLE_IN, Cards, Seating, Table, is_fixed, start_game
+from warroom.core.rows import ACTIVE, BY_MOST_CARDS, BY_WARS, CYCLE, DRAW, WON, Row, Rows
+from warroom.core.table import Cards, Seating, Table, start_game
 from warroom.duel.lanes import (
+    NO_MARK,
     Lane,
     give_to_table,
     open_lane,
+    seat_sides,
     take_deal,
     take_from_table,
     toss_coins,
 )
-from warroom.duel.rules import DuelRules, duel_rules
+from warroom.duel.rules import COINS, FIXED, PILES, SLIDING, DuelRules, duel_rules
 from warroom.duel.runs import is_back_at_mark, play_run, play_sliding_turn
-from warroom.duel.vectors import first_one
+from warroom.duel.vectors import VECTOR, first_one
 from warroom.duel.wars import Pot, play_plain_war, play_war, turn_pile_over
 
 LANES = 16
@@ -37,8 +40,8 @@ Lanes = NDArray[np.void]
 
 
 def duel_player(seating: Seating) -> Callable[..., None]:
-    """A faster `play_batch` for this seating."""
-    rules = duel_rules(seating.rules, len(seating.cards))
+    """Make a faster `play_batch` for this seating."""
+    rules = duel_rules(seating.rules, tuple(seating.face_downs), sum(seating.held))
     return partial(_play_duels, rules, blanks(Lane, LANES), blank(Pot))
 
 
@@ -61,6 +64,7 @@ def _play_duels(
     busy = stalled = (1 << LANES) - 1
     for n in range(LANES):
         lanes[n].game = -1
+        seat_sides(lanes[n], table, 0, 1)
     next_game = 0
 
     while busy:
@@ -68,7 +72,7 @@ def _play_duels(
             n = first_one(stalled)
             stalled &= stalled - 1
             lane: Lane = lanes[n]
-            while lane.game < 0 or not _attend(lane, rules, pot, table.horizon):
+            while lane.game < 0 or not _attend(lane, rules, pot, table, meter):
                 if lane.game >= 0:
                     _finish(lane, table, mark, deals[lane.game], want_starts, rows[lane.game], depths, meter)
                     lane.game = -1
@@ -76,49 +80,53 @@ def _play_duels(
                     busy ^= 1 << n
                     break
                 open_lane(lane, next_game, game_key(seed, indexes[next_game]), table.may_cycle)
-                if not _seat(lane, rules, table, mark, deals[next_game], meter):
+                if not _seat(lane, table, mark, deals[next_game], meter):
                     play_out(table, mark, deals[next_game], want_starts, meter)
                     write_row(table, want_starts, rows[next_game], depths)
                     lane.game = -1
                 next_game += 1
-
-        # The pickups that use chance get a loop each, in which the pickup is a constant.
-        if rules.pickup == RANDOM:
-            stalled = _play_runs(lanes, busy, rules, RANDOM)
-        elif rules.pickup == SHUFFLE_IN:
-            stalled = _play_runs(lanes, busy, rules, SHUFFLE_IN)
-        elif rules.pickup == RESHUFFLE:
-            stalled = _play_runs(lanes, busy, rules, RESHUFFLE)
-        else:
-            stalled = _play_runs(lanes, busy, rules, rules.pickup)
+        stalled = _play_runs(lanes, busy, rules)
         count_work(meter, LANES)
 
 
-@inlined
-def _play_runs(lanes: Lanes, busy: int, rules: DuelRules, pickup: int) -> int:
-    """Returns the lanes that have stalled."""
+@pasted
+def _play_runs(lanes: Lanes, busy: int, rules: DuelRules) -> int:
+    """Let each busy lane play on, in the loop that suits the pickups. Returns the lanes that have stalled."""
+    if rules.kinds == COINS:
+        return _play_lanes(lanes, busy, rules, COINS)
+    if rules.kinds == FIXED:
+        return _play_lanes(lanes, busy, rules, FIXED)
+    if rules.kinds == PILES:
+        return _play_lanes(lanes, busy, rules, PILES)
+    if rules.kinds == SLIDING:
+        return _play_lanes(lanes, busy, rules, SLIDING)
+    return _play_lanes(lanes, busy, rules, rules.kinds)
+
+
+@pasted
+def _play_lanes(lanes: Lanes, busy: int, rules: DuelRules, kinds: int) -> int:
     stalled = 0
     for n in range(LANES):
         if busy >> n & 1:
-            if pickup == SHUFFLE_IN:
-                stalled |= play_sliding_turn(lanes[n], rules) << n
+            if kinds & SLIDING:
+                stalled |= play_sliding_turn(lanes[n], rules, kinds != SLIDING) << n
             else:
-                stalled |= play_run(lanes[n], rules, pickup) << n
+                stalled |= play_run(lanes[n], rules, kinds, VECTOR) << n
     return stalled
 
 
-@inlined
-def _seat(lane: Lane, rules: DuelRules, table: Table, mark: Table, deal: Cards, meter: WorkMeter) -> bool:
+@pasted
+def _seat(lane: Lane, table: Table, mark: Table, deal: Cards, meter: WorkMeter) -> bool:
     """Bring the game to where two players are left. If it never gets there, it stays on the table."""
     if table.players == 2:
         take_deal(lane, table, deal)
     else:
         start_game(table, deal, lane.key)
-        if not table.may_cycle:
+        if table.may_cycle:
+            seek_cycle(table, mark, 2, table.horizon, meter)
+        else:
             while table.status == ACTIVE and table.playing > 2 and table.turn < table.horizon:
                 play_turn(table, meter)
-        else:
-            seek_cycle(table, mark, 2, table.horizon, meter)
         if table.status != ACTIVE or table.playing != 2 or table.turn >= table.horizon:
             return False
         take_from_table(lane, table)
@@ -126,28 +134,41 @@ def _seat(lane: Lane, rules: DuelRules, table: Table, mark: Table, deal: Cards, 
     return True
 
 
-@inlined
-def _attend(lane: Lane, rules: DuelRules, pot: Pot, horizon: int) -> bool:
-    """Get a stalled lane ready for its next run. False if it has done all that it can for the game."""
+@pasted
+def _attend(lane: Lane, rules: DuelRules, pot: Pot, table: Table, meter: WorkMeter) -> bool:
+    """Get a stalled lane ready for its next run. Returns False if it can do no more for the game."""
     if lane.turn < lane.stop and min(lane.held[0], lane.held[1]) and lane.status == ACTIVE:
-        if rules.pickup == RESHUFFLE:
+        if rules.kinds & PILES:
             for side in range(2):
                 turn_pile_over(lane, side, 1, lane.turn + 1)
         if lane.hands[0, 0] == lane.hands[1, 0]:
-            if is_fixed(rules.pickup) and is_back_at_mark(lane):
+            if table.may_cycle and is_back_at_mark(lane):
                 return False
-            if not play_plain_war(lane, rules, pot):
-                play_war(lane, rules, pot)
+            if not (rules.fights_wars and (play_plain_war(lane, rules, pot) or play_war(lane, rules, pot))):
+                _play_turn_on_table(lane, table, meter)
     if lane.status == ACTIVE and not min(lane.held[0], lane.held[1]):
         lane.status = WON
-    if lane.status != ACTIVE or lane.turn == horizon:
+    if lane.status != ACTIVE or lane.turn == table.horizon:
         return False
     if lane.turn >= lane.stop:
-        lane.stop = min(toss_coins(lane), horizon) if rules.pickup == RANDOM else horizon
+        lane.stop = min(toss_coins(lane), table.horizon) if rules.kinds & COINS else table.horizon
     return True
 
 
-@inlined
+@pasted
+def _play_turn_on_table(lane: Lane, table: Table, meter: WorkMeter) -> None:
+    give_to_table(lane, table)
+    play_turn(table, meter)
+    table.seats[0], table.seats[1] = lane.seats[0], lane.seats[1]  # though one may be out
+    take_from_table(lane, table)
+    lane.status = table.status
+    if table.status == WON:
+        lane.winner, lane.won_by = int(table.winner == lane.seats[1]), table.won_by
+    if table.battle and table.wars_to_win > 0:
+        lane.mark_held = NO_MARK
+
+
+@pasted
 def _finish(
     lane: Lane,
     table: Table,
@@ -158,9 +179,9 @@ def _finish(
     depths: NDArray[np.int64],
     meter: WorkMeter,
 ) -> None:
+    """Write the row of a lane's game, after the general engine has done whatever is left of it."""
     if lane.status == ACTIVE and lane.turn == table.count_at:
-        lane.status = DRAW if lane.held[0] == lane.held[1] else WON
-        row.won_by = BY_MOST_CARDS if lane.status == WON else 0
+        lane.status, lane.won_by = DRAW if lane.held[0] == lane.held[1] else WON, BY_MOST_CARDS
     if lane.status == ACTIVE or (lane.status == CYCLE and want_start):
         give_to_table(lane, table)
         play_out(table, mark, deal, want_start, meter)
@@ -170,6 +191,7 @@ def _finish(
     else:
         row.status, row.turns, row.wars, row.deepest_war = lane.status, lane.turn, lane.wars, lane.deepest_war
         if lane.status == WON:
-            row.winner = lane.seats[np.uint8(lane.held[0] < lane.held[1])] + 1
+            side = lane.winner if lane.won_by == BY_WARS else int(lane.held[0] < lane.held[1])
+            row.winner, row.won_by = lane.seats[Word(side)] + 1, lane.won_by
         for depth in range(1, max(lane.deepest_war, 3) + 1):  # a count that seldom varies is quicker
             depths[depth] += lane.depths[depth]

@@ -7,12 +7,25 @@ from numpy.typing import NDArray
 
 from warroom.compiling.jit import Struct, compiled, inlined
 from warroom.core.chance import Word, coins
-from warroom.core.rows import ACTIVE
-from warroom.core.table import Cards, Table, hand_of
-from warroom.duel.vectors import BLOCK, Bytes
+from warroom.core.rows import ACTIVE, BY_LAST_PLAYER
+from warroom.core.table import (
+    HIGH_FIRST,
+    LAST_FIRST,
+    LOW_FIRST,
+    RANDOM,
+    RESHUFFLE,
+    WINNER_FIRST,
+    WINNER_LAST,
+    Cards,
+    Table,
+    hand_of,
+)
+from warroom.duel.rules import MAX_LANE_CARDS, DuelRules
+from warroom.duel.vectors import BLOCK, Bytes, load_block, store
 
 # Coins are tossed ahead, for this many turns at a time.
 COIN_TURNS = 512
+NO_MARK = -1
 
 PerSide = Annotated[NDArray[np.int64], 2]
 
@@ -20,44 +33,53 @@ PerSide = Annotated[NDArray[np.int64], 2]
 class Lane(Struct):
     """Side 0 is the lower of the two seats. Cards are ranks, a byte each.
 
-        hands[side]   | top card ... bottom card | pile | anything               |
-                      0                                 held                2 * BLOCK
+        hands[side]   | top card ... bottom card | pile | anything |
+                      0                                 held
 
-    The top card is always at 0. The room behind lets every load and store be a whole vector or block.
+    The top card is always at 0. The room around the hands lets every load and store be a whole block.
     """
 
-    hands: Annotated[Bytes, 2, 2 * BLOCK]
     held: PerSide
     piled: PerSide
     turn: int
-    stop: int  # the turn after which the lane needs attention: the limit, or the last coin
+    stop: int  # the turn after which the lane needs attention: the horizon, or the last coin
     key: Word
-    coins: Annotated[NDArray[np.uint64], COIN_TURNS // 64 + 1]
     status: int
-    game: int  # its place in the batch
-    seats: PerSide
+    hands: Annotated[Bytes, 2, MAX_LANE_CARDS + BLOCK]
+    coins: Annotated[NDArray[np.uint64], COIN_TURNS // 64 + 1]
     wars: int
     deepest_war: int
+    pickup: PerSide
+    # How a side that wins takes the two cards of a plain turn. Each is all ones for yes.
+    swaps_always: PerSide
+    swaps_if_first_higher: PerSide
+    swaps_by_coin: PerSide
+    piles: PerSide
+    game: int  # its place in the batch
+    seats: PerSide
+    wars_won: PerSide
+    won_by: int
+    winner: int  # a side, if the game was won by wars
     # An earlier position, to tell when it is back.
-    mark: Annotated[Bytes, 2, BLOCK]
     mark_held: int
     marked_at: int
     next_mark: int
-    depths: Annotated[NDArray[np.int32], BLOCK + 14]  # padded, for a lane to be whole cache lines
+    mark: Annotated[Bytes, 2, MAX_LANE_CARDS]
+    depths: Annotated[NDArray[np.int32], MAX_LANE_CARDS + 2]  # turns, by the wars in them
 
 
 @inlined
 def open_lane(lane: Lane, game: int, key: Word, may_cycle: int) -> None:
-    lane.game, lane.key, lane.status = game, key, ACTIVE
+    lane.game, lane.key, lane.status, lane.won_by = game, key, ACTIVE, BY_LAST_PLAYER
     for depth in range(max(lane.deepest_war, 3) + 1):
         lane.depths[depth] = 0
     lane.turn = lane.wars = lane.deepest_war = 0
-    lane.mark_held, lane.next_mark = -1, 64 if may_cycle else 1 << 62
+    lane.mark_held, lane.next_mark = NO_MARK, 64 if may_cycle else 1 << 62
 
 
 @inlined
 def toss_coins(lane: Lane) -> int:
-    """Returns the turn with which they run out."""
+    """Toss the coins of the turns to come, and return the turn with which they run out."""
     first = lane.turn - lane.turn % COIN_TURNS
     for word in range(COIN_TURNS // 64):
         lane.coins[word] = coins(lane.key, first + 64 * word)
@@ -65,10 +87,33 @@ def toss_coins(lane: Lane) -> int:
 
 
 @inlined
+def drop_top_cards(hand: Bytes, count: int, rules: DuelRules) -> None:
+    """Move a hand up over its first `count` cards, which must be at most a block."""
+    store(hand, 0, load_block(hand, count))
+    if rules.blocks > 1:
+        for first in range(BLOCK, rules.blocks * BLOCK, BLOCK):
+            store(hand, first, load_block(hand, first + count))
+
+
+@inlined
+def seat_sides(lane: Lane, table: Table, first_seat: int, second_seat: int) -> None:
+    """Note who the two sides are, and how each picks up."""
+    for side, seat in ((0, first_seat), (1, second_seat)):
+        lane.seats[side] = seat
+        pickup = lane.pickup[side] = table.pickup[seat]
+        own_first = pickup in (WINNER_FIRST, LAST_FIRST)
+        lane.swaps_always[side] = -int(pickup == HIGH_FIRST or (own_first if side else pickup == WINNER_LAST))
+        lane.swaps_if_first_higher[side] = -int(pickup in (HIGH_FIRST, LOW_FIRST))
+        lane.swaps_by_coin[side] = -int(pickup == RANDOM)
+        lane.piles[side] = -int(pickup == RESHUFFLE)
+
+
+@inlined
 def take_deal(lane: Lane, table: Table, deal: Cards) -> None:
+    """Start a game of two players."""
     for side in range(2):
-        lane.seats[side] = side
         lane.held[side], lane.piled[side] = table.share[side], table.share_piled[side]
+        lane.wars_won[side] = table.share_wars_won[side]
         cards = deal[side * table.share[0] :]
         for place in range(table.share[side]):
             lane.hands[side, place] = cards[place]
@@ -76,9 +121,12 @@ def take_deal(lane: Lane, table: Table, deal: Cards) -> None:
 
 @compiled
 def take_from_table(lane: Lane, table: Table) -> None:
+    """Go on with the table's game, in which two players are left."""
+    seat_sides(lane, table, int(table.seats[0]), int(table.seats[1]))
     for side in range(2):
-        seat = lane.seats[side] = table.seats[side]
+        seat = table.seats[side]
         lane.held[side], lane.piled[side] = table.held[seat], table.piled[seat]
+        lane.wars_won[side] = table.wars_won[seat]
         hand = hand_of(table, seat)
         for place in range(lane.held[side]):
             lane.hands[side, place] = hand[place]
@@ -89,15 +137,18 @@ def take_from_table(lane: Lane, table: Table) -> None:
 
 @compiled
 def give_to_table(lane: Lane, table: Table) -> None:
+    """Have the general engine go on with the lane's game."""
     for seat in range(table.players):
         table.held[seat] = 0
     for side in range(2):
         seat = table.seats[side] = lane.seats[side]
         table.top[seat], table.held[seat], table.piled[seat] = 0, lane.held[side], lane.piled[side]
+        table.wars_won[seat] = lane.wars_won[side]
+        shelf = table.shelves[seat]
         for place in range(lane.held[side]):
-            table.shelves[seat, place] = lane.hands[side, place]
+            shelf[place] = lane.hands[side, place]
     for depth in range(max(table.deepest_war, lane.deepest_war) + 1):
-        table.depths[depth] = lane.depths[depth]
+        table.depths[depth] = lane.depths[depth] if depth <= lane.deepest_war else 0
     table.turn, table.wars, table.deepest_war = lane.turn, lane.wars, lane.deepest_war
     table.key, table.status, table.playing = lane.key, ACTIVE, 2
-    table.cycle_start = table.cycle_length = 0
+    table.cycle_start = table.cycle_length = table.discarded = 0

@@ -20,7 +20,7 @@ from warroom.rules import Rules
 SUPPORTED = Support(
     "The kernel",
     {
-        "face_down": [int],
+        "face_down": [int, "pips", "pips_less_one"],
         "short_hand": ["card_stands", "last_card", "shorten", "lose", "draw"],
         "pickup": [
             *("random", "shuffle_in", "reshuffle", "winner_first", "winner_last"),
@@ -31,13 +31,19 @@ SUPPORTED = Support(
         "leftover": ANY,
         "max_turns": [int],
         "at_limit": ["unfinished", "most_cards"],
-        "wars_to_win": [None],
-        "ties": ["war"],
+        "wars_to_win": [None, int],
+        "ties": ["war", "discard", "return"],  # the general engine settles those that are no war
         "ranking": ANY,
         "suit_order": ANY,
     },
 )
+MAX_LANE_CARDS = 4 * BLOCK
+MAX_RANKS = 128  # a rank is a signed byte
 _MOST_ORDERS = 1024
+
+# The kinds of pickup, as bits. Each of the usual mixes of them gets a loop of its own.
+COINS, FIXED, PILES, SLIDING = 1, 2, 4, 8
+_KINDS = {"random": COINS, "reshuffle": PILES, "shuffle_in": SLIDING}
 
 # For each place in a vector, the place that its byte comes from.
 Order = list[int]
@@ -45,52 +51,50 @@ Order = list[int]
 
 class DuelRules(Struct):
     keep_pairs: Annotated[Bytes, 256 * VECTOR]  # for each mask of eight pairs, moves those to the front
-    orders: Annotated[Bytes, _MOST_ORDERS * VECTOR]  # of a plain war's pot: by winner, or by step and outcome
-    pickup: int
+    # The pot of a plain war: one war in which nobody is short. It is in order after one or more permutations.
+    shuffles: Annotated[Bytes, _MOST_ORDERS * VECTOR]  # by the step of the shuffle, and its outcome
+    orders: Annotated[Bytes, len(PICKUPS) * 2 * VECTOR]  # by the pickup, and the side that wins
+    kinds: int
+    blocks: int  # that the cards can fill
     upsets: int  # whether the lowest beats the highest
     highest: int
-    # Whether the two cards of a plain turn go back the other way round: all ones for yes.
-    swap_always: int
-    swap_if_first_wins: int
-    swap_if_first_higher: int
-    face_down: int
     short_hand: int
-    # A plain war is one war in which nobody is short. Its pickup is tabulated if that is possible.
-    plain_wars: int
+    fights_wars: int
+    wars_to_win: int
+    plain_war: int  # the cards that each side lays in one, or 0 if they vary or do not fit a vector
     words: int  # that its shuffle takes
     outcomes: Annotated[NDArray[np.int64], VECTOR // 2]  # of each step of the shuffle
+    face_down_after: Annotated[Bytes, MAX_RANKS]
 
 
 def can_duel(seating: Seating) -> bool:
-    """Whether the last two players of these games can be given to the kernel."""
-    one_pickup = len(set(seating.rules.pickups(1))) == 1
-    fits = sum(seating.held) <= BLOCK and len(seating.cards) <= np.iinfo(np.int8).max
-    return one_pickup and fits and not SUPPORTED.lacks(seating.rules)
+    """Tell whether the last two players of these games can be given to the kernel."""
+    most_cards = BLOCK if "shuffle_in" in seating.rules.pickups(1) else MAX_LANE_CARDS
+    fits = sum(seating.held) <= most_cards and len(seating.cards) < MAX_RANKS
+    return fits and not SUPPORTED.lacks(seating.rules)
 
 
 @functools.lru_cache(maxsize=64)
-def duel_rules(rules: Rules, ranks: int) -> DuelRules:
-    pickup = rules.pickups(1)[0]
+def duel_rules(rules: Rules, face_downs: tuple[int, ...], cards: int) -> DuelRules:
+    """Work out the kernel's tables. `face_downs` has an entry for each rank."""
     duel = blank(DuelRules)
-    duel.pickup = PICKUPS.index(pickup)
+    duel.kinds = sum({_KINDS.get(pickup, FIXED) for pickup in rules.pickups(1)})
+    duel.blocks = math.ceil(cards / BLOCK)
     duel.upsets = rules.lowest_beats_highest
-    duel.highest = ranks - 1
-    duel.swap_always = -(pickup in ("winner_first", "last_first", "high_first"))
-    duel.swap_if_first_wins = -(pickup in ("winner_first", "last_first", "winner_last"))
-    duel.swap_if_first_higher = -(pickup in ("high_first", "low_first"))
+    duel.highest = len(face_downs) - 1
+    duel.short_hand = SHORT_HANDS.index(rules.short_hand)
+    duel.fights_wars = rules.ties == "war"
+    duel.wars_to_win = rules.wars_to_win or 0
+    duel.face_down_after[: len(face_downs)] = face_downs
     _put(duel.keep_pairs, _pairs_to_the_front())
 
-    duel.face_down = face_down = rules.face_down_after(JOKER)  # the same after any tie
-    duel.short_hand = SHORT_HANDS.index(rules.short_hand)
-    pot = 2 * (face_down + 2)
-    duel.plain_wars = pot <= VECTOR and pickup not in ("high_first", "low_first")
-    if duel.plain_wars and pickup == "random":
+    if len(set(face_downs)) == 1 and (pot := 2 * (face_downs[0] + 2)) <= VECTOR:
+        duel.plain_war = pot // 2
         steps = _shuffle_steps(pot)
         duel.words = len(steps) // 2
         duel.outcomes[: len(steps)] = [len(orders) for orders in steps]
-        _put(duel.orders, [order for orders in steps for order in orders])
-    elif duel.plain_wars:
-        _put(duel.orders, [_fixed_order(rules, winner, pot) for winner in range(2)])
+        _put(duel.shuffles, [order for orders in steps for order in orders])
+        _put(duel.orders, _fixed_orders(pot))
     return duel
 
 
@@ -103,21 +107,25 @@ def _pairs_to_the_front() -> list[Order]:
     return [sorted(range(VECTOR), key=lambda place: not mask >> place // 2 & 1) for mask in range(256)]
 
 
-def _fixed_order(rules: Rules, winner: int, pot: int) -> Order:
-    """Ask the general engine, with cards that are numbered as played."""
-    nobody = (0,) * len(rules.pickups(2))
-    table = lay_table(Seating(rules, (JOKER,), nobody, nobody))
+@functools.cache
+def _fixed_orders(pot: int) -> list[Order]:
+    """Ask the general engine how each pickup orders a pot, with cards that are numbered as played."""
+    table = lay_table(Seating(Rules(), (JOKER,), (0, 0), (0, 0)))
     table.pot_size = pot
     table.pot[:pot] = range(pot)
     table.pot_seat[1:pot:2] = 1
     table.pot_battle[2:pot] = 1
-    order_pot(table, winner)
-    return list(table.taken[:VECTOR])
+    orders = []
+    for pickup, winner in product(range(len(PICKUPS)), range(2)):
+        table.pickup[winner] = pickup
+        order_pot(table, winner)
+        orders.append(list(table.taken[:VECTOR]))
+    return orders
 
 
 @functools.cache
 def _shuffle_steps(pot: int) -> list[list[Order]]:
-    """`chance.shuffle`, two swaps to a step and so two steps to a word: the outcomes of each step.
+    """List the outcomes of each step of `chance.shuffle`, where a step is two swaps, or half a word.
 
     Picking below m and then below n is the same as picking below m * n, so one pick chooses an outcome.
     """

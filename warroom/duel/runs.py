@@ -2,13 +2,14 @@
 
 import numpy as np
 
-from warroom.compiling.jit import inlined
+from warroom.compiling.jit import compiled, inlined
 from warroom.core.chance import TABLE, Word, pick, splitmix, stream
 from warroom.core.rows import CYCLE
-from warroom.core.table import RANDOM, RESHUFFLE, is_fixed
-from warroom.duel.lanes import COIN_TURNS, Lane
-from warroom.duel.rules import DuelRules
+from warroom.core.table import SHUFFLE_IN
+from warroom.duel.lanes import COIN_TURNS, Lane, drop_top_cards
+from warroom.duel.rules import COINS, FIXED, PILES, DuelRules
 from warroom.duel.vectors import (
+    BLOCK,
     VECTOR,
     Bytes,
     choose,
@@ -16,21 +17,21 @@ from warroom.duel.vectors import (
     equal,
     first_one,
     greater,
-    insert,
     interleave_back,
     interleave_front,
     load,
     load_bits,
     load_block,
-    moved_up,
     permute,
     repeat,
+    splice,
     store,
 )
 
 
 @inlined
 def first_wins(rules: DuelRules, first: Bytes, second: Bytes) -> int:
+    """Give the mask of the places where the first card beats the second."""
     wins = greater(first, second)
     if rules.upsets:
         lowest, highest = repeat(0), repeat(rules.highest)
@@ -39,8 +40,8 @@ def first_wins(rules: DuelRules, first: Bytes, second: Bytes) -> int:
 
 
 @inlined
-def play_run(lane: Lane, rules: DuelRules, pickup: int) -> bool:
-    """Play up to 16 turns at once, as far as the next tie. True if the lane can go no further so.
+def play_run(lane: Lane, rules: DuelRules, kinds: int, most: int) -> bool:
+    """Play up to `most` turns at once, as far as the next tie. Returns whether the lane needs attention.
 
     first    K 4 9 7 2      pairs, each swapped or not    K5 84 39
     second   5 8 3 7 J      under the first hand          K5 39
@@ -48,39 +49,48 @@ def play_run(lane: Lane, rules: DuelRules, pickup: int) -> bool:
     """
     first, second = load(lane.hands[0], 0), load(lane.hands[1], 0)
     ties = cuts = equal(first, second)
-    if is_fixed(pickup):
+    if kinds & FIXED:
         if not ties & 1 and is_back_at_mark(lane):
             return True
         # The marked position can come back only where its two top cards do. End the run there, to look.
         cuts |= equal(first, repeat(lane.mark[0, 0])) & equal(second, repeat(lane.mark[1, 0])) & ~1
     held, turn = (lane.held[0], lane.held[1]), lane.turn
-    piled = (lane.piled[0], lane.piled[1]) if pickup == RESHUFFLE else (0, 0)
+    piled = (lane.piled[0], lane.piled[1]) if kinds & PILES else (0, 0)
     in_hand = min(held[0] - piled[0], held[1] - piled[1], lane.stop - turn)
-    turns = first_one(cuts | 1 << min(in_hand, VECTOR))
+    turns = first_one(cuts | 1 << min(in_hand, most))
     wins = first_wins(rules, first, second)
 
-    if pickup == RANDOM:
-        coin = turn % COIN_TURNS
-        swaps = load_bits(lane.coins.view(np.uint8), coin >> 3) >> (coin & 7)
-    else:
-        higher = greater(first, second)
-        swaps = rules.swap_always ^ rules.swap_if_first_wins & wins ^ rules.swap_if_first_higher & higher
+    swaps = _swaps(lane, kinds, wins, greater(first, second))
     upper, lower = choose(swaps, second, first), choose(swaps, first, second)
     front, back = interleave_front(upper, lower), interleave_back(upper, lower)
 
     played = (1 << turns) - 1
     for side, won in ((0, played & wins), (1, played & ~wins)):
         hand, left = lane.hands[side], held[side] - turns
-        store(hand, 0, load_block(hand, turns))
+        drop_top_cards(hand, turns, rules)
         store(hand, left, _keep_pairs(rules, front, won & 255))
         store(hand, left + 2 * count_ones(won & 255), _keep_pairs(rules, back, won >> 8))
         lane.held[side] = left + 2 * count_ones(won)
-        if pickup == RESHUFFLE:
-            lane.piled[side] += 2 * count_ones(won)
+        if kinds & PILES:
+            lane.piled[side] += 2 * count_ones(won) & lane.piles[side]
     lane.turn = turn + turns
     # A hand that the run has used up is mostly filled again, unless the pot goes on a pile.
-    stuck = turns == in_hand if pickup == RESHUFFLE else in_hand == 0
+    stuck = turns == in_hand if kinds & PILES else in_hand == 0
     return bool(ties >> turns & (turns < in_hand) | stuck)
+
+
+@inlined
+def _swaps(lane: Lane, kinds: int, wins: int, first_higher: int) -> int:
+    """Give the mask of the turns whose two cards go back the other way round."""
+    coin = lane.turn % COIN_TURNS
+    coins = load_bits(lane.coins.view(np.uint8), coin >> 3) >> (coin & 7) if kinds & COINS else 0
+    if kinds in (COINS, PILES):
+        return coins
+    swaps = 0
+    for side, won in ((0, wins), (1, ~wins)):
+        by_cards = lane.swaps_always[side] ^ lane.swaps_if_first_higher[side] & first_higher
+        swaps |= won & (by_cards | lane.swaps_by_coin[side] & coins)
+    return swaps
 
 
 @inlined
@@ -90,40 +100,55 @@ def _keep_pairs(rules: DuelRules, pairs: Bytes, mask: int) -> Bytes:
 
 @inlined
 def is_back_at_mark(lane: Lane) -> bool:
-    """Brent's method, as in `endings.seek_cycle`."""
-    differs = lane.held[0] ^ lane.mark_held
-    differs |= lane.hands[0, 0] ^ lane.mark[0, 0] | lane.hands[1, 0] ^ lane.mark[1, 0]
-    if not differs:
-        for side in range(2):
-            same = equal(load_block(lane.hands[side], 0), load_block(lane.mark[side], 0))
-            differs |= ~same & ~(-1 << lane.held[side])
-        if not differs:
-            lane.status = CYCLE
-            return True
+    """Look for a cycle by Brent's method, as `endings.seek_cycle` does, and move the mark when it is due."""
+    held = lane.held[0] | lane.held[1] << 32
+    differs = held ^ lane.mark_held | lane.hands[0, 0] ^ lane.mark[0, 0] | lane.hands[1, 0] ^ lane.mark[1, 0]
+    if not differs and _holds_the_marked_cards(lane):
+        lane.status = CYCLE
+        return True
     if lane.turn >= lane.next_mark:
         for side in range(2):
-            store(lane.mark[side], 0, load_block(lane.hands[side], 0))
-        lane.mark_held, lane.marked_at, lane.next_mark = lane.held[0], lane.turn, 2 * lane.turn
+            for first in range(0, lane.held[side], BLOCK):
+                store(lane.mark[side], first, load_block(lane.hands[side], first))
+        lane.mark_held, lane.marked_at, lane.next_mark = held, lane.turn, 2 * lane.turn
     return False
 
 
+@compiled
+def _holds_the_marked_cards(lane: Lane) -> bool:
+    for side in range(2):
+        for first in range(0, lane.held[side], BLOCK):
+            differs = ~equal(load_block(lane.hands[side], first), load_block(lane.mark[side], first))
+            if differs and first + first_one(differs) < lane.held[side]:
+                return False
+    return True
+
+
 @inlined
-def play_sliding_turn(lane: Lane, rules: DuelRules) -> bool:
-    """`play_run` for `shuffle_in`, where a card just won may be the next one played: one turn at a time."""
+def play_sliding_turn(lane: Lane, rules: DuelRules, is_mixed: bool) -> bool:
+    """Play one turn where a side has `shuffle_in`, since a card just won may be the next one played.
+
+    `is_mixed` says that the other side may have another pickup. Returns whether the lane needs attention.
+    """
     first, second = lane.hands[0, 0], lane.hands[1, 0]
-    if first == second:
+    if first == second or (is_mixed and (lane.held[0] == lane.piled[0] or lane.held[1] == lane.piled[1])):
         return True
     loser = Word(first > second)
     if rules.upsets:
         loser = Word(first_wins(rules, repeat(first), repeat(second)) & 1)
-    winner, hand = loser ^ Word(1), lane.hands[loser ^ Word(1)]
-    lane.turn += 1
-    place, word = pick(splitmix(lane.key, stream(lane.turn, TABLE)), lane.held[winner])
-    next_place, _ = pick(word, lane.held[winner] + 1)
-    # Taking the top card off and sliding one in leaves those below it where they were.
-    cards = insert(load_block(hand, 1), place, first, load_block(hand, 0))
-    store(hand, 0, insert(cards, next_place, second, moved_up(cards)))
+    winner = loser ^ Word(1)
+    if is_mixed and lane.pickup[winner] != SHUFFLE_IN:
+        return play_run(lane, rules, COINS | FIXED | PILES, 1)
+
+    hand, held, turn = lane.hands[winner], lane.held[winner], lane.turn + 1
+    place, word = pick(splitmix(lane.key, stream(turn, TABLE)), held)
+    next_place, _ = pick(word, held + 1)
+    place += Word(next_place <= place)
+    # Cards above both new ones move up, as the top card has gone. Those between stay, and the rest move down.
+    below = splice(load_block(hand, 0), max(place, next_place), load_block(hand, -1))
+    store(hand, 0, splice(load_block(hand, 1), min(place, next_place), below))
+    hand[place], hand[next_place] = first, second
     store(lane.hands[loser], 0, load_block(lane.hands[loser], 1))
-    lane.held[winner] += 1
-    lane.held[loser] -= 1
-    return bool((lane.held[loser] == 0) | (lane.turn == lane.stop))
+    left = lane.held[loser] - 1
+    lane.held[winner], lane.held[loser], lane.turn = held + 1, left, turn
+    return bool((left == 0) | (turn == lane.stop))

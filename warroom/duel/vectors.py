@@ -22,7 +22,7 @@ _BYTE, _MASK, _INDEX, _INT = (ir.IntType(bits) for bits in (8, VECTOR, 32, 64))
 
 
 def _register_type(width: int) -> Any:
-    """A Numba type whose values are LLVM vectors, and so live in registers."""
+    """Make a Numba type whose values are LLVM vectors, and so live in registers."""
     kind = globals()[f"_Bytes{width}"]
 
     def model(manager: Any, instance: Any) -> Any:
@@ -52,7 +52,8 @@ def load(array: Bytes, offset: int) -> Bytes:
 
 @primitive(returns=_block, emit=_emit_load(ir.VectorType(_BYTE, BLOCK)))
 def load_block(array: Bytes, offset: int) -> Bytes:
-    return array[offset : offset + BLOCK].copy()
+    """Load a block. One that begins before the array has any bytes there."""
+    return np.roll(array, -int(offset))[:BLOCK]
 
 
 @primitive(returns=numba.int32, emit=_emit_load(_INDEX))
@@ -119,7 +120,7 @@ def _emit_choose(builder: Any, mask: Any, a: Any, b: Any) -> Any:
 
 @primitive(returns=_vector, emit=_emit_choose)
 def choose(mask: int, a: Bytes, b: Bytes) -> Bytes:
-    """`a` where the mask is set, and `b` elsewhere."""
+    """Take `a` where the mask is set, and `b` elsewhere."""
     return np.where(int(mask) >> np.arange(VECTOR) & 1, a, b)
 
 
@@ -170,8 +171,36 @@ def _emit_insert(builder: Any, before: Any, place: Any, value: Any, behind: Any)
 
 @primitive(returns=_block, emit=_emit_insert)
 def insert(before: Bytes, place: int | np.uint64, value: int, behind: Bytes) -> Bytes:
-    """`value` at its place, with the bytes of one block before it and those of the other behind."""
+    """Put `value` at its place, with the bytes of one block before it and those of the other behind."""
     return np.concatenate((before[:place], np.array([value], np.uint8), behind[int(place) + 1 :]))
+
+
+def _emit_splice(builder: Any, before: Any, place: Any, behind: Any) -> Any:
+    places, here = before.type(list(range(BLOCK))), _emit_repeat(BLOCK)(builder, place)
+    return builder.select(builder.icmp_signed(">", places, here), behind, before)
+
+
+@primitive(returns=_block, emit=_emit_splice)
+def splice(before: Bytes, place: int | np.uint64, behind: Bytes) -> Bytes:
+    """Take the bytes of one block up to and at a place, and those of the other behind it."""
+    return np.concatenate((before[: int(place) + 1], behind[int(place) + 1 :]))
+
+
+def _emit_insert_sorted(builder: Any, vector: Any, value: Any) -> Any:
+    def either(relation: str, a: Any, b: Any) -> Any:
+        return builder.select(builder.icmp_unsigned(relation, a, b), a, b)
+
+    lesser = either("<", vector, _emit_repeat(VECTOR)(builder, value))
+    moved = builder.shuffle_vector(
+        vector, vector.type(None), ir.VectorType(_INDEX, VECTOR)([VECTOR, *range(VECTOR - 1)])
+    )
+    return either(">", lesser, moved)
+
+
+@primitive(returns=_vector, emit=_emit_insert_sorted)
+def insert_sorted(vector: Bytes, value: int) -> Bytes:
+    """Put a value at its place in a sorted vector, whose greatest byte drops out."""
+    return np.sort(np.append(vector, np.uint8(value)))[:VECTOR]
 
 
 @primitive(returns=numba.int64, emit=lambda builder, mask: builder.ctpop(mask))
@@ -181,5 +210,5 @@ def count_ones(mask: int) -> int:
 
 @primitive(returns=numba.int64, emit=lambda builder, mask: builder.cttz(mask, ir.IntType(1)(1)))
 def first_one(mask: int) -> int:
-    """The mask must not be 0."""
+    """Give the place of the lowest set bit. The mask must not be 0."""
     return int(mask & -mask).bit_length() - 1

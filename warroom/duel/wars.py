@@ -6,7 +6,7 @@ import numpy as np
 
 from warroom.compiling.jit import Struct, compiled, inlined
 from warroom.core.chance import PICKS_PER_WORD, TABLE, Word, pick, shuffle, splitmix, stream
-from warroom.core.rows import DRAW
+from warroom.core.rows import BY_WARS, DRAW, WON
 from warroom.core.table import (
     CALL_A_DRAW,
     CARD_STANDS,
@@ -14,6 +14,7 @@ from warroom.core.table import (
     LAST_FIRST,
     LOSE,
     LOW_FIRST,
+    NOBODY,
     RANDOM,
     RESHUFFLE,
     SEAT_ORDER,
@@ -22,8 +23,8 @@ from warroom.core.table import (
     WINNER_FIRST,
     WINNER_LAST,
 )
-from warroom.duel.lanes import Lane
-from warroom.duel.rules import DuelRules
+from warroom.duel.lanes import NO_MARK, Lane, drop_top_cards
+from warroom.duel.rules import PILES, DuelRules
 from warroom.duel.runs import first_wins
 from warroom.duel.vectors import (
     BLOCK,
@@ -33,15 +34,19 @@ from warroom.duel.vectors import (
     equal,
     greater,
     insert,
+    insert_sorted,
     interleave_back,
     interleave_front,
     load,
     load_block,
     moved_up,
     permute,
+    repeat,
     repeat_block,
     store,
 )
+
+_DESCENDING = np.array([*range(VECTOR - 1, -1, -1), *[0] * VECTOR], np.uint8)
 
 
 class Pot(Struct):
@@ -51,36 +56,48 @@ class Pot(Struct):
 
 @inlined
 def play_plain_war(lane: Lane, rules: DuelRules, pot: Pot) -> bool:
-    """Play the turn in one vector, if one war with nobody short settles it."""
-    laid = rules.face_down + 2
-    if not rules.plain_wars or min(lane.held[0], lane.held[1]) < laid:
+    """Play the turn in one vector, if one war with nobody short settles it. Returns whether it did."""
+    laid = rules.plain_war
+    if not laid or min(lane.held[0], lane.held[1]) < laid:
         return False
-    if rules.pickup == RESHUFFLE:
+    if rules.kinds & PILES:
         for side in range(2):
             turn_pile_over(lane, side, laid, lane.turn + 1)
     first, second = load(lane.hands[0], 0), load(lane.hands[1], 0)
     if equal(first, second) >> laid - 1 & 1:
         return False
     lane.turn += 1
-    _count_wars(lane, 1)
-
     winner = ~first_wins(rules, first, second) >> laid - 1 & 1
-    cards = interleave_front(first, second)
-    if rules.pickup == RANDOM:
+    _count_wars(lane, rules, 1, winner)
+
+    cards, pickup = interleave_front(first, second), lane.pickup[Word(winner)]
+    if pickup == RANDOM:
         cards = _shuffled(cards, rules, lane.key, stream(lane.turn, TABLE))
+    elif pickup in (HIGH_FIRST, LOW_FIRST):
+        store(pot.cards, 0, cards)
+        cards = _sorted(pot.cards, 2 * laid, pickup == HIGH_FIRST)
     else:
-        cards = permute(cards, load(rules.orders, winner * VECTOR))
+        cards = permute(cards, load(rules.orders, (2 * pickup + winner) * VECTOR))
     for side in range(2):
         left = lane.held[side] - laid
-        store(lane.hands[side], 0, load_block(lane.hands[side], laid))
+        drop_top_cards(lane.hands[side], laid, rules)
         store(lane.hands[side], left, cards)
         lane.held[side] = left + (side == winner) * 2 * laid
-    if rules.pickup == RESHUFFLE:
+    if pickup == RESHUFFLE:
         lane.piled[winner] += 2 * laid
-    elif rules.pickup == SHUFFLE_IN:
+    elif pickup == SHUFFLE_IN:
         store(pot.cards, 0, cards)
         _slide_in(pot.cards, 2 * laid, lane, winner, lane.held[winner] - 2 * laid)
     return True
+
+
+@inlined
+def _sorted(pot: Bytes, size: int, high_first: bool) -> Bytes:
+    """Sort a pot that fits one vector."""
+    cards = repeat(255)
+    for n in range(size):
+        cards = insert_sorted(cards, pot[n])
+    return permute(cards, load(_DESCENDING, VECTOR - size)) if high_first else cards
 
 
 @inlined
@@ -90,16 +107,22 @@ def _shuffled(cards: Bytes, rules: DuelRules, key: Word, start: int) -> Bytes:
         word = splitmix(key, start + n)
         for step in (2 * n, 2 * n + 1):
             outcome, word = pick(word, rules.outcomes[Word(step)])
-            cards = permute(cards, load(rules.orders, int(table + outcome) * VECTOR))
+            cards = permute(cards, load(rules.shuffles, int(table + outcome) * VECTOR))
             table += Word(rules.outcomes[Word(step)])
     return cards
 
 
 @inlined
-def _count_wars(lane: Lane, depth: int) -> None:
+def _count_wars(lane: Lane, rules: DuelRules, depth: int, winner: int) -> None:
+    """Note a turn with this many wars. `winner` is the side that takes its pot, or NOBODY."""
     lane.wars += depth
     lane.depths[depth] += 1
     lane.deepest_war = max(lane.deepest_war, depth)
+    if rules.wars_to_win and winner != NOBODY:
+        lane.wars_won[winner] += 1
+        lane.mark_held = NO_MARK  # no earlier position can come back
+        if lane.wars_won[winner] == rules.wars_to_win:
+            lane.status, lane.winner, lane.won_by = WON, winner, BY_WARS
 
 
 @inlined
@@ -112,9 +135,12 @@ def turn_pile_over(lane: Lane, side: int, needed: int, turn: int) -> None:
 
 
 @compiled
-def play_war(lane: Lane, rules: DuelRules, pot: Pot) -> None:
-    """Play any turn that opens with a tie. The cards stay in the hands until it is settled."""
-    lane.turn += 1
+def play_war(lane: Lane, rules: DuelRules, pot: Pot) -> bool:
+    """Play any turn that opens with a tie, unless its pot outgrows a block. Returns whether it did.
+
+    The cards stay in the hands until the turn is settled.
+    """
+    turn = lane.turn + 1
     first, second = lane.hands[0], lane.hands[1]
     pot.cards[0] = pot.cards[1] = first[0]
     laid_first = laid_second = 1
@@ -124,18 +150,22 @@ def play_war(lane: Lane, rules: DuelRules, pot: Pot) -> None:
         pot.laid[depth, 0], pot.laid[depth, 1] = laid_first, laid_second
         left_first, left_second = lane.held[0] - laid_first, lane.held[1] - laid_second
         fewest = min(left_first, left_second)
-        if fewest <= rules.face_down and _ends_the_game(rules, fewest, max(left_first, left_second)):
-            _count_wars(lane, depth)
+        face_down = int(np.int64(rules.face_down_after[first[Word(laid_first - 1)]]))
+        if fewest <= face_down and _ends_the_game(rules, fewest, max(left_first, left_second)):
+            winner = int(left_first < left_second)
             if left_first == left_second or rules.short_hand == CALL_A_DRAW:
-                lane.status = DRAW
-            lane.held[np.uint8(left_first > left_second)] = 0
-            return
+                lane.status, winner = DRAW, NOBODY
+            lane.turn, lane.held[np.uint8(left_first > left_second)] = turn, 0
+            _count_wars(lane, rules, depth, winner)
+            return True
 
-        most = min(rules.face_down + 1, fewest) if rules.short_hand == SHORTEN else rules.face_down + 1
+        most = min(face_down + 1, fewest) if rules.short_hand == SHORTEN else face_down + 1
         lays_first, lays_second = min(left_first, most), min(left_second, most)
-        if rules.pickup == RESHUFFLE:
-            turn_pile_over(lane, 0, laid_first + lays_first, lane.turn)
-            turn_pile_over(lane, 1, laid_second + lays_second, lane.turn)
+        if laid_first + lays_first + laid_second + lays_second > BLOCK:
+            return False
+        if rules.kinds & PILES:
+            turn_pile_over(lane, 0, laid_first + lays_first, turn)
+            turn_pile_over(lane, 1, laid_second + lays_second, turn)
         _lay(
             first[laid_first:],
             lays_first,
@@ -146,19 +176,21 @@ def play_war(lane: Lane, rules: DuelRules, pot: Pot) -> None:
         laid_first += lays_first
         laid_second += lays_second
 
-    _count_wars(lane, depth)
     pot.laid[depth + 1, 0], pot.laid[depth + 1, 1] = laid_first, laid_second
     winner = ~first_wins(rules, load(first, laid_first - 1), load(second, laid_second - 1)) & 1
+    lane.turn = turn
+    _count_wars(lane, rules, depth, winner)
     lane.held[0] -= laid_first
     lane.held[1] -= laid_second
     if lane.held[1 - winner]:  # or else the game is won, and the order is of no interest
         _take_pot(lane, rules, pot, winner, depth)
     lane.held[winner] += laid_first + laid_second
+    return True
 
 
 @inlined
 def _ends_the_game(rules: DuelRules, fewest: int, most: int) -> bool:
-    """With a short fighter: whether somebody drops out, which between two is the end."""
+    """Tell whether a short fighter drops out, which between two players ends the game."""
     if rules.short_hand in (LOSE, CALL_A_DRAW):
         return True
     return (most if rules.short_hand == CARD_STANDS else fewest) == 0
@@ -166,7 +198,7 @@ def _ends_the_game(rules: DuelRules, fewest: int, most: int) -> bool:
 
 @inlined
 def _lay(first: Bytes, from_first: int, second: Bytes, from_second: int, pot: Bytes) -> None:
-    """Face-down cards by turns while both have some, then the rest of them, then the two that show."""
+    """Lay face-down cards by turns while both have some, then the rest, and then the two that show."""
     both = max(min(from_first, from_second) - 1, 0)
     for place in (0, VECTOR):
         store(pot, 2 * place, interleave_front(load(first, place), load(second, place)))
@@ -182,24 +214,24 @@ def _lay(first: Bytes, from_first: int, second: Bytes, from_second: int, pot: By
 
 @inlined
 def _take_pot(lane: Lane, rules: DuelRules, pot: Pot, winner: int, depth: int) -> None:
-    laid = pot.laid[depth + 1]
+    laid, pickup = pot.laid[depth + 1], lane.pickup[winner]
     size = int(np.int64(laid[0])) + int(np.int64(laid[1]))
-    if rules.pickup == RANDOM:
+    if pickup == RANDOM:
         shuffle(pot.cards, size, lane.key, stream(lane.turn, TABLE))
-    elif rules.pickup in (WINNER_FIRST, WINNER_LAST, SEAT_ORDER):
-        side = 0 if rules.pickup == SEAT_ORDER else winner ^ (rules.pickup == WINNER_LAST)
+    elif pickup in (WINNER_FIRST, WINNER_LAST, SEAT_ORDER):
+        side = 0 if pickup == SEAT_ORDER else winner ^ (pickup == WINNER_LAST)
         store(pot.cards, 0, load_block(lane.hands[side], 0))
         store(pot.cards, laid[side], load_block(lane.hands[1 - side], 0))
-    elif rules.pickup == LAST_FIRST:
+    elif pickup == LAST_FIRST:
         _order_last_first(lane, pot, winner, depth)
-    elif rules.pickup in (HIGH_FIRST, LOW_FIRST):
-        _sort(pot.cards, size, rules.pickup == HIGH_FIRST)
-    elif rules.pickup == RESHUFFLE:
+    elif pickup in (HIGH_FIRST, LOW_FIRST):
+        _sort(pot.cards, size, pickup == HIGH_FIRST)
+    elif pickup == RESHUFFLE:
         lane.piled[winner] += size
 
     for side in range(2):
-        store(lane.hands[side], 0, load_block(lane.hands[side], laid[side]))
-    if rules.pickup == SHUFFLE_IN:
+        drop_top_cards(lane.hands[side], laid[side], rules)
+    if pickup == SHUFFLE_IN:
         _slide_in(pot.cards, size, lane, winner, lane.held[winner])
     else:
         store(lane.hands[winner], lane.held[winner], load_block(pot.cards, 0))

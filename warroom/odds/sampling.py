@@ -116,7 +116,7 @@ def sample_futures(
         # As far as dealing a game looks ahead, so that an ending which the game will reach is always found.
         horizon, most_samples = max(horizon, position.rules.max_turns), 1
 
-    if position.rules.at_limit == "most_cards":
+    if position.rules.at_limit == "most_cards":  # the horizon is shown, and no future goes past the count
         horizon = min(horizon, position.rules.max_turns)
 
     player = BatchPlayer(position.seating(horizon), seed, cycle_starts=True)

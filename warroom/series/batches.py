@@ -18,7 +18,7 @@ from warroom.stats.tally import Tally
 
 # Enough to hide the cost of a call, and few enough for the deals to stay in the CPU's cache.
 CARDS_PER_BATCH = 1 << 19
-GAMES_PER_TALLY = 1 << 16
+GAMES_PER_TALLY = 1 << 15
 
 
 class BatchPlayer:

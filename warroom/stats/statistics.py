@@ -19,18 +19,39 @@ Counts = NDArray[np.int64]
 MAX_BANDS = 100
 # Values below this are counted in an array, and the rare rest one by one.
 _BINS = 1 << 13
+_COLUMN_COUNT = len(COLUMNS)
 
-# Compiled code gets the rows as a matrix, and a column by its place.
-_PLACES = {name: place for place, name in enumerate(COLUMNS)}
-_STATUS, _WINNER, _TURNS, _TOP_CARDS, _STRENGTH = map(
-    _PLACES.__getitem__, ("status", "winner", "turns", "top_cards", "strength")
-)
+
+class Columns:
+    """Some games, with each column in an array of its own: far quicker to go through than the rows."""
+
+    def __init__(self, games: Games) -> None:
+        self.start, self.depths, size = games.start, games.depths, len(games.rows)
+        # The odd length spreads the columns over the cache.
+        columns = np.empty((len(COLUMNS), size + 24), np.int64)
+        _transpose(np.ascontiguousarray(games.rows).view(np.int64).reshape(size, len(COLUMNS)), columns)
+        self._columns: dict[str, Counts] = dict(zip(COLUMNS, columns[:, :size], strict=True))
+        self._statuses = int(np.bitwise_or.reduce(1 << self["status"]))
+
+    def __getitem__(self, name: str) -> Counts:
+        return self._columns[name]
+
+    def mask(self, statuses: Collection[Status]) -> int:
+        """Give a bit for each of these statuses that any of the games has."""
+        return self._statuses & sum(1 << STATUSES.index(status) for status in statuses)
+
+
+@compiled
+def _transpose(rows: Counts, columns: Counts) -> None:
+    for game in range(len(rows)):
+        for column in range(_COLUMN_COUNT):
+            columns[column, game] = rows[game, column]
 
 
 class Statistic(Protocol[T]):
     def empty(self) -> T: ...
 
-    def count(self, games: Games) -> T: ...
+    def count(self, games: Columns) -> T: ...
 
     def add(self, one: T, other: T) -> T:
         """Add two counts. The order must not matter."""
@@ -39,14 +60,6 @@ class Statistic(Protocol[T]):
         """Write a count as JSON data. This is a stored format."""
 
     def load(self, stored: Any) -> T: ...
-
-
-def _cells(games: Games) -> Counts:
-    return np.ascontiguousarray(games.rows).view(np.int64).reshape(-1, len(COLUMNS))
-
-
-def _mask(statuses: Collection[Status]) -> int:
-    return sum(1 << STATUSES.index(status) for status in statuses)
 
 
 def _sparse(counts: Counts) -> Counter[int]:
@@ -80,31 +93,33 @@ class CountBy(_Counter):
     among: Collection[Status]
     adding: str | None = None
 
-    def count(self, games: Games) -> Counter[Any]:
-        cells, among, key = _cells(games), _mask(self.among), _PLACES[self.column]
+    def count(self, games: Columns) -> Counter[Any]:
+        if not (among := games.mask(self.among)):
+            return Counter()
+        status, keys, amounts = games["status"], games[self.column], games[self.adding or self.column]
         bins = np.zeros(_BINS + 1, np.int64)
-        _count_by(cells, among, key, _PLACES[self.adding] if self.adding else -1, bins)
+        _count_by(status, among, keys, amounts, self.adding is not None, bins)
         counted = _sparse(bins[:_BINS])
         if bins[_BINS]:
-            for row in cells[(cells[:, key] >= _BINS) & (among >> cells[:, _STATUS] & 1 == 1)].tolist():
-                counted[row[key]] += row[_PLACES[self.adding]] if self.adding else 1
+            rare = (keys >= _BINS) & (among >> status & 1 == 1)
+            for key, amount in zip(keys[rare].tolist(), amounts[rare].tolist(), strict=True):
+                counted[key] += amount if self.adding else 1
         words = COLUMNS[self.column].words
         return Counter({words[value]: count for value, count in counted.items()}) if words else counted
 
 
 @compiled
-def _count_by(cells: Counts, among: int, key: int, adding: int, bins: Counts) -> None:
-    for game in range(len(cells)):
-        if among >> cells[game, _STATUS] & 1:
-            bins[np.uint64(min(cells[game, np.uint8(key)], _BINS))] += (
-                cells[game, adding] if adding >= 0 else 1
-            )
+def _count_by(status: Counts, among: int, keys: Counts, amounts: Counts, adds: bool, bins: Counts) -> None:
+    for game in range(len(keys)):
+        bins[np.uint64(min(keys[game], _BINS))] += (among >> status[game] & 1) * (
+            amounts[game] if adds else 1
+        )
 
 
 class WarDepths(_Counter):
     """The turns of the games that ended, by the number of wars in them."""
 
-    def count(self, games: Games) -> Counter[int]:
+    def count(self, games: Columns) -> Counter[int]:
         return _sparse(games.depths)
 
 
@@ -117,10 +132,10 @@ class Ending(NamedTuple):
 class Endings(_Counter):
     """The games by seat 1's top cards at the deal, their status and their winner."""
 
-    def count(self, games: Games) -> Counter[Ending]:
-        held = int(games.rows["top_cards"].max(initial=0)) + 1
+    def count(self, games: Columns) -> Counter[Ending]:
+        held = int(games["top_cards"].max(initial=0)) + 1
         counts = np.zeros((held, len(STATUSES) + MAX_PLAYERS), np.int64)
-        _count_endings(_cells(games), counts)
+        _count_endings(games["top_cards"], games["status"], games["winner"], counts)
         endings: Counter[Ending] = Counter()
         for top_cards, place in np.argwhere(counts).tolist():
             winner = max(place - len(STATUSES) + 1, 0)
@@ -137,10 +152,10 @@ class Endings(_Counter):
 
 
 @compiled
-def _count_endings(cells: Counts, counts: Counts) -> None:
-    for game in range(len(cells)):
-        winner = cells[game, _WINNER]
-        counts[cells[game, _TOP_CARDS], len(STATUSES) + winner - 1 if winner else cells[game, _STATUS]] += 1
+def _count_endings(top_cards: Counts, status: Counts, winners: Counts, counts: Counts) -> None:
+    for game in range(len(status)):
+        place = len(STATUSES) + winners[game] - 1 if winners[game] else status[game]
+        counts[np.uint64(top_cards[game]), np.uint64(place)] += 1
 
 
 @dataclass(frozen=True)
@@ -152,9 +167,9 @@ class FirstWith:
     def empty(self) -> dict[int, int]:
         return {}
 
-    def count(self, games: Games) -> dict[int, int]:
-        having = np.flatnonzero(games.rows[self.column])
-        values, firsts = np.unique(games.rows[self.column][having], return_index=True)
+    def count(self, games: Columns) -> dict[int, int]:
+        having = np.flatnonzero(games[self.column] != 0)
+        values, firsts = np.unique(games[self.column][having], return_index=True)
         return dict(zip(values.tolist(), (having[firsts] + games.start).tolist(), strict=True))
 
     def add(self, one: dict[int, int], other: dict[int, int]) -> dict[int, int]:
@@ -193,12 +208,12 @@ class BestOf:
     def empty(self) -> dict[str, Best]:
         return {}
 
-    def count(self, games: Games) -> dict[str, Best]:
-        cells, records = _cells(games), {}
+    def count(self, games: Columns) -> dict[str, Best]:
+        records = {}
         for name, contest in self.contests.items():
-            column = _PLACES[contest.column]
-            if (game := _find_best(cells, _mask(contest.among), column, contest.sign)) >= 0:
-                records[name] = Best(int(cells[game, column]), games.start + game)
+            if among := games.mask(contest.among):
+                game = _find_best(games["status"], among, values := games[contest.column], contest.sign)
+                records[name] = Best(int(values[game]), games.start + game)
         return records
 
     def add(self, one: dict[str, Best], other: dict[str, Best]) -> dict[str, Best]:
@@ -216,12 +231,11 @@ class BestOf:
 
 
 @compiled
-def _find_best(cells: Counts, among: int, column: int, sign: int) -> int:
+def _find_best(status: Counts, among: int, values: Counts, sign: int) -> int:
     best, found = -(1 << 62), -1
-    for game in range(len(cells)):
-        value = sign * cells[game, np.uint8(column)]
-        if value > best and among >> cells[game, _STATUS] & 1:
-            best, found = value, game
+    for game in range(len(values)):
+        if sign * values[game] > best and among >> status[game] & 1:
+            best, found = sign * values[game], game
     return found
 
 
@@ -241,13 +255,15 @@ class ByStrength:
     def empty(self) -> Bands:
         return Bands(0, {})
 
-    def count(self, games: Games) -> Bands:
-        if not len(strengths := games.rows["strength"]):
+    def count(self, games: Columns) -> Bands:
+        if not len(strengths := games["strength"]):
             return self.empty()
         least = int(strengths.min())
         shift = _shift_to_span(least, int(strengths.max()))
         counts = np.zeros((MAX_BANDS, 4), np.int64)
-        _count_bands(_cells(games), shift, least >> shift, counts)
+        _count_bands(
+            strengths, shift, least >> shift, games["status"], games["winner"], games["turns"], counts
+        )
         return Bands(shift, {band: row for band, row in enumerate(counts.tolist(), least >> shift) if row[0]})
 
     def add(self, one: Bands, other: Bands) -> Bands:
@@ -273,13 +289,18 @@ def _shift_to_span(least: int, most: int) -> int:
 
 
 @compiled
-def _count_bands(cells: Counts, shift: int, first_band: int, counts: Counts) -> None:
-    for game in range(len(cells)):
-        band, ended = (
-            np.uint8((cells[game, _STRENGTH] >> shift) - first_band),
-            has_ended(cells[game, _STATUS]),
-        )
-        counts[band, 0] += 1
-        counts[band, 1] += cells[game, _WINNER] == 1
-        counts[band, 2] += ended
-        counts[band, 3] += ended * cells[game, _TURNS]
+def _count_bands(
+    strengths: Counts,
+    shift: int,
+    first_band: int,
+    status: Counts,
+    winners: Counts,
+    turns: Counts,
+    counts: Counts,
+) -> None:
+    for game in range(len(strengths)):
+        band, ended = counts[np.uint8((strengths[game] >> shift) - first_band)], has_ended(status[game])
+        band[0] += 1
+        band[1] += winners[game] == 1
+        band[2] += ended
+        band[3] += ended * turns[game]

@@ -11,6 +11,7 @@ from warroom.stats.statistics import (
     Best,
     BestOf,
     ByStrength,
+    Columns,
     Contest,
     CountBy,
     Ending,
@@ -58,7 +59,8 @@ class Tally:
 
     @classmethod
     def of(cls, games: Games) -> "Tally":
-        return cls(**{name: statistic.count(games) for name, statistic in _STATISTICS.items()})
+        columns = Columns(games)
+        return cls(**{name: statistic.count(columns) for name, statistic in _STATISTICS.items()})
 
     def __add__(self, other: "Tally") -> "Tally":
         ours, theirs = vars(self), vars(other)

@@ -1,0 +1,100 @@
+"""With nothing compiled yet, and with a cache that is damaged or cannot be written."""
+
+import json
+import os
+import signal
+import subprocess
+import sys
+
+import pytest
+
+from tests.support.calls import new_game, ok, play, start_job
+from tests.support.servers import eventually
+from warroom import Game
+from warroom.compiling import interpreting
+
+SCRIPT = """
+import json, sys
+from numba.core import event
+from warroom import Game
+with event.install_recorder("numba:compile") as compiled:
+    games = [Game(**setup) for setup in json.loads(sys.argv[1])]
+    for game in games:
+        game.advance()
+print(json.dumps([len(compiled.buffer), [game.to_json() for game in games]]))
+"""
+SETUPS = [
+    {"seed": 1},
+    {
+        "seed": 2,
+        "players": 3,
+        "deck": {"ranks": 5},
+        "rules": {"pickup": ["shuffle_in", "reshuffle", "low_first"]},
+    },
+    {"hands": ["K 5", "2 9 3"], "rules": "art-of-war", "seed": 0},
+    {"seed": 3, "rules": {"preset": "one-pass", "ties": "discard"}},
+]
+# One small function stands for the engine, which would take long to compile again.
+SMALL = """
+from warroom.core.chance import splitmix, Word
+print(splitmix(Word(1), 2), sum(splitmix.stats.cache_hits.values()))
+"""
+
+
+def run(script, cache, *arguments, before=()):
+    command = [*before, sys.executable, "-W", "error", "-c", script, *arguments]
+    ran = subprocess.run(
+        command, env=os.environ | {"NUMBA_CACHE_DIR": str(cache)}, capture_output=True, text=True
+    )
+    assert ran.returncode == 0, ran.stderr
+    return ran.stdout
+
+
+def ended(setup):
+    game = Game(**setup)
+    game.advance()
+    return game.to_json()
+
+
+def test_short_games_compile_nothing_and_are_the_same_games(tmp_path):
+    assert json.loads(run(SCRIPT, tmp_path, json.dumps(SETUPS))) == [0, list(map(ended, SETUPS))]
+
+
+@pytest.mark.parametrize("rules", ["classic", "codingame"])
+def test_a_game_that_outlasts_plain_python_goes_on_compiled(rules, monkeypatch):
+    whole = ended(setup := {"seed": 5, "rules": rules})
+    monkeypatch.setattr(interpreting, "_runs_compiled", lambda function: False)
+    monkeypatch.setattr(interpreting, "_allowance", 20)
+    assert ended(setup) == whole
+    assert interpreting._allowance == 0
+
+
+def test_the_service_plays_while_it_compiles_and_jobs_say_what_they_wait_for(
+    api, start_server, tmp_path, monkeypatch
+):
+    monkeypatch.setenv("NUMBA_CACHE_DIR", str(tmp_path / "cache"))
+    cold = start_server()
+    assert (
+        play(cold.api, new_game(cold.api, seed=7), 5)["turns"] == play(api, new_game(api, seed=7), 5)["turns"]
+    )
+    address = start_job(cold.api, games=10)
+    eventually(lambda: "compiled" in (ok(cold.api.get(address))["waiting_for"] or ""))
+    assert ok(cold.api.post(f"{address}/cancel"))["status"] == "cancelled"
+    cold.process.send_signal(signal.SIGINT)
+    assert cold.process.wait(20) in (0, 130)
+
+
+def test_a_damaged_cache_is_compiled_again_and_a_read_only_one_is_used(tmp_path):
+    word, hits = run(SMALL, tmp_path).split()
+    assert hits == "0"
+    for pattern in ("*.nbc", "*.nbi"):
+        [file] = tmp_path.rglob(pattern)
+        file.write_bytes(file.read_bytes()[:40])
+        assert run(SMALL, tmp_path).split() == [word, "0"]
+
+    for path in (tmp_path, *tmp_path.rglob("*")):
+        path.chmod(0o555)
+    # Root may write anywhere, until it gives that up.
+    as_user = ["setpriv", "--bounding-set=-dac_override"] if os.geteuid() == 0 else []
+    assert subprocess.run([*as_user, "touch", tmp_path / "file"], capture_output=True).returncode
+    assert run(SMALL, tmp_path, before=as_user).split() == [word, "1"]
