@@ -23,7 +23,11 @@ let lastFlip = -Infinity;
 /** The players, deck and rules of the room on the table, if there is one. */
 export function setupOfRoom() {
   const room = sitting?.stage?.room;
-  return room && { players: room.players.map(({ name }) => name), deck: room.deck, rules: room.rules };
+  if (!room) return null;
+  // "Player 1" as a given name would start a record under it.
+  const areNamed = room.players.some(({ seat, name }) => name !== `Player ${seat}`);
+  const players = areNamed ? room.players.map(({ name }) => name) : room.players.length;
+  return { players, deck: room.deck, rules: room.rules };
 }
 
 /** `rest` is the seat and its token, or empty for a watcher. */
