@@ -48,6 +48,8 @@ def send(server, case):
             case.query["wait"] = MAX_WAIT
     token = TOKENS.get(str((case.path_parameters or {}).get("id")))
     reply = case.call(base_url=server.url, timeout=100, headers=token and bearer(token))
+    # OpenAPI 3.1 describes a whole stream as text, where Schemathesis would hold each event to that schema.
+    is_stream = case.path.endswith("/events") and reply.status_code == 200
     case.validate_response(
         reply,
         checks=[
@@ -55,7 +57,7 @@ def send(server, case):
             checks.status_code_conformance,
             checks.content_type_conformance,
             checks.response_headers_conformance,
-            checks.response_schema_conformance,
+            *([] if is_stream else [checks.response_schema_conformance]),
         ],
     )
     if reply.status_code == 202:
