@@ -17,7 +17,7 @@ class ExactSeatChance(ExactChance):
 
 @dataclass(frozen=True, kw_only=True)
 class ExactOutcomes(Result):
-    won: ExactChance = about("One player ends with every card.")
+    won: ExactChance = about("One player wins.")
     draw: ExactChance = about("The game ends with no winner.")
     cycle: ExactChance = about("The game never ends.")
 
