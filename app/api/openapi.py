@@ -34,7 +34,7 @@ _TYPICAL = {
 
 
 def problems(*errors: type[ServiceError]) -> dict[int | str, Json]:
-    """A route's `responses`. 404, 413, 422 and 503 are added where they can happen, unasked."""
+    """Describe errors for a route's `responses`. 404, 413, 422 and 503 are added wherever they can happen."""
     return {
         str(error.status): {
             "description": error.__doc__,
@@ -92,7 +92,7 @@ def _complete(document: Json) -> Json:
             if body := operation.get("requestBody"):
                 # No body is read as an empty object.
                 name = body["content"]["application/json"]["schema"]["$ref"].removeprefix(_SCHEMAS)
-                body["required"] = "required" in schemas[name]
+                body["required"] = not {"required", "minProperties"}.isdisjoint(schemas[name])
     return document
 
 
@@ -126,7 +126,10 @@ def _suit_generated_clients(reply: Json) -> None:
 
 
 def _spell_constants_as_enums(part: Any) -> None:
-    """In a union such as a number or "all", a generated client refuses whatever is not the constant."""
+    """Write each constant in a union as an enum of one value.
+
+    In a union such as a number or "all", a generated client refuses whatever is not the constant.
+    """
     if isinstance(part, dict):
         for member in part.get("anyOf", []) + part.get("oneOf", []):
             if "const" in member:

@@ -18,6 +18,8 @@ from warroom.charts.comparisons import ComparisonChart
 
 router = make_router("/v1/comparisons", tag="Comparisons")
 
+PictureFormat = Annotated[Format, Path(description="The kind of picture.")]
+
 FIRST: dict[str, Any] = {"first": {"value": 0}}
 EXAMPLES: dict[str, Any] = {
     "bedtime": {
@@ -63,14 +65,21 @@ async def create_comparison(
 add_job_routes(router, COMPARISON)
 
 
+# It has a route of its own because clients are generated from it, and this is how it was released.
+@router.get("/{id}/charts/survival.{format}", response_class=Response, responses=CHART_RESPONSES)
+def draw_comparison_chart(context: ContextDep, comparison_id: PathId, format: PictureFormat) -> Response:
+    """The share of games still going after each turn, with a curve for each variant."""
+    return draw_comparison_figures(context, comparison_id, "survival", format)
+
+
 @router.get("/{id}/charts/{name}.{format}", response_class=Response, responses=CHART_RESPONSES)
-def draw_comparison_chart(
+def draw_comparison_figures(
     context: ContextDep,
     comparison_id: PathId,
     name: Annotated[
         ComparisonChart, Path(description="The games still going, the mean length, or seat 1's wins.")
     ],
-    format: Annotated[Format, Path(description="The kind of picture.")],
+    format: PictureFormat,
 ) -> Response:
     """A chart of the result so far. `means` and `wins` go against a swept number, or are bars by name."""
     return chart_response(lambda: service.draw_chart(context, comparison_id, name, format=format), format)

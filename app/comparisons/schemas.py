@@ -1,7 +1,7 @@
 from collections.abc import Iterable
 from typing import Annotated, Any
 
-from pydantic import Field, ValidationInfo, field_validator
+from pydantic import ConfigDict, Field, ValidationInfo, field_validator
 
 from app.errors import BadInputError
 from app.schemas import LIST, OBJECT, AsStored, Input, Output, by_shape, schema_of
@@ -65,6 +65,8 @@ class SweepRequest(Input):
 
 class ComparisonRequest(SimulationRequest):
     """A base setup, the variants of it or a sweep, and how many games each is to play."""
+
+    model_config = ConfigDict(json_schema_extra={"minProperties": 1})  # `variants` or `sweep`
 
     variants: list[VariantRequest] | None = Field(
         default=None,
