@@ -6,6 +6,8 @@ from contextlib import contextmanager
 
 from numba.core import event
 
+from warroom.checks import refusal, shown
+
 # Quick work shows no bar at all.
 DELAY_SECONDS = 1.0
 
@@ -30,6 +32,8 @@ def progress_bar(total: int, unit: str, wanted: bool | None) -> Iterator[Callabl
 
     With `wanted` None, the bar is shown only where somebody is watching. An empty `unit` hides the amounts.
     """
+    if not isinstance(wanted, bool | None):
+        raise refusal(("progress",), f"should be True, False or None, and this is {shown(wanted)}.")
     if wanted is None:
         wanted = "ipykernel" in sys.modules or bool(sys.stderr and sys.stderr.isatty())
     if not wanted:

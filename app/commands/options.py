@@ -40,7 +40,7 @@ def _setup_flags(
         PresetName | None, typer.Option(help="The rules that the others lie over. The default is classic.")
     ] = None,
 ) -> None:
-    """Only its signature is used."""
+    """Declare the flags of a setup, but for its rule options. It is never called: its signature is read."""
 
 
 def _rule_flag(option: Option) -> inspect.Parameter:

@@ -12,6 +12,8 @@ from warroom.telling import tell_hands, tell_setup, tell_status
 
 def play_game(flags: Json, *, index: int, quiet: bool, in_json: bool, turns: bool) -> None:
     with refusing():
+        if turns and not in_json:
+            raise SetupError("--turns goes with --json. Without --json, every turn is told anyway.")
         if turns and quiet:
             raise SetupError("--turns puts the turns in, and --quiet leaves them out. Give one of the two.")
         setup = read_setup(flags, read_settings())

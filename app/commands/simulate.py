@@ -94,7 +94,7 @@ def find_games(flags: Json, *, games: str | None, format: Format, **search_flags
         indexes = search.narrow(range(count_games(asked, setup, settings.max_games)))
         if format == "parquet" and sys.stdout.isatty():
             raise warroom.SetupError("Parquet is not text. Send it to a file, with > games.parquet.")
-    if "seed" not in flags:
+    if "seed" not in flags and asked != "all":
         typer.echo(f"These are the games of --seed {setup.seed}.", err=True)
     writer, series = open_writer(format, schema_of(search.columns)), Series(setup, asked == "all")
     typer.echo(writer.begin(), nl=False)

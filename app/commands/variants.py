@@ -21,10 +21,15 @@ def read_variant(text: str, base_deck: Json | None) -> Json:
     try:
         if text.lstrip().startswith("{"):
             return dict(json.loads(text))
-        name, _, settings = text.partition(":")
-        pairs = [word.partition("=")[::2] for word in shlex.split(settings)]
+        name, colon, settings = text.partition(":")
+        words = shlex.split(settings)
     except ValueError as error:
         raise SetupError(f"--variant {text[:40]!r} cannot be read: {error}.") from None
+    if "=" in name and not colon:
+        raise SetupError(f"--variant {text[:40]!r} needs a name and a colon before its settings.")
+    if bare := [word for word in words if "=" not in word]:
+        raise SetupError(f"--variant takes settings such as preset=bicycle, and {bare[0][:40]!r} is none.")
+    pairs = [word.partition("=")[::2] for word in words]
     names = [_setting(setting) for setting, _ in pairs]
     if len(set(names)) < len(names):
         raise SetupError(f"--variant {text[:40]!r} gives a setting twice.")
@@ -38,6 +43,8 @@ def read_sweep(text: str) -> Json:
     """Read `setting=a,b,c`, `setting=from..to` or `setting=from..to:step`."""
     setting, _, values = text.partition("=")
     name = _setting(setting)
+    if not values.strip():
+        raise SetupError("--sweep needs values, as in face_down=0,1,3 or ranks=2..52:2.")
     if span := re.fullmatch(r"(\d{1,15})\.\.(\d{1,15})(?::(\d{1,15}))?", values.strip()):
         return {
             "of": _SETTINGS[name],

@@ -4,6 +4,7 @@ A cell is a whole number, one of our words, a deal or empty. None needs quoting,
 """
 
 import io
+import re
 from collections.abc import Callable
 from dataclasses import dataclass
 from typing import Protocol
@@ -22,7 +23,7 @@ pa.set_memory_pool(pa.system_memory_pool())
 
 
 class Writer(Protocol):
-    """What the calls give, in order, is the file."""
+    """Writes rows in one format. The bytes that its calls return, joined in order, are the file."""
 
     def begin(self) -> bytes: ...
 
@@ -42,6 +43,8 @@ class _Csv:
         sink = io.BytesIO()
         options = csv.WriteOptions(include_header=False, batch_size=4096, quoting_style="none", eol="\r\n")
         csv.write_csv(batch, sink, options)
+        if batch.num_columns == 1:  # readers skip a blank line, so a lone empty cell needs its quotes
+            return re.sub(rb"(?m)^(?=\r$)", b'""', sink.getvalue())
         return sink.getvalue()
 
     def end(self) -> bytes:
@@ -80,7 +83,7 @@ def _as_json(column: pa.Array) -> pa.Array:
 
 
 class _Parquet:
-    """Row groups have one size however the batches fall, so the same rows give the same file."""
+    """Writes Parquet. Row groups have one size however the batches fall, so the same rows give one file."""
 
     def __init__(self, schema: pa.Schema) -> None:
         self._sink = io.BytesIO()
@@ -113,7 +116,10 @@ class _Parquet:
         self._waiting = self._waiting[self._group :]
 
     def _written(self) -> bytes:
-        """pyarrow counts its own place in the file, so the sink may be emptied."""
+        """Take the bytes written so far.
+
+        pyarrow counts its own place in the file, so the sink may be emptied.
+        """
         data = self._sink.getvalue()
         self._sink.seek(0)
         self._sink.truncate()
