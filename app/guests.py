@@ -59,7 +59,7 @@ def guest_address() -> str | None:
 
 
 def within_budget(pause: Pause) -> AbstractContextManager[Pause]:
-    """The same pause, which for a guest also ends the work when their time is used."""
+    """Wrap a pause so that, for a guest, it also ends the work when their time is used up."""
     guest = current_guest.get()
     return guest.metered(pause) if guest else nullcontext(pause)
 
@@ -93,7 +93,7 @@ class Places:
 
     @contextmanager
     def take(self) -> Iterator[None]:
-        """Raises BusyError if there is none for the caller."""
+        """Hold one of the places, or raise BusyError if there is none for the caller."""
         holder = guest_address()
         with self._lock:
             if len(self._holders) >= self._count or not may_take_place(self._count, self._holders):

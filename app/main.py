@@ -72,7 +72,7 @@ def open_app(settings: Settings) -> FastAPI:
 
 
 def create_app(context: Context) -> FastAPI:
-    """The database must have been migrated."""
+    """Assemble the service, on a database that has already been migrated."""
     app = FastAPI(
         title="Warroom",
         version=version("warroom"),

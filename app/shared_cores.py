@@ -29,7 +29,7 @@ class _Waiter(NamedTuple):
 
 
 class SharedCores:
-    """`count` slots, handed on first come, first served.
+    """Lets `count` computations run at once, and has the others wait their turn in order of arrival.
 
     Guests together get every other turn, and their addresses take those turns in a round.
     """

@@ -60,7 +60,7 @@ def _fraction(chance: float) -> str:
 
 
 def to_dot(graph: Graph) -> str:
-    """Labels hold only ranks and our own signs, so none needs escaping."""
+    """Write the graph for Graphviz. Labels hold only ranks and our own signs, so none needs escaping."""
     lines = ["digraph war {", '  node [shape=box, style="rounded,filled", fontname="monospace"];']
     for node in graph.nodes:
         look = _look(node)
@@ -125,7 +125,7 @@ class _Page:
         yield from numbers
 
     def _line(self, edge: Edge, route: list[Spot]) -> tuple[Point, list[list[Point]], Point]:
-        """Straight through each layer, with a cubic curve from one layer to the next."""
+        """Trace an edge: straight through each layer, with a cubic curve from one layer to the next."""
         way = 1 if route[-1].layer > route[0].layer else -1
         side = -5 * way  # so that lines there and back do not cover each other
         rim, bend, arrow = way * self._layer_depth / 2, way * self._gap / 2, way * 8
@@ -139,7 +139,7 @@ class _Page:
 
 
 def _clear_place(curve: list[Point], taken: list[Point]) -> Point:
-    """For a number: the first point along the curve that is clear of the others, or else the clearest."""
+    """Place a label: at the first point of the curve that is clear of other labels, or else the clearest."""
 
     def at(t: float) -> Point:
         weights = [comb(3, n) * t**n * (1 - t) ** (3 - n) for n in range(4)]
@@ -186,7 +186,7 @@ def to_svg(graph: Graph, setup: Setup) -> str:
 
 
 def _heading(graph: Graph, title: str, facts: str, width: float) -> tuple[list[str], float]:
-    """The title and the key, and their height."""
+    """Draw the title and the key, and give their height too."""
     labels = "".join(node.label for node in graph.nodes)
     signs = {
         "/": "Hands are top first",

@@ -23,7 +23,7 @@ class Layout(NamedTuple):
 
 
 def assign_layers(graph: Graph, *, by_cards: bool) -> list[int]:
-    """By seat 1's cards, or by the turns from the start. No edge stays within a layer."""
+    """Put each node in a layer, by seat 1's cards or by turns from the start. No edge stays in one layer."""
     neighbours = _neighbours((edge.source, edge.target) for edge in graph.edges)
     turns = {node.id: 0 for node in graph.nodes if node.start}
     for edge in graph.edges:  # they come breadth first
@@ -44,7 +44,7 @@ def assign_layers(graph: Graph, *, by_cards: bool) -> list[int]:
 
 
 def lay_out(graph: Graph, layers: Sequence[int], breadths: Sequence[float]) -> Layout:
-    """`breadths` is the room that each node needs across its layer."""
+    """Place the nodes and route the edges. `breadths` is the room that each node needs across its layer."""
     layer_of: dict[Hashable, int] = dict(enumerate(layers))
     breadth: dict[Hashable, float] = defaultdict(lambda: _LINE_BREADTH, enumerate(breadths))
     routes = []

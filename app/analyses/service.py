@@ -34,7 +34,7 @@ def create_analysis(runner: Runner, asked: SetupRequest, *, key: Key | None) -> 
 
 
 def read_graph(context: Context, analysis_id: str, *, limits: dict[str, int]) -> tuple[Graph, Setup]:
-    """A chain this small is built again on demand, so only its result is ever stored."""
+    """Build a finished analysis's graph again. It is small, so only the result is ever stored."""
     row = find_job(context, ANALYSIS, analysis_id, with_result=True)
     if row.result is None:
         raise ConflictError(f"This analysis is {row.status}. Only one that is done has a graph.", "not_done")

@@ -89,7 +89,7 @@ def _parse_json(data: bytes) -> Body:
 
 
 def _number(text: str) -> float:
-    """JSON has one kind of number, so 1e6 is a whole one."""
+    """Read a JSON number with a point or an exponent. JSON has one kind of number, so 1e6 is a whole one."""
     number = float(text)
     return int(number) if number.is_integer() and abs(number) < 2**53 else number
 

@@ -52,7 +52,7 @@ class LimitedConnection(HttpToolsProtocol):
                 self._refuse(431, message, "head_too_large")
 
     def _parse(self, data: bytes) -> bytes:
-        """Gives back what must be parsed again."""
+        """Feed bytes to the parser, and return any that must be parsed again."""
         self._unset_keepalive_if_required()
         try:
             self.parser.feed_data(data)
@@ -64,7 +64,7 @@ class LimitedConnection(HttpToolsProtocol):
         return b""
 
     def _decline_upgrade(self) -> bytes:
-        """The request's head without the offer, for a new parser."""
+        """Write the request's head again without its offer of an upgrade, for a new parser to read."""
         method, version = self.parser.get_method(), self.parser.get_http_version().encode()
         if method == b"CONNECT":
             self._refuse(400, "This service is not a proxy.", "bad_http")

@@ -6,7 +6,7 @@ from starlette.types import ASGIApp, Message, Receive, Scope, Send
 
 
 def answering_head(app: ASGIApp) -> ASGIApp:
-    """HEAD is a GET that ends with its headers. A stream then stops, as if its client had hung up."""
+    """Answer HEAD as a GET that ends with its headers. A stream then stops, as if its client had hung up."""
 
     async def answer(scope: Scope, receive: Receive, send: Send) -> None:
         if scope.get("method") != "HEAD":

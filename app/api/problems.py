@@ -61,7 +61,7 @@ def problem_of(error: ServiceError) -> Response:
 
 
 def invalid_body(error: ValidationError) -> RequestValidationError:
-    """For a body that was validated outside FastAPI."""
+    """Turn the error of a body that was validated outside FastAPI into the one that FastAPI would raise."""
     return RequestValidationError([{**each, "loc": ("body", *each["loc"])} for each in error.errors()])
 
 
@@ -116,7 +116,7 @@ def _fault(error: Mapping[str, Any]) -> Fault:
 
 
 def _spell(loc: Loc) -> str:
-    """("body", "hands", 0, "size") is hands[0].size."""
+    """Write a place in a request as a path: ("body", "hands", 0, "size") is hands[0].size."""
     return "".join(f"[{part}]" if isinstance(part, int) else f".{part}" for part in loc[1:] or loc).lstrip(
         "."
     )

@@ -91,7 +91,10 @@ class _JsonRequest(Request):
 
 
 def _validate(model: Any, fields: Json, settings: Settings) -> Any:
-    """FastAPI would do this on the event loop. With the settings, a model can count its lists first."""
+    """Validate a body, with the settings as its context.
+
+    FastAPI would do this on the event loop. With the settings, a model can count its lists first.
+    """
     try:
         return model.model_validate(fields, context=settings)
     except ValidationError as error:

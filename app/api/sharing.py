@@ -26,7 +26,7 @@ class SharedWork(Generic[Value]):
         self._clock = itertools.count()
 
     async def get(self, key: Hashable, make: Callable[[], Awaitable[Value]]) -> Value:
-        """What `make` gives or refuses, for this caller or for another with the same key.
+        """Give the result of `make`, or raise its error. Callers with the same key may share one call of it.
 
         Only work that began after the call counts, so a client always sees its own earlier writes.
         """

@@ -34,7 +34,7 @@ _OUTAGES = (
 
 
 def new_id() -> str:
-    """Ids sort by age, so the primary key also orders a list and serves as its cursor."""
+    """Make an id. Ids sort by age, so the primary key also orders a list and serves as its cursor."""
     return f"{time.time_ns() // 1000:014x}{secrets.token_hex(8)}"
 
 
@@ -76,13 +76,13 @@ class Database:
 
     @contextmanager
     def read(self) -> Iterator[Session]:
-        """The rows stay readable afterwards."""
+        """Open a session for reading. Its rows stay readable after it has closed."""
         with _reporting_outages(), Session(self.engine, expire_on_commit=False) as session:
             yield session
 
     @contextmanager
     def write(self) -> Iterator[Session]:
-        """A `transaction` with the ORM."""
+        """Open a `transaction` with a session of the ORM."""
         with self.transaction() as connection, Session(connection, expire_on_commit=False) as session:
             yield session
             session.flush()
@@ -147,7 +147,7 @@ def _reporting_outages() -> Iterator[None]:
 
 
 def _migrations() -> Path:
-    """Inside the package in a wheel, and beside it in a checkout."""
+    """Find the migrations, which are inside the package in a wheel, and beside it in a checkout."""
     package = Path(__file__).parents[1]
     return (
         package / "migrations" if (package / "migrations/env.py").exists() else package.parent / "migrations"

@@ -73,6 +73,6 @@ def _postgresql_engine(url: sa.URL, options: dict[str, Any]) -> sa.Engine:
 
 
 def set_patience(connection: Any, seconds: float | None) -> None:
-    """How long PostgreSQL may take over each statement on this connection."""
+    """Set how long PostgreSQL may take over each statement on this connection."""
     if connection is not None:  # The pool also checks in a connection that it has thrown away.
         connection.patience = seconds

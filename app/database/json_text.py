@@ -14,7 +14,10 @@ class JsonText(str):
 
     @classmethod
     def of(cls, value: Any) -> "JsonText":
-        """A large value is an object with long lists in it, such as a comparison's variants."""
+        """Write a value as JSON, piece by piece.
+
+        A large value is an object with long lists in it, such as a comparison's variants.
+        """
         if not isinstance(value, dict):
             return cls(dump(value))
         return cls(

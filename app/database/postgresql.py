@@ -14,7 +14,10 @@ RETURN_SECONDS = 0.25
 
 
 class Connection(psycopg.Connection[Any]):
-    """A frozen server's machine still acknowledges packets, so no timeout of TCP or libpq ends a wait."""
+    """A connection that gives up on a server that does not answer.
+
+    A frozen server's machine still acknowledges packets, so no timeout of TCP or libpq ends a wait.
+    """
 
     # How long the server may take over one statement, or None for as long as it likes.
     patience: float | None = None
@@ -25,7 +28,10 @@ class Connection(psycopg.Connection[Any]):
         )
 
     def _timed(self, steps: Any, seconds: float) -> Any:
-        """Psycopg resumes these steps ten times a second, even while the socket is silent."""
+        """Run psycopg's steps for one exchange with the server, and give up after `seconds`.
+
+        Psycopg resumes these steps ten times a second, even while the socket is silent.
+        """
         deadline = time.monotonic() + seconds
         try:
             waits_for = next(steps)

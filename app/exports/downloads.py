@@ -23,7 +23,7 @@ CUT_OFF = b'\n"This file was cut off. Download it again.\n'
 
 
 class Downloads:
-    """Those under way in this process. For the event loop only."""
+    """The downloads that are under way in this process. Use it only on the event loop."""
 
     def __init__(self, limit: int, *, is_stopping: Callable[[], bool]) -> None:
         self._limit = limit

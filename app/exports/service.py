@@ -40,7 +40,7 @@ class Export:
 
 
 def prepare_export(context: Context, simulation_id: str, options: ExportOptions) -> Export:
-    """All that can refuse an export does so here, while there is still time for an error reply."""
+    """Check an export. All that can refuse it does so here, while an error reply can still be sent."""
     row = find_job(context, SIMULATION, simulation_id)
     require_current_engine(row.engine_version)
     search = Search.of(options.where, options.sort, options.columns, options.limit)

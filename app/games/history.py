@@ -34,7 +34,7 @@ def advance(game: Game, goal: int, *, pause: Pause) -> dict[int, Json]:
 
 
 def snapshot_if_due(game: Game) -> dict[int, Json]:
-    """The snapshot by its turn, if this is a turn at which one is kept."""
+    """Give the game's snapshot, keyed by its turn, if this is a turn at which one is kept."""
     is_due = game.turn >= MIN_TURNS_BETWEEN_SNAPSHOTS and game.turn % _snapshot_spacing(game.setup) == 0
     return {game.turn: game.snapshot()} if is_due else {}
 
@@ -75,7 +75,7 @@ def _cards_shown(turn: Turn | ShownTurn) -> int:
 
 
 def _snapshot_spacing(setup: Setup) -> int:
-    """Snapshots are spaced by work, so they lie closer where a turn moves more cards."""
+    """Give the turns between snapshots. They lie closer together where a turn moves more cards."""
     face_down = setup.rules.face_down_after(max(setup.order.cards))
     cards_per_turn = setup.players * (1 + (face_down + 1) // len(setup.order.cards))
     if "shuffle_in" in setup.rules.pickups(setup.players):

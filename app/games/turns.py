@@ -30,7 +30,9 @@ class _TooFarError(Exception):
 
 
 def play_turns(context: Context, game_id: str, request: TurnsRequest, *, key: Key | None) -> TurnsPlayed:
-    """A few turns are played with the game locked, so no other process can make that work go to waste.
+    """Play a request's turns, and store the game.
+
+    A few turns are played with the game locked, so no other process can make that work go to waste.
 
     More are played ahead, outside any transaction. If the game has moved meanwhile, they are still the turns
     that come next, and only those that it has moved by are left to play.
@@ -119,7 +121,7 @@ def _check_playable(row: GameRow, expected_turn: int | None) -> None:
 
 
 def _play_again(context: Context, game_id: str, start: int, stop: int, pause: Pause) -> TurnsPlayed:
-    """The reply that an earlier request with the same idempotency key was given."""
+    """Make again the reply that an earlier request with the same idempotency key was given."""
     row = find_game(context, game_id)
     game = restore(context, row, turn=_first_shown(start, stop), pause=pause)
     turns = _last_turns(game, stop, pause)

@@ -7,7 +7,7 @@ from warroom.turn import Turn as EngineTurn
 
 
 def show_game(row: GameRow, position: Json | None = None) -> Game:
-    """As it is stored, or in another position."""
+    """Give a game as the API shows it: in its stored position, or in the one given."""
     own = {name: getattr(row, name) for name in ("id", "setup", "index", "engine_version", "created_at")}
     return Game(**own, **position or row.position)
 

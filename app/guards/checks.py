@@ -29,12 +29,15 @@ def has_key(request: Request, settings: Settings) -> bool:
 
 
 def is_guest(request: Request, settings: Settings) -> bool:
-    """A wrong key is refused, so that its sender does not become a guest unawares."""
+    """Tell whether the caller is a guest, who sends no key at all.
+
+    A wrong key is refused, so that its sender does not become a guest unawares.
+    """
     return settings.guests and bearer_of(request) is None
 
 
 def check_host(request: Request, settings: Settings) -> None:
-    """Stops DNS rebinding, where a stranger's page points its own name at this service."""
+    """Refuse an unknown `Host`. This stops DNS rebinding, where a page points its own name at the service."""
     name = re.sub(r"\.?(:\d*)?$", "", request.headers.get("host", "").lower(), count=1)
     if settings.allowed_hosts:
         allowed = any(_matches(name, each) for each in settings.allowed_hosts) or (
@@ -50,7 +53,10 @@ def check_host(request: Request, settings: Settings) -> None:
 
 
 def check_origin(request: Request, settings: Settings) -> None:
-    """A browser sends a simple POST from any page unasked: CORS alone would only hide the reply."""
+    """Refuse a write from a web page whose origin is not allowed.
+
+    A browser sends a simple POST from any page unasked: CORS alone would only hide the reply.
+    """
     is_preflight = request.method == "OPTIONS" and "access-control-request-method" in request.headers
     if request.method in READS and not is_preflight:
         return

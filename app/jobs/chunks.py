@@ -59,7 +59,7 @@ class Chunks(Generic[Plan, Part]):
             self._next = chunk.stop
 
     def collect(self) -> None:
-        """Raises whatever a chunk raised."""
+        """Take in the chunks that have finished, and raise whatever one of them raised."""
         for future in [future for future in self._under_way if future.done()]:
             chunk = self._under_way.pop(future)
             part, seconds = future.result()
@@ -78,7 +78,7 @@ class Chunks(Generic[Plan, Part]):
             future.cancel()
 
     def progress(self) -> Json:
-        """The job's columns."""
+        """Give the values to store in the job's row, for the chunks that count so far."""
         if self._whole is None:
             return {}
         request = self._job.request | {"games": self._job.total}

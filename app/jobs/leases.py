@@ -24,7 +24,7 @@ _AFRESH: Json = {
 
 
 def new_lease(context: Context) -> Json:
-    """The columns of a job that this process takes."""
+    """Give the column values that mark a job as taken by this process."""
     return {"status": "running", "lease": secrets.token_hex(16), "lease_until": _expiry(context)}
 
 
@@ -36,7 +36,7 @@ def find_unclaimed(context: Context) -> list[tuple[str, str, str | None]]:
 
 
 def claim(context: Context, job_id: str) -> JobRow | None:
-    """None if another process was quicker."""
+    """Take the lease of a job that nobody runs, or give None if another process was quicker."""
     with context.db.write() as session:
         query = select(JobRow).where(JobRow.id == job_id, *_unclaimed(context)).options(defer(JobRow.result))
         if (row := session.scalar(query.with_for_update(skip_locked=True))) is None:
@@ -48,7 +48,7 @@ def claim(context: Context, job_id: str) -> JobRow | None:
 
 
 def renew(context: Context, jobs: Collection[JobRow]) -> set[str]:
-    """The ids of those that are still ours."""
+    """Extend the leases of these jobs, and give the ids of those that this process still holds."""
     ours = update(JobRow).where(
         JobRow.id.in_(job.id for job in jobs), JobRow.lease.in_(job.lease for job in jobs)
     )
@@ -57,7 +57,7 @@ def renew(context: Context, jobs: Collection[JobRow]) -> set[str]:
 
 
 def save(context: Context, job: JobRow, changes: Json) -> bool:
-    """False if the lease is lost: the job was cancelled, deleted or taken over."""
+    """Store changes to a job. Give False if its lease is lost: it was cancelled, deleted or taken over."""
     ours = update(JobRow).where(JobRow.id == job.id, JobRow.lease == job.lease)
     changes = changes | {
         name: JsonText.of(changes[name]) for name in ("result", "checkpoint") if name in changes

@@ -14,7 +14,7 @@ class Listener:
         self._woken = asyncio.Event()
 
     async def sleep(self, seconds: float) -> None:
-        """Ends early if it is woken, or has been since its last sleep."""
+        """Sleep until woken or until the time is up. A wake-up since the last sleep ends this one at once."""
         with suppress(TimeoutError):
             async with asyncio.timeout(seconds):
                 await self._woken.wait()
@@ -25,7 +25,7 @@ class Listener:
 
 
 class Listeners:
-    """Listening is for the event loop. Any thread may do the rest."""
+    """Those who wait for news of jobs. They listen on the event loop, and any thread may wake them."""
 
     def __init__(self) -> None:
         self._all: set[Listener] = set()

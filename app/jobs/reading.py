@@ -36,7 +36,7 @@ REPEATED_BYTES_PER_SECOND = 10**6
 
 
 class State(NamedTuple):
-    """While these columns of a job stay the same, so does all that it shows."""
+    """The columns of a job that tell whether it has changed: while they stay the same, so does its reply."""
 
     id: str
     status: str
@@ -76,7 +76,7 @@ def show_job(job_type: JobType, row: JobRow, result_text: str | None) -> ShownJo
 
 
 def list_jobs(context: Context, job_type: JobType, *, status: JobStatus | None, paging: Paging) -> bytes:
-    """A page, as JSON."""
+    """Give a page of the jobs of one kind, as JSON."""
     items, cursor = read_items(
         context.db,
         _rows(job_type).where(JobRow.status == status) if status else _rows(job_type),
@@ -118,7 +118,7 @@ async def wait_for_job(runner: Runner, job_type: JobType, job_id: str, seconds: 
 
 
 async def follow_job(runner: Runner, job_type: JobType, job_id: str) -> AsyncGenerator[ShownJob]:
-    """The job a few times a second, until it has ended or is deleted, or the service stops."""
+    """Yield the job a few times a second, until it has ended or is deleted, or the service stops."""
     sent, repeat_at = None, 0.0
     with runner.listeners.listen(job_id, follows_progress=True) as listener, suppress(NotFoundError):
         while not runner.closed:

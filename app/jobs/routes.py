@@ -66,7 +66,7 @@ async def answer_created(
 
 
 def add_job_routes(router: APIRouter, job_type: JobType) -> None:
-    """`router` has the prefix /v1/<plural>."""
+    """Add the routes that every kind of job has, to a router whose prefix is /v1/<plural>."""
     page: Any = Page
 
     @router.get("", name=f"list_{job_type.plural}", response_model=page[job_type.schema])
@@ -108,7 +108,7 @@ def add_job_routes(router: APIRouter, job_type: JobType) -> None:
 
 
 async def _events(jobs: AsyncGenerator[reading.ShownJob]) -> AsyncIterator[bytes]:
-    """In pieces, so that a slow client costs no copy of a large job."""
+    """Write jobs as server-sent events, in pieces, so that a slow client costs no copy of a large job."""
     async with aclosing(jobs):
         async for job in jobs:
             yield b"event: %b\ndata: " % (b"end" if job.state.has_ended else b"progress")

@@ -90,7 +90,10 @@ class Runner:
         return entry is not None and job_type in (None, entry[0].job_type)
 
     def chunks_per_job(self) -> int:
-        """Between them, the jobs keep one chunk more under way than there are slots, so that none idles."""
+        """Work out how many chunks each job should keep under way.
+
+        Between them, the jobs keep one chunk more under way than there are slots, so that none idles.
+        """
         slots = self.workers.slots()
         return math.ceil((slots + 1) / max(1, len(self._runs))) if slots else 0
 
@@ -137,7 +140,10 @@ class Runner:
                 self.take(job)
 
     def _has_room(self, job_type: str, guest: str | None) -> bool:
-        """Guests have places of their own: as many for each address, and twice as many in all."""
+        """Tell whether one more job of this type may run in this process.
+
+        Guests have places of their own: as many for each address, and twice as many in all.
+        """
         limit = self._max_running.get(job_type, math.inf)
         makers = [run.job.guest for run in self._current() if run.job_type.name == job_type]
         return (

@@ -18,7 +18,7 @@ from warroom import ENGINE_VERSION
 
 
 def create_job(runner: Runner, job_type: JobType, request: Json, *, total: int, key: Key | None) -> JobRow:
-    """`request` is stored as it is, so it must be complete: the seed is drawn by now."""
+    """Store a job and start it. `request` is stored as it is, so it must be complete, seed and all."""
     context = runner.context
     row = JobRow(
         id=new_id(),
@@ -70,7 +70,7 @@ def find_job(
     with_checkpoint: bool = False,
     with_result: bool = False,
 ) -> JobRow:
-    """Its checkpoint and its result may be large, so they are read only if asked for."""
+    """Read a job's row. Its checkpoint and its result may be large, so they are read only if asked for."""
     query = select(JobRow).where(JobRow.id == job_id, JobRow.kind == job_type.name)
     if not with_checkpoint:
         query = query.options(defer(JobRow.checkpoint, raiseload=True))
@@ -84,7 +84,10 @@ def find_job(
 
 
 def cancel_job(runner: Runner, job_type: JobType, job_id: str, *, key: Key | None) -> None:
-    """A job that has ended stays as it is. One that another process runs keeps its latest checkpoint."""
+    """Stop a job, and keep its result so far.
+
+    A job that has ended stays as it is. One that another process runs keeps its latest checkpoint.
+    """
     context = runner.context
     # Whatever would refuse the request does so before the job is touched.
     find_job(context, job_type, job_id)

@@ -18,7 +18,7 @@ class StoppedError(Exception):
 
 
 class Workers(Protocol):
-    """None of these may block for long: a job that is cancelled waits for them."""
+    """Where chunks are computed. No method may block for long, since a cancelled job waits for it."""
 
     @property
     def chunk_seconds(self) -> float:
@@ -37,7 +37,7 @@ class Workers(Protocol):
 
 
 class LocalWorkers:
-    """Threads of this process."""
+    """Computes chunks on the threads of this process."""
 
     chunk_seconds = 0.2
 

@@ -59,7 +59,7 @@ def _keep_sweeping(context: Context, stopped: threading.Event) -> None:
 
 
 def sweep(db: Database, *, before: datetime, stopped: threading.Event) -> None:
-    """Games go by when they were dealt, and jobs by when they ended."""
+    """Delete the games that were dealt, and the jobs that ended, before this time."""
     # Ids sort by age, so only the first few games need looking at.
     oldest = select(GameRow.id, GameRow.created_at).order_by(GameRow.id).limit(BATCH).subquery()
     old_games = select(oldest.c.id).where(oldest.c.created_at < before)
@@ -71,14 +71,14 @@ def sweep(db: Database, *, before: datetime, stopped: threading.Event) -> None:
 
 
 def sweep_rooms(db: Database, *, before: datetime, stopped: threading.Event) -> None:
-    """Rooms go by their last flip. The game of one that has ended stays."""
+    """Delete the rooms whose last flip was before this time. The stored game of an ended room stays."""
     idle = select(RoomRow.id).where(RoomRow.changed_at < before).limit(BATCH)
     if rooms := _delete(db, RoomRow, idle, stopped):
         log.info("Expired %d idle rooms", rooms)
 
 
 def sweep_guests(db: Database, *, before: datetime, stopped: threading.Event) -> None:
-    """What guests made, by the same dates as the others."""
+    """Delete what guests made before this time, going by the same dates as `sweep` and `sweep_rooms`."""
     deleted = 0
     for table, date in _DATES.items():
         old = select(table.id).where(table.guest.is_not(None), date < before).limit(BATCH)

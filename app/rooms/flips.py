@@ -29,7 +29,10 @@ class _OvertakenError(Exception):
 def flip(
     context: Context, room_id: str, token: str | None, asked: FlipRequest, *, key: Key | None
 ) -> RoomRow:
-    """The flip is worked out outside any transaction, and stored only if the room has not moved meanwhile."""
+    """Lay a seat's cards for the battle that is under way.
+
+    The flip is worked out outside any transaction, and stored only if the room has not moved meanwhile.
+    """
     while True:
         row = find_room(context, room_id)
         seat = require_seat(row, token)

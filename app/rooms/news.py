@@ -69,7 +69,7 @@ class News:
 
     @asynccontextmanager
     async def follow(self, room_id: str, token: str | None) -> AsyncIterator[Follower]:
-        """A token that is a seat's takes one of that seat's places, and anything else a watcher's."""
+        """Follow a room. A seat's token takes one of that seat's places, and any other caller a watcher's."""
         # It listens before the room is read, so that no change falls between the two.
         (followers := self._followers.setdefault(room_id, set())).add(follower := Follower())
         try:

@@ -6,7 +6,7 @@ from app.errors import BadInputError
 
 
 def draw_qr_code(link: str) -> bytes:
-    """An SVG picture."""
+    """Draw a room's link as a QR code, in SVG."""
     import segno
 
     if "#/rooms/" not in link:

@@ -106,7 +106,7 @@ async def read_room(
 
 
 async def _next_room(request: Request, follower: Follower, after: int, seconds: float) -> Room | None:
-    """None if there is no news in time, or no longer anyone to tell."""
+    """Wait for a newer version of the room. Give None if none comes in time, or if the client hangs up."""
 
     async def close_on_hang_up() -> None:
         while (await request.receive())["type"] != "http.disconnect":

@@ -84,7 +84,7 @@ def _tokens_for(progress: Progress) -> dict[int, str]:
 
 
 def _replace_tokens(context: Context, room_id: str) -> tuple[RoomRow, dict[int, str]]:
-    """For a retry: the first reply's tokens cannot be shown again, since only their hashes were kept."""
+    """Make fresh tokens for a retried creation, since only the hashes of the first ones were kept."""
     with context.db.write() as session:
         if (row := session.get(RoomRow, room_id, with_for_update=True)) is None:
             raise no_such_room(room_id)

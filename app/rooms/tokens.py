@@ -14,7 +14,7 @@ def new_tokens(seats: Iterable[int]) -> dict[int, str]:
 
 
 def hashed(token: str) -> str:
-    """A token is random and long, so a plain hash cannot be turned back."""
+    """Hash a token for storage. It is random and long, so a plain hash cannot be turned back."""
     return sha256(token.encode()).hexdigest()
 
 

@@ -34,7 +34,10 @@ def show_room(row: RoomRow) -> Room:
 
 
 def show_new_room(row: RoomRow, tokens: dict[int, str], *, page: str) -> NewRoom:
-    """`page` is the address of the front page. A browser sends no server what follows the # of a link."""
+    """Give a new room as the API shows it, with its tokens and links.
+
+    `page` is the address of the front page. A browser sends no server what follows the # of a link.
+    """
     room, watch_link = show_room(row), f"{page}#/rooms/{row.id}"
     seats = []
     for player in room.players:

@@ -101,7 +101,7 @@ def resume(branch: Branch) -> bool:
 
 @inlined
 def choose(branch: Branch, options: int) -> int:
-    """A number below `options`. The caller multiplies the branch's chance by that of the choice."""
+    """Choose a number below `options`. The caller multiplies the branch's chance by that of the choice."""
     if options == 1:
         return 0
     if branch.asked >= branch.settled:

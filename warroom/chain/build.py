@@ -65,7 +65,7 @@ class _Store(NamedTuple):
 
 
 def build(start: Start, budget: Budget, pause: Callable[[int, int], None]) -> Chain:
-    """Breadth first. `pause` is told how many states are done, and how many found."""
+    """Build the chain breadth first. `pause` is told how many states are done, and how many are found."""
     start.check_rules()
     table, branch, search = lay_table(start.seating), blank(Branch), blank(_Search)
     search.done = table.players + 1
@@ -114,7 +114,7 @@ def _make_room(store: _Store, search: _Search, meter: WorkMeter) -> None:
 
 
 def _resize(length: int, *arrays: NDArray[Any]) -> None:
-    """In place, so that the old array and the new are never in memory together."""
+    """Resize arrays in place, so that the old and the new are never in memory together."""
     for array in arrays:
         array.resize((length, *array.shape[1:]), refcheck=False)
 
@@ -180,7 +180,7 @@ def _hash_again(store: _Store, search: _Search, meter: WorkMeter) -> None:
 
 @compiled
 def _slot_of(store: _Store, key: Cards) -> int:
-    """Where the key is in the hash table, or else the free slot for it."""
+    """Find the key's slot in the hash table, or else the free slot where it belongs."""
     word = Word(0)
     for number in key:
         word = word * Word(8209) + Word(number)

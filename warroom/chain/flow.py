@@ -51,7 +51,7 @@ class _Flow(NamedTuple):
 
 
 def solve_chain(chain: Chain, pause: Callable[[float], None]) -> Solution:
-    """`pause` is told what share of the work is done."""
+    """Work out a built chain's outcomes and lengths. `pause` is told what share of the work is done."""
     prepare = partial(pause, 0.0)
     endless = endless_states(chain, prepare)
     counts = chain.states, chain.transitions, int(closed_classes(chain, endless).max(initial=0))
@@ -89,7 +89,7 @@ def tidy(number: float) -> float:
 
 
 def endless_states(chain: Chain, pause: Pause) -> Nodes:
-    """Those from which no end can be reached."""
+    """Find the states from which no end of the game can be reached."""
     matrix, can_end = _matrix(chain), np.arange(len(chain.keys)) < chain.deal
     for _ in _turns(chain):
         pause()
@@ -102,7 +102,7 @@ def endless_states(chain: Chain, pause: Pause) -> Nodes:
 
 
 def closed_classes(chain: Chain, endless: Nodes) -> NDArray[np.int64]:
-    """For each endless state, the number, from 1, of the states that it goes round for ever; or else 0."""
+    """Give each endless state the number, from 1, of the closed class that it is in, or 0 for none."""
     if not len(endless):
         return np.zeros(0, np.int64)
     from scipy.sparse.csgraph import connected_components
@@ -127,7 +127,10 @@ def _turns(chain: Chain) -> Iterator[int]:
 
 
 def _rounding_errors(chain: Chain, pause: Pause) -> tuple[float, float]:
-    """The most that one turn, and the last, add to a relative error: a sum of n terms is rounded n times."""
+    """Bound the relative error that rounding adds in one turn, and in the step to an end.
+
+    A sum of n terms is rounded n times.
+    """
     terms = np.zeros(len(chain.keys), np.int64)
     for first in range(0, len(chain.targets), WORK_BETWEEN_PAUSES):
         pause()
@@ -137,7 +140,7 @@ def _rounding_errors(chain: Chain, pause: Pause) -> tuple[float, float]:
 
 
 def _propagate(chain: Chain, endless: Nodes, error_per_turn: float, pause: Callable[[float], None]) -> _Flow:
-    """Until what is left could move the answer by less than rounding does."""
+    """Move the probability on turn by turn, until what is left matters less than rounding does."""
     longest_wait = _longest_wait(chain, endless, partial(pause, 0.0))
     forward, spread = _matrix(chain).T, np.zeros(len(chain.keys))
     spread[chain.deal] = 1
@@ -156,7 +159,10 @@ def _propagate(chain: Chain, endless: Nodes, error_per_turn: float, pause: Calla
 
 
 def _longest_wait(chain: Chain, endless: Nodes, pause: Pause) -> float:
-    """If from every state at least half of the games leave within k turns, then none waits 2k on average."""
+    """Bound the mean number of turns that are left, from any state.
+
+    If from every state at least half of the games leave within k turns, then none waits 2k on average.
+    """
     matrix, stays = _matrix(chain), np.ones(len(chain.keys))
     stays[: chain.deal] = stays[endless] = 0
     turns = _turns(chain)
@@ -167,7 +173,7 @@ def _longest_wait(chain: Chain, endless: Nodes, pause: Pause) -> float:
 
 
 def list_lengths(shares: Chances, unfinished: float) -> tuple[tuple[tuple[int, float], ...], float]:
-    """The distribution and its tail, from the chance of each length and that of all longer ones."""
+    """Give the distribution and its tail, from the chance of each length and that of all longer ones."""
     beyond = np.append(np.cumsum(shares[:0:-1])[::-1], 0) + unfinished
     enough = np.count_nonzero(beyond > SMALLEST_TAIL) + 1
     lengths = np.flatnonzero(shares[:enough])[:MOST_LENGTHS]

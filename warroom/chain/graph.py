@@ -59,7 +59,7 @@ class Graph(NamedTuple):
 
 
 def state_graph(setup: Setup, *, pause: Pause = never_pause) -> Graph:
-    """States in the order in which they were found, then the ends that can be reached."""
+    """Build a setup's graph: its states in the order found, and then the ends that can be reached."""
     start = Start.of(setup)
     chain = build(start, Budget(), lambda done, found: pause())
     endless = endless_states(chain, pause)

@@ -10,7 +10,7 @@ _MOST_PRODUCTS = 600_000  # any deck that is dealt out needs fewer
 
 
 def count_positions(setup: Setup, *, pause: Pause = never_pause) -> int | None:
-    """The orders, by values, of the cards that may be in play, times the ways to cut them into hands.
+    """Count the positions: each order of the values in play, cut into hands in each possible way.
 
     None where holdings take so much of a large deck, and leave so much, that counting would take long.
     """

@@ -73,7 +73,7 @@ class Budget:
         self._hold(start, size, "has grown to", 2 * self.work)
 
     def turns(self, transitions: int) -> Iterator[int]:
-        """Counts the turns of solving, and stops a chain that takes too many."""
+        """Yield the number of each turn of solving, and stop a chain that takes too many."""
         allowed = self.work * _TRANSITIONS_PER_WORK // max(transitions, _LEAST_TRANSITIONS_PER_TURN)
         yield from range(min(allowed, _MOST_TURNS))
         raise TooLargeError(f"This game's chain has not settled after {min(allowed, _MOST_TURNS):,} turns.")
@@ -124,7 +124,10 @@ def estimate(start: Start) -> Size:
 
 
 def _heap_states(start: Start, heaps: int) -> int:
-    """Each rank's copies are shared out among the heaps, but for those still in a hand given in order."""
+    """Count the states where hands are heaps in no order, as the ways to share out each rank's copies.
+
+    Cards that are still in a hand which was given in order are not shared out.
+    """
     copies = start.copies
     left_out = copies.total() - sum(seat.held for seat in start.seats)
     states = prod(comb(count + heaps - 1, count) for count in copies.values())
@@ -140,7 +143,7 @@ def _heap_states(start: Start, heaps: int) -> int:
 
 
 def _heap_branching(start: Start, pickups: Sequence[str], heaps: int) -> tuple[float, float]:
-    """Transitions and branches from an average state: those with no war, with one, with two, and so on."""
+    """Estimate the transitions and branches from an average state, summed over turns of 0, 1, 2 … wars."""
     copies, burnt = sorted(start.copies.values()), max(start.seating.face_downs)
     fighters = len(pickups) if start.rules.war_players == "all" else 2
     # A winner's own cards matter only if they go to a side pile.
@@ -163,18 +166,18 @@ def _heap_branching(start: Start, pickups: Sequence[str], heaps: int) -> tuple[f
 
 
 def _chances_of_holding(copies: int, heaps: int, most: int) -> Series:
-    """That 0, 1, 2 … copies of a rank lie in the heaps where they are wanted, if every sharing is alike."""
+    """Give the chances that 0, 1, 2 … copies of a rank lie in given heaps, if all sharings are as likely."""
     free = np.maximum(copies - np.arange(most), 0)
     return np.cumprod(np.append(1.0, free / (free + heaps - 1)))
 
 
 def _subsets(copies: Iterable[int], heaps: int, size: int) -> float:
-    """How many different lots of this size an average heap can give."""
+    """Estimate how many different sets of `size` cards can be drawn from an average heap."""
     return float(_product((_chances_of_holding(count, heaps, size) for count in copies), size)[size])
 
 
 def _merged(start: Start, pickups: Sequence[str]) -> float:
-    """States for each order of the cards: one for each way to cut it into hands, less what blocks merge."""
+    """Estimate the states for each order of the cards: its cuts into hands, less those that blocks merge."""
     copies, dealt = list(start.copies.values()), sum(seat.held for seat in start.seats)
     cards = sum(copies)
     # block[n] is the mean of 1 / (the orders of n cards that are drawn from the deck).
@@ -197,7 +200,7 @@ def _merged(start: Start, pickups: Sequence[str]) -> float:
 
 
 def _hand(pickup: str, block: Series, pots: Series) -> Series:
-    """What is left of one block, and behind it whatever the pickup adds."""
+    """Estimate the states of one hand by its size: what is left of a block, then what the pickup adds."""
     behind = np.ones(len(block))
     if pickup == "random":
         for cards in range(1, len(block)):
@@ -210,7 +213,7 @@ def _hand(pickup: str, block: Series, pots: Series) -> Series:
 
 
 def _product(factors: Iterable[Sequence[float] | Series], degree: int) -> Series:
-    """Of polynomials, up to this degree."""
+    """Multiply polynomials, and keep the terms up to this degree."""
     product = np.zeros(degree + 1)
     product[0] = 1
     for factor in factors:

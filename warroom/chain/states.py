@@ -98,7 +98,7 @@ class Start:
 
     @property
     def copies(self) -> Counter[int]:
-        """Of each rank that may come into play."""
+        """How many cards of each rank may come into play."""
         return Counter([*self.stock, *(rank for seat in self.seats for rank in seat.hand + seat.pile)])
 
     @property
@@ -115,7 +115,7 @@ class Start:
         return sum(2 + seat.held for seat in self.seats)
 
     def key(self) -> Cards:
-        """The cards before the deal, with the stock as the pile of one more seat."""
+        """Write the state before the deal as a key, with the stock as the cards of one more seat."""
         seats = [*self.seats, Seat(self.stock, in_order=False)]
         return np.array([number for seat in seats for number in _written(seat)], np.int16)
 

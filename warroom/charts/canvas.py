@@ -39,7 +39,7 @@ def render(
     height: float = HEIGHT,
     format: Format,
 ) -> bytes:
-    """`facts` go under the title, and `note` at the foot."""
+    """Make a chart's file from a function that draws its axes. `facts` go under the title, `note` below."""
     from matplotlib.figure import Figure
 
     # Non-breaking spaces keep each fact on one line.
@@ -84,7 +84,7 @@ def _style(axes: "Axes") -> None:
 
 
 def _with_steady_ids(svg: bytes) -> bytes:
-    """matplotlib salts its ids at random, unless a setting of the whole process says otherwise."""
+    """Number an SVG's ids in order. matplotlib makes them random, unless the whole process is set not to."""
     numbers: dict[bytes, int] = {}
 
     def renumber(match: re.Match[bytes]) -> bytes:
@@ -94,7 +94,7 @@ def _with_steady_ids(svg: bytes) -> bytes:
 
 
 def line_style(series: int) -> dict[str, Any]:
-    """32 different lines. Neighbours differ in dashes as well as in colour."""
+    """Give one of 32 line styles. Neighbouring ones differ in their dashes as well as in colour."""
     lap, colour = divmod(series, len(COLOURS))
     return {"color": COLOURS[colour], "linestyle": _DASHES[(series + lap) % len(_DASHES)], "linewidth": 1.8}
 
@@ -115,7 +115,7 @@ def as_shares(axis: "Axis", label: str) -> None:
 
 
 def add_legend(axes: "Axes", labels: Sequence[str], handles: Sequence[Any], *, inside: str = "") -> None:
-    """Beside the plot, unless `inside` names a corner."""
+    """Put a legend beside the plot, or in the corner that `inside` names."""
     place: dict[str, Any] = {"loc": inside} if inside else {"loc": "upper left", "bbox_to_anchor": (1.01, 1)}
     legend = axes.legend(
         handles,
@@ -133,6 +133,6 @@ def add_legend(axes: "Axes", labels: Sequence[str], handles: Sequence[Any], *, i
 
 
 def say(axes: "Axes", message: str) -> None:
-    """Stands in for the data where there is none."""
+    """Write a message in the middle of axes that have no data to show."""
     axes.text(0.5, 0.5, message, transform=axes.transAxes, ha="center", va="center", size=13, color=MUTED)
     axes.set(xticks=[], yticks=[])

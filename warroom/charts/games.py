@@ -74,7 +74,7 @@ def cards_chart(game: "Game", course: Course, *, names: Sequence[str] | None = N
 def odds_chart(
     game: "Game", history: Json, *, know: Know, names: Sequence[str] | None = None, format: Format
 ) -> bytes:
-    """`history` is what `odds_history` gives."""
+    """Draw each seat's chance to win over the turns, from what `odds_history` gives."""
     points = history["points"]
     turns = [point["turn"] for point in points]
     wins = np.array([[_with_bounds(win) for win in point["wins"]] for point in points]).T
@@ -122,7 +122,7 @@ def _facts(game: "Game") -> list[str]:
 def _draw_seats(
     axes: "Axes", turns: list[int], lines: Numbers, labels: list[str], *, bounds: Numbers | None = None
 ) -> dict[str, Any]:
-    """A line for each seat, and the legend. Of many seats, those that did best get the colours."""
+    """Draw a line for each seat, and return the legend. Of many seats, the most successful get a colour."""
     seats = list(range(len(lines)))
     if many := len(seats) > len(COLOURS):
         levels = np.nan_to_num(lines)

@@ -36,7 +36,7 @@ def _drawable() -> frozenset[int]:
 
 
 def legible(name: str) -> str:
-    """On one line, shortened in the middle if long, and with � for what no font has."""
+    """Fit a name on one line: shorten it in the middle if it is long, and put � for what no font has."""
     spaced = " ".join(unicodedata.normalize("NFC", name).split())
     letters = "".join(
         letter if ord(letter) in _drawable() else "�"
@@ -65,7 +65,7 @@ def seat_labels(names: Sequence[str] | None, players: int) -> list[str]:
 
 
 def variant_labels(names: Sequence[str]) -> list[str]:
-    """Numbered, if they could not be told apart otherwise."""
+    """Make the variants' names legible, and number them if they could not otherwise be told apart."""
     labels = [legible(name) for name in names]
     if all(labels) and len(set(labels)) == len(labels):
         return labels

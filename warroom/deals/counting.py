@@ -44,7 +44,7 @@ class _Meter:
 
 
 def count_rows(hands: Sequence[OpenHand], stock: Counter[int], *, pause: Pause = never_pause) -> int:
-    """What no hand draws is left out.
+    """Count the distinct deals of these hands. Cards of the stock that no hand draws are left out.
 
     Some places are first marked for the named ranks. The free ones can then be filled from the stock in
     free! / Π (copies − those marked or left out)! ways, and the sums below are of that times Π copies!.
@@ -76,7 +76,7 @@ def _orders(cards: Counter[int]) -> int:
 def _mark_named_ranks(
     hands: Sequence[OpenHand], ranks: list[int], stock: Counter[int], spare: int, meter: _Meter
 ) -> dict[tuple[int, int], int]:
-    """The ways to do so, by the places that stay free and the cards that are still to be left out.
+    """Count the ways to deal the ranks that hands name, by the places and the spare cards that remain.
 
     By inclusion and exclusion: the hands with at least n of a rank are counted by marking n + extra places
     for it, with the weight (−1)^extra · C(n + extra − 1, extra). So a rank concerns only hands that name it.

@@ -24,7 +24,10 @@ Counts = NDArray[np.int64]
 
 
 def count_deals(setup: Setup, *, pause: Pause = never_pause) -> int:
-    """Raises SetupError where many holdings draw on a deck in so many ways that counting would take long."""
+    """Count a setup's distinct deals.
+
+    Raises SetupError where many holdings draw on a deck in so many ways that counting would take long.
+    """
     hands, stock = _open_hands(setup)
     return count_rows(list(hands.values()), stock, pause=pause)
 
@@ -71,7 +74,7 @@ def _by_rank(setup: Setup, cards: tuple[Card, ...]) -> defaultdict[int, list[Car
 
 
 def _open_hands(setup: Setup) -> tuple[dict[int, OpenHand], Counter[int]]:
-    """The hands that can lie in more than one way, by seat, and the stock."""
+    """Give the hands that can lie in more than one order, by seat, and the stock."""
     rank = setup.order.ranks
     hands = {}
     for seat, share in enumerate(setup.shares):
@@ -173,7 +176,7 @@ def _step_through(row: Cards, places: Counts, supply: Counts, deals: Cards) -> N
 
 @inlined
 def _take(supply: Counts, seat: int, rank: int) -> None:
-    """A seat's count of a rank goes below zero by the cards that it has drawn."""
+    """Take a card for a seat. Its count of that rank goes below zero for each one drawn from the stock."""
     supply[seat, rank] -= 1
     if supply[seat, rank] < 0:
         supply[seat, -1] -= 1
@@ -190,7 +193,7 @@ def _put_back(supply: Counts, seat: int, rank: int) -> None:
 
 @inlined
 def _lowest_from(supply: Counts, seat: int, rank: int) -> int:
-    """The first rank from this one on that the seat can lay, or the number of ranks."""
+    """Find the first rank from this one on that the seat can take, or else give the number of ranks."""
     may_draw = supply[seat, -1] > 0
     while rank < supply.shape[1] - 1 and supply[seat, rank] <= 0 and not (may_draw and supply[-1, rank]):
         rank += 1

@@ -130,7 +130,10 @@ def _sampled(players: int, seats: tuple[int, ...], tally: Tally, horizon: int) -
     samples, unfinished = tally.games, statuses["turn_limit"]
 
     def chance(count: int, undecided: int = unfinished) -> Json:
-        """An unfinished future may yet go any way, so the upper bound counts them all in."""
+        """Give a count's probability.
+
+        Its upper bound counts in the unfinished futures, which may yet go any way.
+        """
         low, high = share(count, samples)["ci95"][0], share(count + undecided, samples)["ci95"][1]
         return {"probability": count / samples, "ci95": [low, high]}
 

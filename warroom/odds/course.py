@@ -188,7 +188,7 @@ def _follow(
 
 @inlined
 def _note_counts(table: Table, watch: _Watch, held: _Log, leads: _Log) -> None:
-    """The lead is with whoever last held more cards than anybody else."""
+    """Log the seats' cards, and any change of the lead, which is with whoever last held the most alone."""
     line = _next_line(held)
     if line >= 0:
         held.lines[line, 0] = table.turn
@@ -217,7 +217,7 @@ def _note(log: _Log, turn: int, first: int, second: int, third: int) -> None:
 
 @compiled
 def _next_line(log: _Log) -> int:
-    """Count one more, and give the line to write it on, or -1."""
+    """Count one more entry, and give the line to write it on, or -1 if it is not kept."""
     log.count += 1
     if (log.count - 1) & (log.stride - 1):
         return -1

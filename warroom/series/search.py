@@ -84,7 +84,7 @@ class Condition(NamedTuple):
     number: float
 
     def holds(self, found: Found) -> Flags:
-        """An empty cell differs from every value, and is neither less nor more."""
+        """Tell which games meet the condition. An empty cell meets only `!=`."""
         holds: Flags = _RELATIONS[self.relation](found.numbers(self.column), self.number)
         if (nulls := found.nulls(self.column)) is not None:
             holds[nulls] = self.relation == "!="

@@ -29,7 +29,7 @@ def next_size(size: int, seconds: float, wanted_seconds: float) -> int:
 def in_chunks(
     compute: Compute[Part], indexes: range, *, first_size: int, threads: int
 ) -> Generator[tuple[int, Part]]:
-    """Yield the part of each chunk, in order, with the index at which it stos. Close this to stop."""
+    """Yield the part of each chunk, in order, with the index at which it stops. Close this to stop."""
     stopped = threading.Event()
 
     def pause() -> None:

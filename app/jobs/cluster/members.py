@@ -46,12 +46,15 @@ class Member:
         return self._gone.done()
 
     def dismiss(self) -> None:
-        """Its calls are lost. If the scheduler still lists it, it joins anew."""
+        """Give this worker up, and with it its calls. If the scheduler still lists it, it joins anew."""
         self.is_ready = False
         self._gone.cancel()
 
     def load(self) -> tuple[float, float]:
-        """Of two that are as busy, the one that got its work first will be free first."""
+        """Give a key that sorts the least busy worker first.
+
+        Of two that are as busy, the one that got its work first will be free first.
+        """
         return self._calls / self.threads, self._called_at
 
     async def vet(self) -> None:
@@ -70,7 +73,7 @@ class Member:
             self.is_ready = True
 
     async def call(self, function: Callable[..., Value], *arguments: Any) -> Value:
-        """The function gets its task's key first."""
+        """Run a function on this worker. Its first argument is the key of its task."""
         if self._client.status != "running":
             raise LostError
         key = f"warroom-{secrets.token_hex(16)}"

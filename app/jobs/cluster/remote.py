@@ -17,7 +17,10 @@ from warroom.warming import warm_up
 
 @cache
 def edition() -> str:
-    """Workers must share the engine to give the same games, and the release to read the same pickles."""
+    """Name the engine and the release that this process runs.
+
+    Workers must share the engine to give the same games, and the release to read the same pickles.
+    """
     return f"engine version {ENGINE_VERSION} of warroom {version('warroom')}"
 
 
@@ -29,7 +32,7 @@ def prepare(key: str, wanted: str) -> str:
 
 
 def compute(key: str, wanted: str, task: bytes) -> bytes:
-    """The pickle of the task's value, or of its exception. What is raised here is never the task's fault."""
+    """Run a task, and pickle its value or its exception. So an error raised here is never the task's own."""
     if edition() != wanted:
         raise RuntimeError(f"Another worker, with {edition()}, has taken this address.")
     run: Callable[[Pause], Any] = pickle.loads(task)

@@ -130,7 +130,7 @@ class DaskWorkers:
             await asyncio.sleep(POLL_SECONDS)
 
     async def _follow(self) -> None:
-        """Until the scheduler is lost."""
+        """Connect to the scheduler, and keep track of its workers until it is lost."""
         # Dask backs off between tries, so a short timeout here is what makes a return quick.
         client = Client(self._address, asynchronous=True, set_as_default=False, name="warroom", timeout=3)
         try:
@@ -151,7 +151,10 @@ class DaskWorkers:
                 await asyncio.wait_for(client.close(), CLOSE_SECONDS)
 
     def _living(self, listed: Json) -> Json:
-        """Those that still beat. `last_seen` is by the scheduler's clock, so only its changes count."""
+        """Keep the listed workers whose heartbeats still arrive.
+
+        Those that still beat. `last_seen` is by the scheduler's clock, so only its changes count.
+        """
         now = time.monotonic()
         beats = [
             (address, each["last_seen"]) for address, each in listed.items() if each["status"] == "running"

@@ -23,7 +23,7 @@ def group(*children: str, **attributes: str) -> str:
 
 
 def both_ways(name: str, *children: str) -> str:
-    """The children, and the same again for the player across the table."""
+    """Draw the children, and the same again upside down for the player across the table."""
     return group(*children, id=name) + use(name, transform="rotate(180 250 350)")
 
 

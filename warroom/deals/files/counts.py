@@ -7,7 +7,7 @@ from warroom.notation import parse_card
 
 
 def as_count(text: str) -> int | None:
-    """The number that `text` is, unless it is anything else."""
+    """Read text as a plain number, or give None if it is anything else."""
     card = parse_card(text)
     return card.value if card and str(card).isdigit() else None
 
@@ -19,7 +19,7 @@ def numbers_in(line: Line) -> list[int]:
 
 
 def counted_hands(lines: Sequence[Line]) -> list[list[Line]] | None:
-    """The hands, if each starts a line with its count, and ends at the end of that line or a later one."""
+    """Read hands that each begin a line with their count and finish at a line's end, or give None."""
     hands, rows = [], (line.words() for line in lines)
     for row in rows:
         count, words = as_count(row[0].text) if row else None, row[1:]

@@ -140,7 +140,7 @@ def _columns(request: Request) -> list[Seat]:
 
 
 def _deck(request: Request) -> list[Seat]:
-    """All the cards in one seat. They are dealt once they have been read."""
+    """Read the file as one deck. All its cards go to one seat, and are dealt once they have been read."""
     lines, top = request.lines, request.lines[0]
     words = joined(lines).words()
     if not request.named and (doubt := _may_be_hands(request, words)):
@@ -179,7 +179,7 @@ def _may_be_hands(request: Request, words: Sequence[Line]) -> str | None:
 
 
 def _seats(hands: Sequence[Line]) -> list[Seat]:
-    """A seat for each hand: all of them with a name first, or none."""
+    """Make a seat of each hand. Either all the hands begin with a name, or none does."""
     _check_players(hands)
     separator = main_separator(hands)
     split = [split_name(hand._replace(text=unbracketed(hand.text)), separator) for hand in hands]
@@ -215,7 +215,7 @@ def _check_players(hands: Sequence[Line]) -> None:
 
 
 def _first_with_a_gap(lines: Sequence[Line]) -> Line | None:
-    """A gap is a lost card, or a sign that the hands run down the columns."""
+    """Find the first line with an empty cell, which is a lost card or a sign that hands run down columns."""
     separator = main_separator(lines)
     rows = [list(line.cells(separator)) for line in lines]
     if all(len(row) == 1 for row in rows):

@@ -44,7 +44,7 @@ class Line(NamedTuple):
         return SetupError(f"On line {self.number}, {message}", code)
 
     def words(self) -> list["Line"]:
-        """What should each be a card, without any brackets round them all."""
+        """Split the line into the words that should each be a card, less any brackets round them all."""
         parts = enumerate(unbracketed(self.text).split("\n"), self.number)
         return [Line(number, word) for number, part in parts if part for word in split_cards(part)]
 
@@ -83,7 +83,7 @@ def read_lines(text: str) -> list[Line]:
 
 
 def _without_ruled_lines(lines: list[Line]) -> list[Line]:
-    """One that stands amid bare cards may be all that parts two hands or two games, and is refused."""
+    """Drop ruled lines. One amid bare cards is refused, since it may part two hands or two games."""
     kept: list[Line] = []
     amid_cards: list[Line] = []
     ruled = None
@@ -108,7 +108,7 @@ def _starts_with_a_card(line: Line) -> bool:
 
 
 def _assignments_as_names(lines: list[Line]) -> list[Line]:
-    """`left = [6, 5]` as `left: [6, 5]`. It takes two to be hands, since `seed = 5` may be a title."""
+    """Rewrite `left = [6, 5]` as `left: [6, 5]`, if there are two: a lone `seed = 5` may be a title."""
     sign = _ASSIGNED if all(_ASSIGNED.search(line.text) for line in lines) else _ASSIGNED_LIST
     found = [0 if ":" in line.text else len(sign.findall(line.text)) for line in lines]
     if sum(found) < 2:
@@ -140,7 +140,7 @@ def joined(lines: Sequence[Line]) -> Line:
 
 
 def main_separator(lines: Sequence[Line]) -> str:
-    """The one on most lines. Where that is a semicolon or a tab, a name may have a comma in it."""
+    """Find the separator that most lines have. If it is a semicolon or a tab, a name may hold a comma."""
     texts = [_QUOTED.sub("_", line.text).strip(BLANK) for line in lines]
     return max(SEPARATORS, key=lambda mark: sum(mark in text for text in texts))
 

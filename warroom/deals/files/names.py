@@ -127,7 +127,10 @@ def may_be_spaced_names(title: Line, columns: int) -> bool:
 
 
 def _is_header(first: Line, below: Sequence[Line]) -> bool:
-    """One row that fits under the names is enough: a stray cell must not turn them into a title."""
+    """Tell whether the first line has names above the columns of cards.
+
+    One row that fits under the names is enough: a stray cell must not turn them into a title.
+    """
     names = first.cells()
     rows = (line for line in below if line.padded or any(mark in line.text for mark in SEPARATORS))
     return len(names) > 1 and any(max(row.cells(), default=0) <= max(names) for row in rows)
@@ -139,7 +142,7 @@ def _looks_like_a_card(word: str) -> bool:
 
 
 def _is_prose(word: str) -> bool:
-    """A real word, which no slip of the finger makes from a card."""
+    """Tell whether this is a real word, and not a card with a typing mistake."""
     letters = sum(1 if char.isascii() else 2 for char in word[:MAX_NAME] if char.isalpha())
     return (
         letters >= 3
@@ -150,5 +153,8 @@ def _is_prose(word: str) -> bool:
 
 
 def _nearly_a_rank(word: str, cutoff: float) -> bool:
-    """0.85 finds Kng and Qeen. 0.75 finds Kign too, and with it names such as Nina."""
+    """Tell whether a word is a misspelt rank, by a `cutoff` of likeness.
+
+    0.85 finds Kng and Qeen. 0.75 finds Kign too, and with it names such as Nina.
+    """
     return bool(get_close_matches(word[:MAX_NAME].lower(), [*RANK_WORDS, "joker"], n=1, cutoff=cutoff))
