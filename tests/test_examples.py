@@ -15,7 +15,8 @@ SERVICE = re.compile(r"(http://)?(localhost|127\.0\.0\.1):8000")
 ANSWERS = {
     "who_wins.py": r"Ann wins \d+\.\d% of the time\nBob wins",
     "four_aces.py": r"hand of 4 win 8[01]\.\d% of games",
-    "bedtime.py": r"\A32 cards (.*\n){4}one card down",
+    "bedtime.py": r"\Aone pass.*\nfirst to three.*\ncount at turn 100.*\n32 cards (.*\n){4}one card down",
+    "distinct_cards.py": r"Wrote distinct-cards.svg",
     "pickup.py": r"high_first +\+1\d\.\d% \(.*\): better",
     "room.py": r"#/rooms/\w+\n\w+ wins after \d+ turns",
     "data_and_curve.py": r"Wrote games.csv and survival.png",
@@ -28,6 +29,12 @@ def test_an_example_answers_its_question(server, tmp_path, name):
     command = [sys.executable, ROOT / "examples" / name]
     ran = subprocess.run(command, cwd=tmp_path, env=environment, capture_output=True, text=True)
     assert re.search(ANSWERS[name], ran.stdout), ran.stdout + ran.stderr
+    if name == "distinct_cards.py":
+        rows = re.findall(r"(?m)^ *(\d+) +\d+ +(\S+) \((\S+) to (\S+)\)", ran.stdout)
+        assert len(rows) == 13
+        for cards, mean, low, high in (map(float, row) for row in rows):
+            assert abs(mean - (cards / 2) ** 2) <= high - low  # about four standard errors
+        assert "by deck.ranks" in (tmp_path / "distinct-cards.svg").read_text(encoding="utf-8")
     if name == "data_and_curve.py":
         assert (tmp_path / "games.csv").read_text().count("\n") == 100_001
         assert (tmp_path / "survival.png").read_bytes().startswith(b"\x89PNG")
@@ -42,9 +49,10 @@ def curl_requests(page):
                 yield shlex.split(arguments)
 
 
+PAGES = sorted([ROOT / "README.md", ROOT / "examples/README.md", *ROOT.glob("docs/*.md")])
 REQUESTS = {
     page.relative_to(ROOT).as_posix(): requests
-    for page in sorted([ROOT / "README.md", *ROOT.glob("docs/*.md")])
+    for page in PAGES
     if (requests := list(curl_requests(page.read_text(encoding="utf-8"))))
 }
 
@@ -83,3 +91,15 @@ def test_every_request_on_a_page_succeeds(server, tmp_path, page):
     finally:
         for address in made:
             server.api.delete(address)
+
+
+@pytest.mark.parametrize("page", PAGES, ids=lambda page: page.relative_to(ROOT).as_posix())
+def test_every_link_leads_to_a_file_and_its_heading(page):
+    for path, heading in re.findall(r"\]\((?!http)([^)#]*)#?([^)]*)\)", page.read_text(encoding="utf-8")):
+        target = page.parent / path if path else page
+        assert target.exists(), path
+        if heading:
+            titles = re.findall(r"(?m)^#+ (.*)", target.read_text(encoding="utf-8"))
+            assert heading in [re.sub(r"[^\w -]", "", title).lower().replace(" ", "-") for title in titles], (
+                path
+            )

@@ -33,6 +33,23 @@ def without_intervals(result):
     return list(map(without_intervals, result)) if isinstance(result, list) else result
 
 
+def assert_added_fields_are_filled_in(api):
+    """The first release knew one way to win, and kept no count by strength."""
+    for game in read_all(api, "/v1/games"):
+        won_by = ok(api.get(f"/v1/games/{game['id']}"))["won_by"]
+        assert won_by == ("last_player" if game["status"] == "won" else None)
+    results = []
+    for plural in ("simulations", "comparisons"):
+        for job in read_all(api, f"/v1/{plural}"):
+            result = finish_job(api, f"/v1/{plural}/{job['id']}")["result"]
+            results += [each["result"] for each in result["variants"]] if "variants" in result else [result]
+            chart = "means" if "variants" in result else "strength"
+            api.get(f"/v1/{plural}/{job['id']}/charts/{chart}.svg").raise_for_status()
+    for result in results:
+        assert result["won_by"]["last_player"] == result["outcomes"]["won"]
+        assert (result["won_by"]["wars"]["count"], result["by_strength"]) == (0, None)
+
+
 @pytest.mark.parametrize("dump", DUMPS, ids=lambda dump: dump.stem)
 def test_it_reads_the_same_and_goes_on(dump, tmp_path, start_server):
     with closing(sqlite3.connect(tmp_path / "warroom.db")) as database:
@@ -41,6 +58,9 @@ def test_it_reads_the_same_and_goes_on(dump, tmp_path, start_server):
 
     for address, then in json.loads(dump.with_suffix(".json").read_text(encoding="utf-8")).items():
         assert kept(ok(api.get(address)), then) == then, address
+
+    if dump.stem == "1.0":
+        assert_added_fields_are_filled_in(api)
 
     games = read_all(api, "/v1/games", status="active")
     assert games

@@ -156,6 +156,14 @@ def test_a_client_that_hangs_up_stops_even_a_long_game(server, api):
     eventually(lambda: is_idle(server), seconds=5)
 
 
+@pytest.mark.parametrize("query", ["where=turns>1000000", "sort=-turns"])
+def test_a_client_that_hangs_up_stops_a_search_that_has_found_nothing_yet(server, api, query):
+    address = stored_as(server, simulate(api, games=1), total=10**10, completed=10**10)
+    with pytest.raises(httpx.ReadTimeout):
+        api.get(f"{address}?{query}&limit=10", timeout=0.5)
+    eventually(lambda: is_idle(server), seconds=5)
+
+
 def test_stalled_clients_starve_nobody_and_a_stop_leaves_no_file_looking_whole(start_server):
     server = start_server(threads=1, max_exports=1)
     api = server.api
