@@ -15,7 +15,7 @@ SERVICE = re.compile(r"(http://)?(localhost|127\.0\.0\.1):8000")
 ANSWERS = {
     "who_wins.py": r"Ann wins \d+\.\d% of the time\nBob wins",
     "four_aces.py": r"hand of 4 win 8[01]\.\d% of games",
-    "bedtime.py": r"\Aone pass.*\nfirst to three.*\ncount at turn 100.*\n32 cards (.*\n){4}one card down",
+    "bedtime.py": r"\Aone pass.*\nfirst to three.*\n32 cards.*\ncount at turn 100(.*\n){4}one card down",
     "distinct_cards.py": r"Wrote distinct-cards.svg",
     "pickup.py": r"high_first +\+1\d\.\d% \(.*\): better",
     "room.py": r"#/rooms/\w+\n\w+ wins after \d+ turns",
