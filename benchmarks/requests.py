@@ -92,7 +92,7 @@ def against_the_plain_service(server: Server) -> None:
     with plain_service() as plain:
         deal, turn = one_client(Target.of(server), "/v1/games")
         create, advance = one_client(plain, "/notes")
-        took = medians({"deal": deal, "create": create, "turn": turn, "advance": advance}, 9)
+        took = medians({"deal": deal, "create": create, "turn": turn, "advance": advance}, 7)
     for label, ours, theirs in (("dealing a game", "deal", "create"), ("playing a turn", "turn", "advance")):
         figures = f"{1000 * took[ours]:.2f} ms, {took[ours] / took[theirs]:.2f}x the plain service's"
         show(label, f"{figures} {1000 * took[theirs]:.2f} ms")
@@ -130,7 +130,7 @@ def in_a_crowd(name: str, servers: Sequence[Server]) -> None:
             "one": on_one_game(targets[:1], cards=cards, clients=CLIENTS),
             "two": on_one_game(targets, cards=cards, clients=CLIENTS),
         }
-        alone, one, two = medians(measures, 5).values()
+        alone, one, two = medians(measures, 3).values()
         crowded = f"{CLIENTS} clients {one / alone:.2f}x, across two processes {two / alone:.2f}x"
         show(f"{name}, a turn with {cards:,} cards", f"alone {1000 * alone:.1f} ms; {crowded}")
 
