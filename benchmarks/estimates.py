@@ -11,7 +11,7 @@ from warroom.rules import Rules, ShortHand
 from warroom.shuffled.costs import exact_cut, projected_cut
 from warroom.shuffled.deals import Deal, Rank
 from warroom.shuffled.exact import Exact
-from warroom.shuffled.projected import ROUNDS, ROUNDS_COMPARED, Projection, estimate_error
+from warroom.shuffled.projected import ROUNDS, Projection, estimate_error, may_stop
 from warroom.shuffled.threads import using_threads
 
 HANDS = ("random", "top rank", "a third", "low cards", "all known")
@@ -57,7 +57,7 @@ def compare(deal: Deal, rules: Rules, rounds: int = len(ROUNDS)) -> Iterator[Com
         projection, found = Projection(deal, rules, projected_cut(deal.copies), threads), []
         for round_ in ROUNDS[:rounds]:
             found.append(projection.solve(*projection.choose_functions(round_, _ignore), _ignore))
-            if len(found) >= ROUNDS_COMPARED:
+            if may_stop(deal, ROUNDS[: len(found)]):
                 error = max(abs(one - other) for one, other in zip(found[-1].shown, true.shown, strict=True))
                 yield Comparison(estimate_error(found), error)
 

@@ -8,9 +8,9 @@ from warroom.shuffled.costs import Cost, count_states, distribution_cost, exact_
 from warroom.shuffled.deals import Deal, whole_deals
 from warroom.shuffled.projected import (
     ROUNDS,
-    ROUNDS_COMPARED,
     SIZES_ALONE,
     Round,
+    may_stop,
 )
 
 _MOST_DEALS = 200
@@ -52,7 +52,7 @@ def make_plan(deal: Deal, rules: Rules, limit: Cost) -> Plan | None:
     if max(deal.copies) == 1 and not deal.has_holdings:
         choices: list[tuple[Round, ...]] = [SIZES_ALONE]
     else:
-        choices = [ROUNDS[:count] for count in range(len(ROUNDS), ROUNDS_COMPARED - 1, -1)]
+        choices = [ROUNDS[:count] for count in range(len(ROUNDS), 0, -1) if may_stop(deal, ROUNDS[:count])]
     for rounds in choices:
         if fits(projection_costs(largest, rules, rounds) * len(deals)):
             # Too few rounds give too few digits to be worth the time saved.

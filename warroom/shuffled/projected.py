@@ -103,6 +103,16 @@ class Projection:
         return sorted(_directions(of, gram), key=lambda direction: (direction.degree > 0, -direction.weight))
 
 
+def may_stop(deal: Deal, rounds: Sequence[Round]) -> bool:
+    """Whether the error can be estimated after these rounds.
+
+    A holding can matter all game long: with no card face down, four aces are never lost. It takes a
+    polynomial of degree 4 to tell four from fewer, and every round short of that may be wrong alike.
+    """
+    sees_holdings = not deal.has_holdings or rounds[-1].high_degree >= max(deal.copies)
+    return len(rounds) >= ROUNDS_COMPARED and sees_holdings
+
+
 def courses_that_matter(copies: tuple[int, ...], rules: Rules) -> Courses:
     """All but those with so many wars that no digit of a projected answer could depend on them."""
     return up_to(list_courses(copies, rules), likely_wars(copies, _RAREST_WAR))
