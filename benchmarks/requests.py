@@ -16,6 +16,7 @@ from pydantic_core import from_json, to_json
 from benchmarks.harness import Json, heading, medians, serving, show
 from tests.support.postgres import Postgres
 from tests.support.servers import Server, eventually, free_port
+from warroom.warming import warm_up
 
 CLIENTS = 50
 # No classic game is over in fewer turns, but for one in many thousands.
@@ -137,6 +138,7 @@ def in_a_crowd(name: str, servers: Sequence[Server]) -> None:
 
 def main() -> None:
     heading("Requests: the server's processor time; a refusal or a lost turn would stop this")
+    warm_up(everything=True)  # or the servers would compile while they are measured
     with serving() as first, serving(database_url=first.settings["database_url"]) as second:
         against_the_plain_service(first)
         in_a_crowd("SQLite", [first, second])

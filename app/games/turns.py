@@ -5,6 +5,7 @@ from collections.abc import Iterable
 
 from sqlalchemy import Connection
 
+from app.compiler import is_compiling
 from app.context import Context
 from app.errors import ConflictError
 from app.games import history, storage
@@ -83,8 +84,10 @@ class _Play:
             self._game, self.turns = restore(self._context, row, pause=never_pause), []
         game, goal = self._game, self._goal()
         deadline = time.thread_time() + MAX_SECONDS_LOCKED
+        # On a first start, any turn may have to wait for the compiler.
+        most = 0 if is_compiling(everything=False) else MAX_TURNS_LOCKED
         while game.status == "active" and game.turn < goal:
-            if goal - game.turn > MAX_TURNS_LOCKED or time.thread_time() > deadline:
+            if goal - game.turn > most or time.thread_time() > deadline:
                 raise _TooFarError
             self.turns.append(show_turn(game.play_turn()))
             self._snapshots |= history.snapshot_if_due(game)
