@@ -81,7 +81,10 @@ def cards_in(laid: LaidInView) -> int:
 
 
 def standing_of(game: Game) -> Standing:
-    return Standing.model_validate(game.to_json())
+    position = game.to_json()
+    if "aside" in game.setup.rules.pickups(1):
+        position["players"] = [player | {"aside": len(player["pile"])} for player in position["players"]]
+    return Standing.model_validate(position)
 
 
 def _verdict(turn: Turn) -> Verdict:

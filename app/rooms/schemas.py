@@ -70,6 +70,9 @@ class RoomPlayer(Output):
     count: int = Field(description="Cards in hand and pile, not counting those on the table.")
     out_at: int | None = Field(description="The turn that put the player out, or 0 if dealt nothing.")
     wars_won: int | None = Field(description="The wars won so far, or null without `wars_to_win`.")
+    aside: int | None = Field(
+        default=None, description="How many of their cards the `aside` pickup has set aside. Null without it."
+    )
     robot: bool = Field(default=False, description="Whether the seat flips by itself.")
 
 

@@ -27,7 +27,8 @@ def check_ending(api, room, setup):
     for name in room.keys() & expected.keys() - {"id", "created_at", "players"}:
         assert room[name] == expected[name], name
     for shown, player in zip(room["players"], expected["players"], strict=True):
-        assert shown.items() - {("robot", shown["robot"])} <= {
+        assert shown["aside"] == (len(player["pile"]) if "aside" in room["rules"]["pickup"] else None)
+        assert shown.items() - {(name, shown[name]) for name in ("robot", "aside")} <= {
             (name, value) for name, value in player.items() if name not in ("hand", "pile")
         }
     assert room["battle"] == expected["turn"] + expected["wars"]

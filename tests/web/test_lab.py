@@ -101,7 +101,7 @@ def test_a_tiny_deck_is_solved_and_a_large_one_refused(open_page, api):
     expect_drawn(page.get_by_role("img", name="The state graph"))
 
     page.get_by_label("Ranks").fill("13")
-    page.get_by_label("Suits").fill("4")
+    page.get_by_label("Suits", exact=True).fill("4")
     press(page, "Solve")
     expect(page.locator('[data-loc="deck"] > .error')).to_contain_text("Lower “Ranks” or “Suits”")
 

@@ -47,7 +47,7 @@ def test_the_form_asks_for_the_run_on_show(page, api):
 
 def test_a_chosen_deck_stays_from_tab_to_tab(page):
     page.goto("/#/lab")
-    ranks, suits = page.get_by_label("Ranks"), page.get_by_label("Suits")
+    ranks, suits = page.get_by_label("Ranks"), page.get_by_label("Suits", exact=True)
     for tab, usual in [("Solve", "4"), ("Simulate", "13")]:
         page.get_by_role("radio", name=tab).check()
         expect(ranks).to_have_value(usual)

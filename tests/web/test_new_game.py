@@ -2,7 +2,6 @@ import os
 
 from playwright.sync_api import expect
 
-from tests.support.calls import ok
 from tests.web.browsing import (
     drop_file,
     expect_counts,
@@ -12,14 +11,13 @@ from tests.web.browsing import (
     press,
     sit_down,
 )
-from warroom.deals.files import read_deal
 
 MARKUP = "<img src=x onerror=alert(1)>"
 
 
 def test_the_form_deals_what_was_asked_and_names_stay_text(open_page, api):
     page = open_page(refusals=[422])
-    open_dialog(page, "House rules", "Deck and seed")
+    open_dialog(page, "Deck and seed")
     press(page, "Add a player")
     page.get_by_label("Player 1").fill(MARKUP)
     page.get_by_label("Rules", exact=True).select_option("Bicycle")
@@ -53,6 +51,15 @@ def test_a_bad_deal_file_is_refused_beside_its_field(open_page):
     press(page, "Deal")
     expect_counts(page, [3, 2])
     expect(page.locator(".seat .name")).to_have_text(["Ann", "Player 2"])
+
+
+def test_the_top_card_may_be_written_last(page, api):
+    open_dialog(page, "Bring your own deal")
+    page.get_by_label("Paste the hands").fill("K 5\n2 9 3")
+    page.get_by_label("The last card of each hand").check()
+    press(page, "Deal")
+    expect_counts(page, [2, 3])
+    assert on_show(page, api, "games")["setup"]["hands"] == [["5", "K"], ["3", "9", "2"]]
 
 
 def test_a_dropped_file_is_dealt_in_any_encoding(page, api):
@@ -149,12 +156,7 @@ def test_a_note_on_a_deal_file_can_be_followed_on_the_page(open_page, api):
     page = open_page(refusals=[422])
     open_dialog(page, "Bring your own deal")
     hands = page.get_by_label("Paste the hands")
-    text = "6\n0 2 4\n5 1 3"
-    # The reply is the service's, with the library's notes where it has none of its own.
-    read_as = {"layout": "lines", "notes": read_deal(text.encode()).notes}
-    reply = {"read_as": read_as} | ok(api.post("/v1/games", files={"file": text.encode()}), 201)
-    page.route("**/v1/games?*", lambda route: route.fulfill(status=201, json=reply), times=1)
-    hands.fill(text)
+    hands.fill("6\n0 2 4\n5 1 3")
     press(page, "Deal")
     expect_counts(page, [1, 3, 3])
     expect(page.locator("#notice")).to_contain_text(

@@ -179,13 +179,14 @@ def test_the_verdict_says_why_a_low_card_wins_and_outlasts_the_ending(page, api)
     sit_down(page, api, hands=["9", "9", "5", "5", "3 6"], rules="art-of-war")
     press(page, "To the end")
     expect_headline(page, "Player 5 wins the game!")
-    expect(page.locator("#last-turn")).to_contain_text(
+    expect(page.locator("#caption-note")).to_contain_text(
         "too few cards to fight. So the 3 is the best card left."
     )
 
     sit_down(page, api, hands=["2 5", "A 6"], rules="pyanitsa")
     press(page, "Flip")
-    expect(page.locator("#detail")).to_have_text("The 2 beats the ace, as the lowest card beats the highest.")
+    expect(page.locator("#detail")).to_have_text("The 2 beats the ace.")
+    expect(page.locator("#caption-note")).to_have_text("The lowest card beats the highest.")
 
 
 def test_play_again_deals_anew_however_fast_it_is_pressed(page, api):

@@ -29,7 +29,7 @@ export const isUp = () =>
 export const cardPicture = (card) => `v1/cards/${encodeURIComponent(card)}.svg`;
 
 async function send(path, { method = "GET", query = {}, body, signal, token } = {}) {
-  const given = Object.entries(query).filter(([, value]) => value !== undefined);
+  const given = Object.entries(query).filter(([, value]) => value != null);
   const address = `v1/${path}${given.length ? `?${new URLSearchParams(given)}` : ""}`;
   const isJson = body && !(body instanceof FormData);
   for (;;) {
@@ -57,6 +57,13 @@ export const get = (path, query, signal) => send(path, { query, signal }).then(j
 export const post = (path, body, query) => send(path, { method: "POST", body, query }).then(json);
 export const remove = (path) => send(path, { method: "DELETE" });
 export const postForBlob = async (path, body) => (await send(path, { method: "POST", body })).blob();
+
+/** The rows of an export. */
+export async function getRows(path, query, signal) {
+  const reply = await send(path, { query: { ...query, format: "ndjson" }, signal });
+  const lines = (await reply.text().catch(lostContact)).split("\n");
+  return lines.filter(Boolean).map((line) => JSON.parse(line));
+}
 
 /** `get` and `post` with a seat's token, if there is one, in place of the key. */
 export const withToken = (token) => ({

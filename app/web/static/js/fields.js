@@ -69,7 +69,7 @@ const labelOf = (place) => place.querySelector(":scope > label")?.textContent;
 /** Of several errors, the one that is shown last gets the focus. */
 function showError(place, message) {
   const error = place.querySelector(":scope > .error");
-  const control = place.querySelector(":scope > :is(input, select, textarea)");
+  const control = place.querySelector(":scope > label")?.control;
   error.textContent = `${message} ${error.textContent}`.trim();
   for (let fold = place.closest("details"); fold; fold = fold.parentElement.closest("details"))
     fold.open = true;

@@ -1,5 +1,7 @@
 // The API writes its refusals for scripts. These say the same, and name the controls that the page has.
 
+import { optionNamed } from "./rules.js";
+
 /** Each gets the quoted label of the control at fault, if there is one, and may leave the message be. */
 const BY_CODE = {
   key_required: () => "This service asks for its API key.",
@@ -13,6 +15,8 @@ const BY_CODE = {
   too_many_deals: () =>
     "There are too many deals to play them all. Lower “Ranks” or “Suits”, or untick “Play every deal once instead”.",
   graph_too_large: () => "This graph is too large to draw. Try four or five cards.",
+  unsupported_rule: (control) =>
+    control && `Solve cannot follow this choice of ${control}. Change it, or choose Simulate.`,
   bad_hands: (control, loc) =>
     loc.at(-1) === "size" &&
     control &&
@@ -21,7 +25,10 @@ const BY_CODE = {
 
 const raised = (digits) => [...digits].map((digit) => "⁰¹²³⁴⁵⁶⁷⁸⁹"[digit]).join("");
 
+const labelled = (said, name) => (optionNamed(name) ? `“${optionNamed(name).label}”` : said);
+
 const PHRASES = [
+  [/\b(?:a |rules\.)?([a-z]+_[a-z_]+)\b(?![.=]\w)/g, labelled],
   [/(?<=\d)(?:e\+| × 10\^)(\d+)/g, (_, power) => ` × 10${raised(power)}`],
   [/^Variant\b/g, "Rule set"],
   [/\bvariants\b/g, "rule sets"],
@@ -46,5 +53,6 @@ function spellings(loc) {
 export function explain(problem, { loc = [], msg = problem.message } = {}, label = null) {
   const control = label && `“${label}”`;
   const field = control && spellings(loc).find((spelling) => msg.startsWith(`${spelling} `));
-  return BY_CODE[problem.code]?.(control, loc) || (field ? control + msg.slice(field.length) : reword(msg));
+  const said = field ? control + reword(msg.slice(field.length)) : reword(msg);
+  return BY_CODE[problem.code]?.(control, loc) || said;
 }

@@ -1,75 +1,78 @@
-// The presets and the house rules, by their names on the page.
+// The presets and the rule options, as the API describes them, and rules in words.
 
 import { get } from "./api.js";
 import { capitalised, number } from "./words.js";
 
-export const OPTIONS = {
-  face_down: { label: "Cards face down in a war" },
-  short_hand: {
-    label: "With too few cards for a war",
-    choices: {
-      card_stands: "Your last card stands",
-      last_card: "You show your last card",
-      shorten: "Everyone lays fewer",
-      lose: "You lose",
-      draw: "The game is a draw",
-    },
-  },
-  pickup: {
-    label: "Picking up the pot",
-    choices: {
-      random: "Under the hand, in any order",
-      shuffle_in: "Shuffled into the hand",
-      reshuffle: "Onto a pile, shuffled later",
-      winner_first: "Winner’s cards first",
-      winner_last: "Winner’s cards last",
-      seat_order: "In seat order",
-      as_played: "As they were played",
-      last_first: "Last cards first",
-      high_first: "High cards first",
-      low_first: "Low cards first",
-    },
-  },
-  war_players: { label: "Who fights a war", choices: { tied: "Those who tied", all: "Everyone" } },
-  leftover: { label: "Cards left over in the deal", choices: { remove: "Put aside", deal: "Dealt anyway" } },
-  max_turns: { label: "Stop at turn", notSolved: true },
-  lowest_beats_highest: { label: "The lowest card beats the highest", tick: true },
-};
+const MOST_LISTED = 15;
+const NAME_IN_BRACES = /{(\w+)}/g;
 
 let presets = null;
+let options = [];
 
-export async function loadPresets() {
-  presets ??= (await get("presets")).items;
+/** Gives the presets. The rest of this module needs it to have run. */
+export async function loadRules() {
+  if (!presets) {
+    const pages = await Promise.all([get("presets"), get("rule-options")]);
+    [presets, options] = pages.map(({ items }) => items);
+  }
   return presets;
 }
 
-const TITLES = { "art-of-war": "Art of War", codingame: "CodinGame" };
+export const ruleOptions = () => options;
+export const optionNamed = (name) => options.find((option) => option.name === name);
+export const isSwitch = (option) => option.default === false;
+export const canBeOff = (option) => option.default === null;
+export const takesNumbers = (option) => option.minimum !== null;
+export const wordOf = (option, value) => option.words.find((word) => word.value === value);
+
+const TITLES = {
+  "art-of-war": "Art of War",
+  codingame: "CodinGame",
+  "one-pass": "One pass",
+  razboi: "Război",
+};
 export const presetTitle = (name) => TITLES[name] ?? capitalised(name);
 
-const changes = (rules, preset) =>
-  Object.keys(OPTIONS).filter((name) => rules[name] !== undefined && rules[name] !== preset.rules[name]);
+/** The options that these rules set otherwise than the preset does. */
+export const changes = (rules, preset) =>
+  options.filter(({ name }) => rules[name] !== undefined && `${rules[name]}` !== `${preset.rules[name]}`);
 
-/** The preset that differs least from these rules. `loadPresets` must have run. */
-export const nearestPreset = (rules) =>
+/** The preset that the rules name, or else the one that differs least from them. */
+export const presetOf = (rules) =>
+  presets.find(({ name }) => name === rules.preset) ??
   presets.reduce((best, each) => (changes(rules, each).length < changes(rules, best).length ? each : best));
 
-function describeOption(name, value) {
-  if (name === "face_down") return `${value} face down`;
-  if (name === "max_turns") return `at most ${number(value)} turns`;
-  if (name === "lowest_beats_highest") return value ? "lowest beats highest" : "highest always wins";
-  const { label, choices } = OPTIONS[name];
-  return `${label}: ${choices[value] ?? "differs by seat"}`.toLowerCase();
+function written(value) {
+  if (!Array.isArray(value)) return typeof value === "number" ? number(value) : value;
+  return (value.length > MOST_LISTED ? [...value.slice(0, 3), "…", ...value.slice(-3)] : value).join(" ");
 }
 
-/** Such as "Classic (5 face down)". Rules from a form go by the preset that they name. */
+/** How to tell an option's value, with the names of options in braces where their values go. */
+function phraseOf(option, value) {
+  const [label, word] = [option.label.toLowerCase(), wordOf(option, value)];
+  if (word) return word.says || `${label}: ${word.label.toLowerCase()}`;
+  if (value === null || value === false) return `${label}: off`;
+  if (option.per_seat) return `${label}: by seat`;
+  return option.says || (value === true ? label : `${label} {${option.name}}`);
+}
+
+/** Such as "Classic (5 face down)". */
 export function nameRules(rules, noun = "") {
-  const preset = presets.find(({ name }) => name === rules.preset) ?? nearestPreset(rules);
-  const changed = changes(rules, preset).map((name) => describeOption(name, rules[name]));
+  const preset = presetOf(rules);
+  const values = { ...preset.rules, ...rules };
+  const phrases = changes(rules, preset).map((option) => [option.name, phraseOf(option, rules[option.name])]);
+  const isToldByAnother = (name) =>
+    phrases.some(([other, told]) => other !== name && told.includes(`{${name}}`));
+  const changed = phrases
+    .filter(([name]) => !isToldByAnother(name))
+    .map(([, phrase]) => phrase.replace(NAME_IN_BRACES, (_, name) => written(values[name] ?? "…")));
   return `${presetTitle(preset.name)}${noun}${changed.length ? ` (${changed.join("; ")})` : ""}`;
 }
 
 export const describeRules = (rules) => nameRules(rules, " rules");
 
-/** Only the options that play a part in an exact answer. */
+/** An analysis follows a game for ever, so it takes a limit on turns and does nothing with it. */
+export const countsWhenSolved = (name) => name !== "max_turns";
+
 export const rulesWhenSolved = (rules) =>
-  Object.fromEntries(Object.entries(rules).filter(([name]) => !OPTIONS[name]?.notSolved));
+  Object.fromEntries(Object.entries(rules).filter(([name]) => countsWhenSolved(name)));

@@ -1,83 +1,117 @@
 // The parts of a setup that the table and the lab both ask for. Each has `element`, `read` and `write`.
 
 import { h } from "./dom.js";
-import { field, group, more, numberInput, readNumber, select } from "./fields.js";
-import { nearestPreset, OPTIONS, presetTitle } from "./rules.js";
+import { field, group, more, numberInput, readNumber, select, textInput } from "./fields.js";
+import { optionField } from "./option-field.js";
+import {
+  changes,
+  countsWhenSolved,
+  optionNamed,
+  presetOf,
+  presetTitle,
+  ruleOptions,
+  wordOf,
+} from "./rules.js";
 import { USUAL_DECK } from "./setups.js";
 
-function optionControl({ choices, tick }) {
-  if (tick) return h("input", { type: "checkbox" });
-  return choices ? select(choices) : numberInput();
+/** What to say of rules that the API takes, but that will not do what people hope. */
+function warningOf({ ties, pickup, at_limit }) {
+  if (ties !== "return" || pickup === "aside" || at_limit !== "unfinished") return "";
+  const [atLimit, turns] = [optionNamed("at_limit"), optionNamed("max_turns")];
+  return (
+    "When ties are taken back, a top card is never lost, so most games never end. " +
+    `Set “${atLimit.label}” to “${wordOf(atLimit, "most_cards").label}”, and lower “${turns.label}”.`
+  );
 }
 
-/** `within` is the path to the rules' owner in the request, such as "variants.0.". */
-export function rulesFields(presets, within = "") {
+/**
+ * `within` is the path to the rules' owner in the request, such as "variants.0.".
+ * Where room is short, `folded` folds the common options away as well as the others.
+ */
+export function rulesFields(presets, { within = "", folded = false } = {}) {
   const preset = select(Object.fromEntries(presets.map(({ name }) => [name, presetTitle(name)])));
   const about = h("p", { class: "hint" });
-  const controls = Object.entries(OPTIONS).map(([name, option]) => [name, optionControl(option)]);
-  const house = more(
-    "House rules",
-    controls.map(([name, control]) =>
-      field(OPTIONS[name].label, control, `${within}rules.${name} ${within}${name}`),
-    ),
-  );
-
-  /** Options lie over the preset that they name, as in a request. */
-  function write(rules) {
-    const base = presets.find(({ name }) => name === rules.preset) ?? nearestPreset(rules);
-    preset.value = base.name;
-    about.textContent = base.description.replaceAll("`", "");
-    for (const [name, control] of controls) {
-      // The form has one pickup for all seats.
-      const value = Array.isArray(rules[name]) ? rules[name][0] : (rules[name] ?? base.rules[name]);
-      control[OPTIONS[name].tick ? "checked" : "value"] = value;
-    }
-    house.open ||= controls.some(([name]) => name in rules && rules[name] !== base.rules[name]) && !within;
-  }
-
-  function read() {
-    const values = controls.map(([name, control]) => {
-      const { tick, choices } = OPTIONS[name];
-      return [name, tick ? control.checked : choices ? control.value : readNumber(control)];
-    });
-    return { preset: preset.value, ...Object.fromEntries(values) };
-  }
-
-  /** Hides the options that play no part in an exact answer. */
-  function setSolving(solving) {
-    for (const [name, control] of controls) control.parentElement.hidden = solving && OPTIONS[name].notSolved;
-  }
-
-  preset.addEventListener("change", () => write({ preset: preset.value }));
-  write({ preset: presets[0].name });
+  const warning = h("p", { class: "warning", role: "status" });
+  const fields = ruleOptions().map((option) => ({
+    option,
+    ...optionField(option, `${within}rules.${option.name} ${within}${option.name}`),
+  }));
+  const inColumns = (common) =>
+    h(
+      "div",
+      { class: "row options" },
+      fields.filter(({ option }) => option.common === common).map(({ element }) => element),
+    );
+  const rare = more("More rules", inColumns(false));
+  const house = folded ? more("House rules", inColumns(true), rare) : [inColumns(true), rare];
   const element = group(
     `${within}rules`,
     field("Rules", preset, `${within}rules.preset`, !within && about),
     house,
+    warning,
   );
+
+  /** Options lie over the preset that they name, as in a request. */
+  function write(rules) {
+    const base = presetOf(rules);
+    preset.value = base.name;
+    about.textContent = base.description.replaceAll("`", "");
+    for (const { option, write } of fields)
+      write({ [option.name]: option.default, ...base.rules, ...rules }[option.name]);
+    const changed = within ? [] : changes(rules, base);
+    if (folded) house.open ||= changed.length > 0;
+    rare.open ||= changed.some(({ common }) => !common);
+    warn();
+  }
+
+  const read = () => ({
+    preset: preset.value,
+    ...Object.fromEntries(fields.map(({ option, read }) => [option.name, read()])),
+  });
+
+  function warn() {
+    warning.textContent = warningOf(read());
+  }
+
+  /** Hides what plays no part in an exact answer. */
+  function setSolving(solving) {
+    for (const { option, element } of fields) element.hidden = solving && !countsWhenSolved(option.name);
+    warning.hidden = solving;
+  }
+
+  preset.addEventListener("change", () => write({ preset: preset.value }));
+  element.addEventListener("change", warn);
+  write({ preset: presets[0].name });
   return { element, read, write, setSolving };
 }
 
 export function deckFields() {
-  const inputs = { ranks: numberInput(), suits: numberInput(), jokers: numberInput() };
   const labels = { ranks: "Ranks", suits: "Suits", jokers: "Jokers" };
-  const entries = Object.entries(inputs);
-  const write = (deck) => {
-    for (const [name, input] of entries) input.value = { ...USUAL_DECK, ...deck }[name];
-  };
-  write({});
-  return {
-    element: group(
-      "deck",
-      h(
-        "div",
-        { class: "row" },
-        entries.map(([name, input]) => field(labels[name], input, `deck.${name}`)),
-      ),
-    ),
-    read: () => Object.fromEntries(entries.map(([name, input]) => [name, readNumber(input)])),
-    write,
-  };
+  const counts = Object.keys(labels).map((name) => [name, numberInput()]);
+  const cards = textInput({ placeholder: "Such as A A 2 2 K K", oninput: adapt });
+
+  function adapt() {
+    for (const [, input] of counts) input.disabled = Boolean(cards.value.trim());
+  }
+
+  function write(deck = {}) {
+    for (const [name, input] of counts) input.value = deck[name] ?? USUAL_DECK[name];
+    cards.value = deck.cards?.join(" ") ?? "";
+    adapt();
+  }
+
+  function read() {
+    if (cards.value.trim()) return { cards: cards.value };
+    return Object.fromEntries(counts.map(([name, input]) => [name, readNumber(input)]));
+  }
+
+  write();
+  const row = h(
+    "div",
+    { class: "row" },
+    counts.map(([name, input]) => field(labels[name], input, `deck.${name}`)),
+  );
+  return { element: group("deck", row, field("Or just these cards", cards, "deck.cards")), read, write };
 }
 
 export function seedField() {

@@ -21,16 +21,21 @@ function describeHand(hand, seat) {
   return `seat ${seat} dealt ${named} and ${size - holding.length || "no"} more`;
 }
 
+function describeDeck(deck) {
+  const { cards, ranks, suits, jokers } = deck;
+  const size = counted(deckSize(deck), "card");
+  if (cards) return `${size} (${cards.length > MOST_CARDS_NAMED ? "as listed" : cards.join(" ")})`;
+  if (isUsualDeck(deck)) return size;
+  const extra = jokers ? ` and ${counted(jokers, "joker")}` : "";
+  return `${size} (${counted(ranks, "rank")} in ${counted(suits, "suit")}${extra})`;
+}
+
 function describeCards(setup) {
   const { deck, hands } = setup;
   if (allHandsGiven(setup)) return `${counted(hands.flat().length, "card")} as given`;
-  const jokers = deck.jokers ? ` and ${counted(deck.jokers, "joker")}` : "";
-  const madeOf = isUsualDeck(deck)
-    ? ""
-    : ` (${counted(deck.ranks, "rank")} in ${counted(deck.suits, "suit")}${jokers})`;
   const given = (hands ?? []).flatMap((hand, at) => (hand === "rest" ? [] : describeHand(hand, at + 1)));
   const dealt = given.length > MOST_HANDS_NAMED ? [`${given.length} hands partly given`] : given;
-  return [counted(deckSize(deck), "card") + madeOf, ...dealt].join(", ");
+  return [describeDeck(deck), ...dealt].join(", ");
 }
 
 /** All but the rules: the players, the deck and the hands. */

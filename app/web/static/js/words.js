@@ -35,9 +35,7 @@ export function rankName(card) {
   return RANKS[rank] ?? rank;
 }
 
-const VALUES = { jack: 11, queen: 12, king: 13, ace: 14, joker: 15 };
-
-export const cardValue = (card) => VALUES[rankName(card)] ?? Number(rankName(card));
+export const suitName = (letter) => SUITS[letter];
 
 export const cardName = (card) =>
   card.at(-1) in SUITS ? `${rankName(card)} of ${SUITS[card.at(-1)]}` : rankName(card);
@@ -45,4 +43,10 @@ export const cardName = (card) =>
 export const playerNames = ({ players }) =>
   Array.isArray(players) ? players : Array.from({ length: players }, (_, at) => `Player ${at + 1}`);
 
-export const deckSize = ({ ranks, suits, jokers }) => ranks * suits + jokers;
+// A form's list of cards is still text, in which one card may be "ace of spades", "red joker" or "K ♠".
+const CARD_IN_TEXT = /(?:(?:red|black) )?[^\s,;]+(?: of [^\s,;]+| [♠♥♦♣](?![^\s,;]))?/gi;
+
+export function deckSize({ ranks, suits, jokers, cards }) {
+  if (!cards) return ranks * suits + jokers;
+  return (Array.isArray(cards) ? cards : (cards.match(CARD_IN_TEXT) ?? [])).length;
+}

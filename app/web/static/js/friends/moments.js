@@ -22,7 +22,8 @@ export function momentsOf(room, names) {
   const record = {
     names,
     dealt: room.players.map(({ count }) => count),
-    game: { ...room, table: hidden(room.last_turn?.pot ?? 0), setup: { rules: room.rules } },
+    tallies: room.players,
+    game: { ...room, setup: { rules: room.rules } },
     endsAt: (number) => room.status !== "active" && number === room.turn,
   };
   return [...lastTurn(room, record), ...turnUnderWay(room, record)];
@@ -31,7 +32,8 @@ export function momentsOf(room, names) {
 function lastTurn({ last_turn: verdict }, record) {
   if (!verdict) return [{ place: [0, 0, WHOLE], scene: sceneOf(record) }];
   const battles = asLaid(verdict.battles).filter(({ length }) => length);
-  const turn = { ...verdict, battles, taken: hidden(verdict.winner ? verdict.pot : 0) };
+  const taken = hidden(verdict.winner ? verdict.pot : 0);
+  const turn = { ...verdict, battles, taken, tallies: record.tallies };
   return battles.map((_, at) => ({
     // Once judged it is a new moment, even where no card was added to the tie.
     place: [turn.number, at === battles.length - 1 ? WHOLE : at + 1, WHOLE],
@@ -49,6 +51,7 @@ function turnUnderWay(room, record) {
     number: room.turn + 1,
     battles: [...battles, fighters.map((each) => landed.find(({ seat }) => seat === each.seat) ?? each)],
     counts: record.dealt,
+    tallies: record.tallies,
     winner: null,
     wars: battles.length,
   };

@@ -1,13 +1,24 @@
 // A comparison's rule sets, side by side.
 
-import { fill, h, seatColour } from "../dom.js";
+import { fill, h, seatColour, smallButton } from "../dom.js";
 import { bars } from "../plot.js";
 import { describeRules } from "../rules.js";
 import { describeDeal } from "../setups.js";
-import { duration, number, percent } from "../words.js";
-import { basisOf, clearOfZero, margin, paceOf, panel, shareUnended } from "./parts.js";
+import { counted, duration, number, percent } from "../words.js";
+import {
+  basisOf,
+  clearOfZero,
+  margin,
+  paceOf,
+  panel,
+  shareUnended,
+  WAYS_TO_WIN,
+  wonOtherwise,
+} from "./parts.js";
 import { picture } from "./pictures.js";
+import { replay } from "./replays.js";
 import { tellShortest } from "./shortest.js";
+import { sweepPanels, sweepsNumbers } from "./sweep-plots.js";
 
 /** Whether all the rule sets have the same players and cards, as those from the form do. */
 export const dealtAlike = (setups) =>
@@ -29,7 +40,25 @@ const ofThoseEnded = (result) =>
 const anyEndIn = (outcome) => (variants) => variants.some(({ result }) => result.outcomes[outcome].count);
 const shareOf = (outcome) => (variant) => percent(variant.result.outcomes[outcome].share, 2);
 
-/** `cell` gets a variant and the job, and gives null if no game ended. `when` gets all the variants. */
+const waysWon = ({ won_by: wonBy }) =>
+  Object.entries(WAYS_TO_WIN)
+    .filter(([way]) => wonBy[way].count)
+    .map(([way, label]) => small(`${label}: ${percent(wonBy[way].share)}`));
+
+/** A row of buttons. They wait for the run's end, since until then the table is made anew several times a second. */
+const recordRow = (name, none) => ({
+  when: (variants, ended) => ended && variants.some(({ result }) => result.records[name]),
+  cell({ result }, _, path) {
+    const record = result.records[name];
+    if (!record) return none;
+    return smallButton([counted(record.value, "turn"), small("Replay it")], () => replay(path, record.index));
+  },
+});
+
+/**
+ * `cell` gets a variant, the job and the variant's path, and gives null if no game ended.
+ * `when` gets all the variants, and whether the job has ended.
+ */
 const ROWS = {
   Rules: { cell: ({ setup }) => small(describeRules(setup.rules)) },
   Deal: {
@@ -61,15 +90,21 @@ const ROWS = {
     ],
   },
   Draws: { when: anyEndIn("draw"), cell: shareOf("draw") },
+  "Won by": {
+    when: (variants) => variants.some(({ result }) => wonOtherwise(result)),
+    cell: ({ result }) => (result.outcomes.won.count ? waysWon(result) : "none won"),
+  },
   "Seat 1 wins": {
     cell: ({ result, difference }, job) => [
       percent(result.wins[0].share, 2),
       change(difference?.seat_1_wins, job, "points", 100),
     ],
   },
+  "Longest game": recordRow("longest", null),
+  "Longest cycle": recordRow("longest_cycle", "none"),
 };
 
-function tableParts(job) {
+function tableParts(job, path, ended) {
   const { variants } = job.result;
   const head = h(
     "tr",
@@ -78,13 +113,15 @@ function tableParts(job) {
     variants.map(({ name }) => h("th", { scope: "col" }, name)),
   );
   const rows = Object.entries(ROWS)
-    .filter(([, { when }]) => when?.(variants) ?? true)
+    .filter(([, { when }]) => when?.(variants, ended) ?? true)
     .map(([title, { cell }]) =>
       h(
         "tr",
         {},
         h("th", { scope: "row" }, title),
-        variants.map((variant) => h("td", {}, cell(variant, job) ?? "none ended")),
+        variants.map((variant, at) =>
+          h("td", {}, cell(variant, job, `${path}/variants/${at}`) ?? "none ended"),
+        ),
       ),
     );
   return [h("thead", {}, head), h("tbody", {}, rows)];
@@ -113,13 +150,14 @@ export function comparisonView(path, signal) {
   return (job, ended) => {
     const { variants } = job.result;
     note.textContent = `${basisOf(job)} Differences are from “${variants[0].name}”. Times are ${paceOf(job)}.`;
-    fill(table, tableParts(job));
+    fill(table, tableParts(job, path, ended));
     return [
       panel(
         { title: "Mean length", note: "Of the games that end.", whole: true },
         h("p", { class: "verdict" }, tellShortest(job)),
-        meanBars(variants),
+        !sweepsNumbers(job) && meanBars(variants),
       ),
+      sweepsNumbers(job) && sweepPanels(job),
       sideBySide,
       ended &&
         panel(

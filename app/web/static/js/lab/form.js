@@ -11,13 +11,14 @@ import { dealtAlike } from "./comparison.js";
 import { holdingFields, holdingOf } from "./holding.js";
 import { KINDS } from "./kinds.js";
 import { startRun } from "./start.js";
+import { sweepFields } from "./sweep.js";
 import { USUAL_VARIANTS, variantFields } from "./variants.js";
 
 const USUAL_GAMES = 2_000_000;
 const TINY_DECK = { ranks: 4, suits: 1 };
 
 /** What the form must hold to ask for this job again. */
-function experimentOf(kind, { setup, games, exhaustive, variants }) {
+function experimentOf(kind, { setup, games, exhaustive, variants, sweep }) {
   return {
     kind,
     players: playerNames(setup).length,
@@ -25,31 +26,29 @@ function experimentOf(kind, { setup, games, exhaustive, variants }) {
     everyDeal: exhaustive,
     ...(!exhaustive && { games }),
     ...(kind !== "analyses" && { seed: setup.seed }),
-    ...(variants ? { variants } : { rules: setup.rules }),
+    ...(variants && !sweep ? { variants } : { rules: setup.rules, sweep }),
     ...holdingOf(setup),
   };
 }
 
 /** A job that was posted to the API may have settings for which the form has no field. */
-function fitsForm({ setup, variants = [] }) {
-  const setups = [setup, ...variants];
-  const differsBySeat = ({ rules }) => Object.values(rules).some(Array.isArray);
-  return holdingOf(setup) && dealtAlike(setups) && !setups.some(differsBySeat);
-}
+const fitsForm = ({ setup, variants = [], sweep }) =>
+  holdingOf(setup) && (sweep || dealtAlike([setup, ...variants]));
 
 /** Gives `run`, which fills the form with an experiment and submits it, and `match`, which fills it from a job. */
 export function buildForm(form, presets) {
   const [rules, variants, deck, holding, seed] = [
-    rulesFields(presets),
+    rulesFields(presets, { folded: true }),
     variantFields(presets),
     deckFields(),
     holdingFields(),
     seedField(),
   ];
+  const sweep = sweepFields(presets, adapt);
   const [players, games] = [numberInput(), numberInput()];
   const everyDeal = h("input", { type: "checkbox" });
   const about = h("p", { class: "hint" });
-  const misfit = h("p", { class: "hint" }, "The run on show has hands or rules that this form cannot hold.");
+  const misfit = h("p", { class: "hint" }, "The run on show has hands or decks that this form cannot hold.");
   const submit = h("button", { class: "gold" });
   const modes = Object.entries(KINDS).map(([value, { verb }]) =>
     h("label", {}, h("input", { type: "radio", name: "kind", value, onchange: switchKind }), verb),
@@ -67,6 +66,7 @@ export function buildForm(form, presets) {
       h("div", { class: "row" }, field("Players", players, "players"), gamesField),
       everyDealField,
       deck.element,
+      sweep.element,
       rules.element,
       variants.element,
       extras,
@@ -81,9 +81,10 @@ export function buildForm(form, presets) {
   function adapt() {
     about.textContent = KINDS[kind()].about;
     submit.textContent = KINDS[kind()].verb;
-    rules.element.hidden = kind() === "comparisons";
+    sweep.element.hidden = kind() !== "comparisons";
+    variants.element.hidden = sweep.element.hidden || Boolean(sweep.swept());
+    rules.element.hidden = !variants.element.hidden;
     rules.setSolving(kind() === "analyses");
-    variants.element.hidden = kind() !== "comparisons";
     gamesField.hidden = everyDealField.hidden = seed.element.hidden = kind() === "analyses";
     games.disabled = everyDeal.checked;
   }
@@ -104,6 +105,7 @@ export function buildForm(form, presets) {
     deckIsChosen = !isUsualDeck(deck.read());
     rules.write(experiment.rules ?? { preset: presets[0].name });
     variants.write(experiment.variants ?? USUAL_VARIANTS);
+    sweep.write(experiment.sweep);
     holding.write(experiment);
     seed.write(experiment.seed);
     extras.open = Boolean(experiment.holding) || experiment.seed !== undefined;
@@ -117,7 +119,8 @@ export function buildForm(form, presets) {
     setup.hands = holding.read(setup);
     if (kind() === "analyses") return { ...setup, rules: rulesWhenSolved(rules.read()) };
     const run = { ...setup, seed: seed.read(), games: everyDeal.checked ? "all" : readNumber(games) };
-    return kind() === "comparisons" ? { ...run, variants: variants.read() } : { ...run, rules: rules.read() };
+    if (!variants.element.hidden) return { ...run, variants: variants.read() };
+    return { ...run, rules: rules.read(), ...(kind() === "comparisons" && { sweep: sweep.read() }) };
   }
 
   everyDeal.addEventListener("change", adapt);

@@ -6,15 +6,22 @@ import { capitalised, counted, listed, number } from "../words.js";
 import { analysisTitle, analysisView, graphDownloads } from "./analysis.js";
 import { comparisonView, dealtAlike } from "./comparison.js";
 import { simulationView } from "./simulation.js";
+import { sweptLabel } from "./sweep.js";
 
 // A download is held in memory on its way to the disk.
 const MOST_ROWS = 1_000_000;
 
-function simulationDownloads({ completed }) {
+function simulationDownloads({ completed, result }) {
   const which = completed > MOST_ROWS ? `First ${number(MOST_ROWS)} games` : "Every game";
   const limit = Math.min(completed, MOST_ROWS);
   const formats = { csv: "CSV", ndjson: "NDJSON", parquet: "Parquet" };
-  const charts = { lengths: "Lengths", survival: "Survival", wins: "Wins", "top-cards": "Aces" };
+  const charts = {
+    lengths: "Lengths",
+    survival: "Survival",
+    wins: "Wins",
+    "top-cards": "Aces",
+    ...(result.by_strength && { strength: "Strength" }),
+  };
   return [
     { label: "Lengths (CSV)", route: "histogram", query: { format: "csv" }, file: "lengths.csv" },
     ...Object.entries(formats).map(([format, name]) => ({
@@ -40,7 +47,18 @@ function gamesOf(job) {
   return job.exhaustive ? `all ${asked}` : asked;
 }
 
-function describeComparison({ setup, variants }) {
+const comparisonDownloads = () => [
+  { label: "Table (CSV)", route: "table.csv" },
+  ...["means", "wins", "survival"].flatMap((chart) =>
+    ["png", "svg"].map((format) => ({
+      label: `${capitalised(chart)} chart (${format.toUpperCase()})`,
+      route: `charts/${chart}.${format}`,
+    })),
+  ),
+];
+
+function describeComparison({ setup, variants, sweep }) {
+  if (sweep) return `“${sweptLabel(sweep)}” varies. Otherwise: ${describeSetup(setup)} · seed ${setup.seed}`;
   const deal = dealtAlike(variants) ? describeDeal(variants[0]) : "each with its own players or cards";
   return `${listed(variants.map(({ name }) => name))} · ${deal} · seed ${setup.seed}`;
 }
@@ -56,15 +74,11 @@ export const KINDS = {
   },
   comparisons: {
     verb: "Compare",
-    about: "Play the same deals under different rules.",
-    title: (job) => `${counted(job.variants.length, "rule set")}, ${gamesOf(job)} each`,
+    about: "Play the same deals under different rules, or sweep one setting.",
+    title: (job) => `${counted(job.variants.length, job.sweep ? "value" : "rule set")}, ${gamesOf(job)} each`,
     describe: describeComparison,
     view: comparisonView,
-    downloads: () =>
-      ["png", "svg"].map((format) => ({
-        label: `Survival chart (${format.toUpperCase()})`,
-        route: `charts/survival.${format}`,
-      })),
+    downloads: comparisonDownloads,
   },
   analyses: {
     verb: "Solve",

@@ -37,6 +37,12 @@ export const failure = (error, retry) =>
 /** The share of a result's games that have no length: the endless ones, and those cut off. */
 export const shareUnended = ({ outcomes }) => outcomes.cycle.share + outcomes.turn_limit.share;
 
+export const WAYS_TO_WIN = { last_player: "Last with cards", most_cards: "Most cards", wars: "Wars won" };
+
+/** Whether any game was won in another way than the usual one. */
+export const wonOtherwise = ({ won_by: wonBy, outcomes }) =>
+  Boolean(wonBy) && wonBy.last_player.count < outcomes.won.count;
+
 export const paceOf = ({ seconds_per_turn: seconds }) =>
   `at ${seconds} second${seconds === 1 ? "" : "s"} a turn`;
 

@@ -1,5 +1,14 @@
 // Ready-made experiments. Each fills in the form, and runs it.
 
+const BEDTIME = [
+  {},
+  { preset: "bicycle" },
+  { face_down: 5 },
+  { wars_to_win: 3 },
+  { max_turns: 100, at_limit: "most_cards" },
+  { preset: "one-pass" },
+].map((rules) => ({ rules: { preset: "classic", ...rules } }));
+
 export const QUESTIONS = [
   { text: "How long does a game last?", card: "KS", kind: "simulations" },
   {
@@ -9,7 +18,13 @@ export const QUESTIONS = [
     holding: "A A A A",
     fillUp: false,
   },
-  { text: "Which rules get us to bed soonest?", card: "QD", kind: "comparisons", games: 300_000 },
+  {
+    text: "Which rules get us to bed soonest?",
+    card: "QD",
+    kind: "comparisons",
+    games: 300_000,
+    variants: BEDTIME,
+  },
   {
     text: "Can a game go on for ever?",
     card: "JOKER",

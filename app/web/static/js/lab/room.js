@@ -3,7 +3,7 @@
 import { linkRoom } from "../address.js";
 import { cardPicture } from "../api.js";
 import { byId, fill, h } from "../dom.js";
-import { loadPresets } from "../rules.js";
+import { loadRules } from "../rules.js";
 import { buildForm } from "./form.js";
 import { KINDS } from "./kinds.js";
 import { showPastRuns } from "./past.js";
@@ -16,7 +16,7 @@ let form = null;
 linkRoom("lab");
 
 export async function enter({ kind, id }, signal) {
-  const presets = await loadPresets();
+  const presets = await loadRules();
   if (signal.aborted) return;
   if (!form) {
     form = buildForm(byId("experiment"), presets);

@@ -5,9 +5,14 @@ import { clearOfZero, shareUnended } from "./parts.js";
 
 // The mean is of the games that end, so it flatters a rule set under which many do not.
 const MOST_UNENDED = 0.01;
+const MOST_NAMED = 4;
 
 const meanOf = ({ result }) => result.turns.mean;
-const quoted = (variants) => listed(variants.map(({ name }) => `“${name}”`));
+
+function quoted(variants) {
+  const names = variants.map(({ name }) => `“${name}”`);
+  return listed(names.length > MOST_NAMED ? [...names.slice(0, 3), `${names.length - 3} more`] : names);
+}
 
 /** The service measures each rule set against the first, deal by deal. Other pairs go by their intervals. */
 function mayBeLuck(one, other) {
@@ -26,17 +31,23 @@ function tellRanking([best, ...others], { exhaustive }) {
   return `${quoted([best])} is shortest, at ${turns}.${next}`;
 }
 
+function tellLeftOut(variants) {
+  if (variants.length > MOST_NAMED)
+    return [
+      `${quoted(variants)} are not ranked: over ${percent(MOST_UNENDED, 0)} of their games did not end.`,
+    ];
+  return variants.map(
+    ({ name, result }) =>
+      `“${name}” is not ranked: ${percent(shareUnended(result))} of its games did not end.`,
+  );
+}
+
 export function tellShortest(job) {
   const { variants, final } = job.result;
   const ranked = variants
     .filter(({ result }) => shareUnended(result) <= MOST_UNENDED)
     .sort((one, other) => meanOf(one) - meanOf(other));
-  const leftOut = variants
-    .filter((each) => !ranked.includes(each))
-    .map(
-      ({ name, result }) =>
-        `“${name}” is not ranked: ${percent(shareUnended(result))} of its games did not end.`,
-    );
+  const leftOut = tellLeftOut(variants.filter((each) => !ranked.includes(each)));
   const ranking = ranked.length ? [`${final ? "" : "So far, "}${tellRanking(ranked, job)}`] : [];
   return [...ranking, ...leftOut].join(" ");
 }

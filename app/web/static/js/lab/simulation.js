@@ -1,11 +1,8 @@
 // A simulation's result, as it settles and once it is in.
 
-import { goTo } from "../address.js";
-import { get, post } from "../api.js";
+import { get } from "../api.js";
 import { fill, h, seatColour } from "../dom.js";
-import { report } from "../notice.js";
 import { bars, plot, ticks } from "../plot.js";
-import { allHandsGiven } from "../setups.js";
 import { oneAtATime, sleep } from "../timing.js";
 import { counted, duration, number, percent, playerNames } from "../words.js";
 import {
@@ -18,23 +15,21 @@ import {
   paceOf,
   panel,
   shareUnended,
+  WAYS_TO_WIN,
   winsPanel,
+  wonOtherwise,
 } from "./parts.js";
+import { recordsPanel, searchPanels } from "./replays.js";
+import { strengthPanel, topCardsPanel } from "./worth.js";
 
 const HISTOGRAM_MS_APART = 1000;
 const MOST_IN_TRACE = 400;
-const RECORDS = {
-  longest: ["Longest game", "turn"],
-  shortest: ["Shortest game", "turn"],
-  most_wars: ["Most wars", "war"],
-  deepest_war: ["Most ties in a row", "tie"],
-  longest_cycle: ["Longest cycle", "turn"],
-};
 
 /** Gives the function that draws each new state of the job. It remembers the means on the way. */
 export function simulationView(path, signal) {
   const showLengths = lengthsView(path, signal);
   let trace = [];
+  let replays = null;
   return (job, ended) => {
     const { result, completed, exhaustive } = job;
     if (result.turns && completed !== trace.at(-1)?.completed) trace.push({ completed, ...result.turns });
@@ -47,11 +42,14 @@ export function simulationView(path, signal) {
       result.turns && showLengths(job),
       trace.length > 1 && !exhaustive && settlingPanel(trace),
       winsPanel(job, { shareOf: ({ share }) => share, valueOf, note: "Shares of all games." }),
-      result.by_top_cards.length > 1 && acesPanel(job),
+      wonOtherwise(result) && wonByPanel(result, valueOf),
+      topCardsPanel(job),
+      strengthPanel(job),
     ].filter(Boolean);
     halves[0].classList.toggle("whole", halves.length % 2 === 1);
     const basis = h("p", { class: "hint whole" }, basisOf(job));
-    return [headline(job), basis, halves, ended && recordsPanel(path, result.records)];
+    if (ended) replays ??= [recordsPanel(path, result.records), searchPanels(path, job, signal)];
+    return [headline(job), basis, halves, replays];
   };
 }
 
@@ -135,49 +133,14 @@ function settlingPanel(trace) {
   );
 }
 
-function acesPanel({ setup, result }) {
-  const { deck } = setup;
-  const top = deck.ranks > 13 || allHandsGiven(setup) ? "top card" : deck.jokers ? "joker" : "ace";
-  const rows = result.by_top_cards
-    .filter(({ games }) => games)
-    .map(({ held, wins: [{ share }] }) => ({
-      label: counted(held, top),
-      share,
-      colour: seatColour(1),
-      value: percent(share),
+function wonByPanel({ won_by: wonBy }, valueOf) {
+  const rows = Object.entries(WAYS_TO_WIN)
+    .filter(([way]) => wonBy[way].count)
+    .map(([way, label]) => ({
+      label,
+      share: wonBy[way].share,
+      colour: seatColour(4),
+      value: valueOf(wonBy[way]),
     }));
-  return (
-    rows.length > 1 &&
-    panel(
-      {
-        title: `What ${top}s are worth`,
-        note: `How often ${playerNames(setup)[0]} wins, by the ${top}s dealt to them.`,
-      },
-      bars(rows),
-    )
-  );
-}
-
-function recordsPanel(path, records) {
-  const replay = oneAtATime(async (index) =>
-    goTo(`games/${(await post(`${path}/games/${index}/replay`)).id}`),
-  );
-  const buttons = Object.entries(RECORDS)
-    .filter(([name]) => records[name]?.value)
-    .map(([name, [title, unit]]) =>
-      h(
-        "button",
-        { type: "button", onclick: () => replay(records[name].index).catch(report) },
-        h("span", {}, title),
-        h("b", {}, counted(records[name].value, unit)),
-        h("small", {}, "Replay it"),
-      ),
-    );
-  return (
-    buttons.length > 0 &&
-    panel(
-      { title: "Records", note: "Any of them can be dealt again on the table.", whole: true },
-      h("div", { class: "records" }, buttons),
-    )
-  );
+  return panel({ title: "How games are won", note: "Shares of all games." }, bars(rows));
 }

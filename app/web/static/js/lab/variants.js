@@ -38,7 +38,7 @@ export function variantFields(presets) {
 
   function row(variant, at, all) {
     const name = textInput({ value: variant.name });
-    const rules = rulesFields(presets, `variants.${at}.`);
+    const rules = rulesFields(presets, { within: `variants.${at}.`, folded: true });
     rules.write(variant.rules);
     const leaveOut = () => {
       write(typed().toSpliced(at, 1));

@@ -18,6 +18,7 @@ const LAYOUTS = {
 };
 
 const COUNT_PLAYERS = "There is a hand for each player above, and no other";
+const TOP_IS_LAST = "The last card of each hand is its top card";
 
 const layoutName = (layout) => `“${LAYOUTS[layout] ?? layout}”`;
 const setLayout = (add, layout) => `${add === "Add" ? "Set" : "set"} Layout to ${layoutName(layout)}`;
@@ -38,7 +39,7 @@ export function dealFields() {
   const chosen = h("span", { class: "hint" });
   const forget = smallButton("Remove", () => choose(null), { hidden: true });
   const layout = select(LAYOUTS);
-  const counts = h("input", { type: "checkbox" });
+  const [counts, topIsLast] = [h("input", { type: "checkbox" }), h("input", { type: "checkbox" })];
   const buttons = h(
     "div",
     { class: "buttons" },
@@ -52,6 +53,7 @@ export function dealFields() {
     field("Paste the hands, top card first, or drop a file", text, "deal", buttons),
     field("Layout", layout, "layout"),
     field(COUNT_PLAYERS, counts, "counts"),
+    field(TOP_IS_LAST, topIsLast, "top"),
   );
   // A file is sent as its bytes, since the service knows more encodings than a text box does.
   let file = null;
@@ -69,25 +71,27 @@ export function dealFields() {
   function reset() {
     choose(null);
     layout.value = "";
-    counts.checked = false;
+    counts.checked = topIsLast.checked = false;
   }
 
   text.addEventListener("input", () => choose(null));
   const read = () => ({
     file: file ?? (text.value.trim() && new Blob([text.value])),
     layout: layout.value || undefined,
+    top: topIsLast.checked ? "last" : undefined,
     countsPlayers: counts.checked || layout.value === "deck",
   });
   return { element, read, choose, reset };
 }
 
 /** The game, and notes on how the file and the typed names were read. */
-export async function dealFromFile({ file, layout, countsPlayers }, { players, rules, seed }) {
+export async function dealFromFile({ file, layout, top, countsPlayers }, { players, rules, seed }) {
   await checkReadable(file);
   const body = new FormData();
   body.append("file", file);
   const count = countsPlayers ? (players.length ?? players) : undefined;
-  const game = await post("games", body, { ...rules, seed, layout, players: count }).catch(blameTheFile);
+  const query = { ...rules, seed, layout, top, players: count };
+  const game = await post("games", body, query).catch(blameTheFile);
   const notes = (game.read_as?.notes ?? []).map((note) => reword(note, PHRASES));
   if (!Array.isArray(players)) return { game, notes };
   const named = Array.isArray(game.setup.players) ? game : await withNames(game, players);

@@ -131,7 +131,7 @@ export class Director {
 
   async #jump(number, battles) {
     const target = Math.min(number, this.record.game.turn);
-    const turn = target ? await this.record.turn(target) : null;
+    const turn = target ? await this.record.turnToShow(target) : null;
     this.#signal.throwIfAborted();
     const scene = sceneOf(this.record, turn, battles);
     show(scene);
@@ -142,7 +142,7 @@ export class Director {
   async #step(batch = 1) {
     const before = this.scene;
     if (before.ending) return;
-    const turn = before.settled ? await this.record.turn(before.number + 1, batch) : before.turn;
+    const turn = before.settled ? await this.record.turnToShow(before.number + 1, batch) : before.turn;
     if (!turn) return this.#jump(before.number);
     const scene = sceneOf(this.record, turn, before.settled ? 1 : before.battles + 1);
     await playOut(before, scene, this.#signal);

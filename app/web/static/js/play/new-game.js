@@ -5,7 +5,7 @@ import { post } from "../api.js";
 import { byId, fill, h, smallButton } from "../dom.js";
 import { clearErrors, field, group, more, onSubmit, textInput } from "../fields.js";
 import { inform } from "../notice.js";
-import { loadPresets } from "../rules.js";
+import { loadRules } from "../rules.js";
 import { deckFields, rulesFields, seedField } from "../setup-fields.js";
 import { playerNames } from "../words.js";
 import { dealFields, dealFromFile } from "./deal-file.js";
@@ -74,7 +74,7 @@ function startFrom({ id, setup }) {
 
 /** The form starts from `game`, the one on the table, and keeps its edits for as long as that stays. */
 export async function openNewGame(game) {
-  const presets = await loadPresets();
+  const presets = await loadRules();
   parts ??= buildForm(presets);
   if (game && game.id !== matches) startFrom(game);
   // A deal from last time takes the place of the shuffle, so it must not be out of sight.

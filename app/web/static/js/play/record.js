@@ -2,6 +2,7 @@
 
 import { get, post } from "../api.js";
 import { shortNames } from "../names.js";
+import { setsAside } from "./scene.js";
 
 const PAGE = 200;
 const MOST_KEPT = 5000;
@@ -35,6 +36,16 @@ export class GameRecord {
         this.#keep((await get(`${this.path}/turns`, { cursor, limit: PAGE })).items);
     }
     return this.#turns.get(number);
+  }
+
+  /** As `turn`, with the `tallies` that a scene shows. The history lacks them, so they cost a request. */
+  async turnToShow(number, batch) {
+    const turn = await this.turn(number, batch);
+    const { rules } = this.game.setup;
+    if (!turn || turn.tallies || !(rules.wars_to_win || setsAside(rules))) return turn;
+    const { players } = number === this.game.turn ? this.game : await get(this.path, { turn: number });
+    turn.tallies = players.map(({ wars_won, pile }) => ({ wars_won, aside: pile.length }));
+    return turn;
   }
 
   async play(count) {

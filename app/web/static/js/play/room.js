@@ -5,7 +5,7 @@ import { goTo, linkRoom } from "../address.js";
 import { post } from "../api.js";
 import { byId } from "../dom.js";
 import { report } from "../notice.js";
-import { loadPresets } from "../rules.js";
+import { loadRules } from "../rules.js";
 import { describeDeal, describeSetup } from "../setups.js";
 import { oneAtATime } from "../timing.js";
 import { number } from "../words.js";
@@ -51,7 +51,7 @@ async function sitDown(id, query, signal) {
   const record = await openGame(id);
   // Somebody who came by a room's link may read its game, but not the presets.
   const mayNameRules = (await readAccess()).role !== "links_only";
-  if (mayNameRules) await loadPresets();
+  if (mayNameRules) await loadRules();
   if (signal.aborted) return;
   dealAtLast = null;
   const { setup, index, turn } = record.game;

@@ -2,11 +2,21 @@
 
 import { rankName } from "../words.js";
 
+export const setsAside = ({ pickup }) => [pickup].flat().includes("aside");
+
 const laysCard = (laid) => laid.up !== null && !laid.stands;
 const cardsIn = (laid) => laid.down.length + (laysCard(laid) ? 1 : 0);
 
-/** `turn` is null at the deal. `battles` says how many of its battles have been laid. */
+/** Whether two cards are written as a tie. Which of two cards is the better, only the service says. */
+export const alike = (one, other, rules) =>
+  Boolean(one && other) && (rules.suit_order ? one === other : rankName(one) === rankName(other));
+
+/**
+ * `turn` is null at the deal. `battles` says how many of its battles have been laid.
+ * A turn's `tallies` are each seat's `wars_won` and cards set `aside` after it, where the rules count those.
+ */
 export function sceneOf(record, turn = null, battles = Infinity) {
+  const rules = record.game?.setup.rules ?? {};
   const all = turn?.battles.filter((battle) => battle.length) ?? [];
   const [laid, toCome] = [all.slice(0, battles), all.slice(battles)];
   const settled = !toCome.length;
@@ -18,10 +28,14 @@ export function sceneOf(record, turn = null, battles = Infinity) {
     const won = turn?.winner === seat ? turn.taken.length : 0;
     const held = turn ? turn.counts[at] : record.dealt[at];
     const count = settled ? held : own(toCome).reduce((sum, each) => sum + cardsIn(each), held - won);
+    const tally = turn?.tallies?.[at] ?? { wars_won: 0, aside: 0 };
+    const winsLater = !settled && turn.winner === seat;
     return {
       seat,
       name: short,
       count,
+      warsWon: rules.wars_to_win ? tally.wars_won - (winsLater ? 1 : 0) : null,
+      aside: setsAside(rules) ? tally.aside - (winsLater ? won : 0) : null,
       // Face-down cards are null: the table does not give them away.
       cards: own(laid).flatMap((each) => [
         ...each.down.map(() => null),
@@ -35,10 +49,10 @@ export function sceneOf(record, turn = null, battles = Infinity) {
       leads: settled && turn?.winner === seat,
     };
   });
-  if (!settled) markFighters(seats, toCome[0], record.game.setup.rules);
+  if (!settled) markFighters(seats, toCome[0], rules);
   const ending = settled && record.endsAt(number) ? record.game : null;
   const lastSettled = settled ? number : number - 1;
-  return { turn, number, battles: laid.length, settled, lastSettled, seats, ending };
+  return { turn, number, battles: laid.length, settled, lastSettled, seats, ending, rules };
 }
 
 /** A fighter who wins because the others drop out is not in the next battle, but shows the same rank. */
@@ -46,7 +60,6 @@ function markFighters(seats, nextBattle, rules) {
   const fighters = nextBattle.map(({ seat }) => seats[seat - 1]);
   const tie = rules.war_players === "tied" && nextBattle.every(({ up }) => up === null) && fighters[0].shows;
   for (const each of seats) {
-    each.leads =
-      fighters.includes(each) || Boolean(tie && each.shows && rankName(each.shows) === rankName(tie));
+    each.leads = fighters.includes(each) || alike(each.shows, tie, rules);
   }
 }

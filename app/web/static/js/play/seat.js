@@ -1,7 +1,7 @@
 // One player's place: a pile, a name, and the lane where their cards are laid.
 
 import { cardPicture } from "../api.js";
-import { h, seatColour } from "../dom.js";
+import { fill, h, seatColour } from "../dom.js";
 import { cardName, counted, number } from "../words.js";
 import { poses, transformOf } from "./layout.js";
 import { move } from "./motion.js";
@@ -40,16 +40,28 @@ export class Seat {
     this.spoken = h("span", { class: "unseen" });
     if (label.title === `Player ${seat}`) label.dataset.short = `P${seat}`;
     const plaque = h("div", { class: "plaque" }, label, this.count, this.spoken);
+    this.asidePile = back();
+    this.tallies = h("div", { class: "tallies" });
     const home = h("div", { class: "home" }, this.pile, plaque);
-    this.element = h("li", { class: "seat", "--colour": seatColour(seat) }, home, this.lane);
+    this.element = h("li", { class: "seat", "--colour": seatColour(seat) }, home, this.lane, this.tallies);
   }
 
-  showCount(count, out = false) {
+  /** `count` includes the cards that are set `aside`. */
+  showCount({ count, out, aside }) {
+    const inHand = count - (aside ?? 0);
     this.count.textContent = out ? "out" : number(count);
     this.spoken.textContent = out ? " is out" : ` holds ${counted(count, "card")}`;
-    this.pile.firstChild.hidden = count === 0;
-    this.pile.style.setProperty("--share", count / this.cardsInGame);
+    this.pile.firstChild.hidden = inHand === 0;
+    this.pile.style.setProperty("--share", inHand / this.cardsInGame);
     this.element.classList.toggle("out", out);
+  }
+
+  showTallies({ aside, warsWon }, warsToWin) {
+    fill(
+      this.tallies,
+      aside !== null && h("span", {}, this.asidePile, `${number(aside)} aside`),
+      warsWon !== null && h("span", {}, `${number(warsWon)} of ${counted(warsToWin, "war")}`),
+    );
   }
 
   mark({ leads = false, beaten = false, champion = false } = {}) {
@@ -101,11 +113,9 @@ export class Seat {
 
   /** The cards leave the lane, for the winner's pile if there is one. */
   async clear(winner = null) {
-    const leaving = [...this.#laid.values()];
-    this.#laid = new Map();
-    this.#state = { cards: [] };
+    const leaving = this.#takeAll();
     if (winner) {
-      const atPile = this.#transformTo(winner.pile);
+      const atPile = this.#transformTo(winner.asidePile.isConnected ? winner.asidePile : winner.pile);
       await Promise.all(
         leaving.toReversed().map(async (card, at) => {
           const timing = { ms: 480, delay: Math.min(at * 35, 300) };
@@ -116,6 +126,20 @@ export class Seat {
       );
     }
     for (const card of leaving) card.remove();
+  }
+
+  /** The cards leave the game. */
+  async throwAway() {
+    const leaving = this.#takeAll();
+    await Promise.all(leaving.map((card) => move(card, { opacity: [1, 0], scale: [1, 0.4] }, { ms: 340 })));
+    for (const card of leaving) card.remove();
+  }
+
+  #takeAll() {
+    const cards = [...this.#laid.values()];
+    this.#laid = new Map();
+    this.#state = { cards: [] };
+    return cards;
   }
 
   #transformTo(pile) {

@@ -1,9 +1,10 @@
 // Says what happened, in plain words.
 
-import { cardName, cardValue, counted, listed, number, rankName } from "../words.js";
+import { cardName, counted, number, rankName } from "../words.js";
+import { isUnfinishedWar, namesOf, tellEnding } from "./endings.js";
+import { tellGoal, tellOrder } from "./reminders.js";
+import { alike } from "./scene.js";
 
-const namesOf = (seats) =>
-  seats.length > 4 ? counted(seats.length, "player") : listed(seats.map(({ name }) => name));
 const whoIs = (seats, one, several) =>
   seats.length && `${namesOf(seats)} ${seats.length > 1 ? several : one}.`;
 const sentences = (...parts) => parts.filter(Boolean).join(" ");
@@ -14,10 +15,12 @@ const tellDropouts = (seats) =>
 export const warName = (depth) => ["War", "Double war", "Triple war"][depth - 1] ?? `${depth} wars in a row`;
 
 export function tell(scene) {
-  if (scene.ending) return { ...tellEnding(scene), lastTurn: tellLastTurn(scene) };
-  if (!scene.turn)
-    return { headline: "Ready for War?", detail: "Flip the cards. The highest takes them all." };
-  return scene.settled ? tellVerdict(scene) : tellTie(scene);
+  const { ending, turn, settled, rules } = scene;
+  if (ending) return { ...tellEnding(scene), note: tellLastTurn(scene) };
+  const order = tellOrder(rules);
+  if (turn) return { ...(settled ? tellVerdict(scene) : tellTie(scene)), note: order };
+  const detail = `Flip the cards. The ${order ? "best" : "highest"} takes them all.`;
+  return { headline: "Ready for War?", detail, note: sentences(order, tellGoal(rules)) };
 }
 
 function tellTie({ seats, battles }) {
@@ -35,11 +38,14 @@ function tellTie({ seats, battles }) {
   };
 }
 
-function tellVerdict({ seats, turn }) {
+function tellVerdict(scene) {
+  const { seats, turn, rules } = scene;
+  const out = turn.eliminated.map((seat) => seats[seat - 1]);
+  const whoIsOut = whoIs(out, "is out", "are out");
+  if (!turn.winner) return tellUntaken(scene, whoIsOut);
   const winner = seats[turn.winner - 1];
   const pot = counted(turn.taken.length, "card");
   const rivals = turn.battles.at(-1).filter(({ seat, up }) => up !== null && seat !== turn.winner);
-  const out = turn.eliminated.map((seat) => seats[seat - 1]);
   return {
     headline: turn.wars
       ? `${winner.name} wins the ${turn.wars > 3 ? "war" : warName(turn.wars).toLowerCase()}!`
@@ -47,56 +53,44 @@ function tellVerdict({ seats, turn }) {
     detail: sentences(
       rivals.length && winner.shows && tellBestCard(winner, rivals),
       tellDropouts(seats),
-      !rivals.length && tellCardLeft(winner, seats),
+      !rivals.length && tellCardLeft(winner, scene),
       turn.wars && `The pot is ${pot}.`,
-      whoIs(out, "is out", "are out"),
+      turn.wars &&
+        rules.wars_to_win &&
+        `Wars won: ${number(winner.warsWon)} of ${number(rules.wars_to_win)}.`,
+      whoIsOut,
     ),
   };
 }
 
+/** A turn that nobody won: a tie without a war, or a war that could not be finished. */
+function tellUntaken({ seats, turn, rules }, whoIsOut) {
+  const cards = seats.flatMap(({ cards }) => cards);
+  const pot = counted(cards.length, "card");
+  if (!turn.tie) return { headline: "Nobody takes the pot", detail: `Its ${pot} stay on the table.` };
+  const tie = cards.every((card) => alike(card, cards[0], rules))
+    ? `${namesOf(seats.filter(({ shows }) => shows))} tie with ${rankName(cards[0])}s.`
+    : "The best cards tie.";
+  const [headline, fate] =
+    turn.tie === "discarded"
+      ? ["A tie: thrown away", `The ${pot} leave the game.`]
+      : ["A tie: taken back", "Each takes their own card back."];
+  return { headline, detail: sentences(tie, fate, whoIsOut) };
+}
+
 function tellBestCard({ shows, stands }, rivals) {
   const beaten = rivals.length === 1 ? `the ${cardName(rivals[0].up)}` : "them all";
-  const isUpset = rivals.some(({ up }) => cardValue(up) > cardValue(shows));
-  const why = isUpset ? ", as the lowest card beats the highest" : "";
-  return `The ${cardName(shows)} ${stands ? "stands, and " : ""}beats ${beaten}${why}.`;
+  return `The ${cardName(shows)} ${stands ? "stands, and " : ""}beats ${beaten}.`;
 }
 
 /** When all who tied drop out, the pot falls to a card that they had beaten. */
-function tellCardLeft({ shows }, seats) {
-  const tiedWith = ({ lastShown }) => lastShown && rankName(lastShown) === rankName(shows);
+function tellCardLeft({ shows }, { seats, rules }) {
+  const tiedWith = ({ lastShown }) => alike(lastShown, shows, rules);
   return shows && !dropouts(seats).some(tiedWith) && `So the ${cardName(shows)} is the best card left.`;
 }
 
 function tellLastTurn(scene) {
-  if (!scene.turn?.winner) return "";
+  if (!scene.turn || isUnfinishedWar(scene)) return "";
   const { headline, detail } = tellVerdict(scene);
   return `Last turn: ${headline.replace(/!$/, "")}. ${detail}`;
-}
-
-function tellEnding({ ending, seats }) {
-  const { status, turn, wars, winner, cycle, table } = ending;
-  const length = `${counted(turn, "turn")} and ${wars ? counted(wars, "war") : "no war"}`;
-  if (status === "won") {
-    const champion = seats[winner - 1];
-    return {
-      headline: `${champion.name} wins the game!`,
-      detail: `All ${number(champion.count)} cards, after ${length}.`,
-    };
-  }
-  if (status === "cycle") {
-    return {
-      headline: `This game never ends: it repeats every ${cycle.length === 1 ? "turn" : counted(cycle.length, "turn")}`,
-      detail: `After turn ${number(turn)} the hands are just as they were ${cycle.start ? `after turn ${number(cycle.start)}` : "at the deal"}.`,
-    };
-  }
-  if (status === "draw") {
-    return {
-      headline: "It’s a draw",
-      detail: `There were too few cards to finish the war in turn ${number(turn)}, so ${counted(table.length, "card")} stay on the table.`,
-    };
-  }
-  return {
-    headline: `Stopped at turn ${number(turn)}`,
-    detail: `Nobody has won after ${length}, and the rules allow no more. It might still have ended.`,
-  };
 }

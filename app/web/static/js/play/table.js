@@ -48,10 +48,10 @@ function fit() {
 new ResizeObserver(() => requestAnimationFrame(fit)).observe(list);
 addEventListener("resize", fit);
 
-export function say({ headline, detail = "", lastTurn = "" }) {
+export function say({ headline, detail = "", note = "" }) {
   byId("headline").textContent = headline;
   byId("detail").textContent = detail;
-  byId("last-turn").textContent = lastTurn;
+  byId("caption-note").textContent = note;
 }
 
 /** A table with nobody at it, and only these words. */
@@ -63,8 +63,10 @@ export function clearTable(words, mood) {
 
 function showOutcome(scene) {
   const anyLeads = scene.seats.some(({ leads }) => leads);
-  for (const { seat, count, out, leads } of scene.seats) {
-    seats[seat - 1].showCount(count, out);
+  for (const state of scene.seats) {
+    const { seat, leads } = state;
+    seats[seat - 1].showCount(state);
+    seats[seat - 1].showTallies(state, scene.rules.wars_to_win);
     seats[seat - 1].mark({ leads, beaten: anyLeads && !leads, champion: scene.ending?.winner === seat });
   }
   const atWar = scene.settled ? scene.turn?.wars : !scene.isCalm;
@@ -84,6 +86,13 @@ export function show(scene) {
 const loadFaces = (scene) =>
   Promise.allSettled(scene.seats.map(({ shows }) => shows && h("img", { src: cardPicture(shows) }).decode()));
 
+function clearAway({ winner, tie }) {
+  for (const seat of seats) {
+    if (tie === "discarded") seat.throwAway();
+    else seat.clear(tie === "returned" ? seat : seats[winner - 1]);
+  }
+}
+
 export async function playOut(before, scene, signal) {
   signal.throwIfAborted();
   const faces = loadFaces(scene);
@@ -92,7 +101,7 @@ export async function playOut(before, scene, signal) {
   const isNewTurn = scene.number > before.number;
   if (isNewTurn && before.turn) {
     byId("felt").dataset.mood = "calm";
-    for (const seat of seats) seat.clear(seats[before.turn.winner - 1]);
+    clearAway(before.turn);
     await beat(before.turn.wars ? 620 : 340);
   }
   await faces;
@@ -105,7 +114,8 @@ export async function playOut(before, scene, signal) {
     scene.seats.map((state, at) => {
       const laidBefore = isNewTurn ? 0 : before.seats[at].cards.length;
       seats[at].mark({ beaten: !opening && !before.seats[at].leads });
-      seats[at].showCount(before.seats[at].count - state.cards.length + laidBefore, before.seats[at].out);
+      const count = before.seats[at].count - state.cards.length + laidBefore;
+      seats[at].showCount({ ...before.seats[at], count });
       return seats[at].deal(state, timing);
     }),
   );
