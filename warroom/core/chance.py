@@ -70,15 +70,18 @@ def pick(word: Word, bound: int) -> tuple[Word, Word]:
 @inlined
 def shuffle(cards: NDArray[Any], count: int, key: Word, start: int) -> None:
     """Shuffle the first `count` cards by Fisher and Yates's method, with the stream at `start`."""
-    whole_words, rest = divmod(max(count - 1, 0), PICKS_PER_WORD)
-    for n in range(whole_words):
-        _swap(cards, n * PICKS_PER_WORD + 1, PICKS_PER_WORD, splitmix(key, start + n))
-    _swap(cards, count - rest, rest, splitmix(key, start + whole_words))
+    if count < 2:
+        return
+    last = (count - 2) // PICKS_PER_WORD
+    for n in range(last):
+        _swap(cards, n * PICKS_PER_WORD + 1, splitmix(key, start + n), count, False)
+    _swap(cards, last * PICKS_PER_WORD + 1, splitmix(key, start + last), count, True)
 
 
 @inlined
-def _swap(cards: NDArray[Any], first: int, count: int, word: Word) -> None:
-    for step in range(count):
-        place = Word(first + step)
-        other, word = pick(word, first + step + 1)
+def _swap(cards: NDArray[Any], first: int, word: Word, count: int, is_last: bool) -> None:
+    """Make the four swaps of one word. Past the last card, they swap the first with itself."""
+    for step in range(PICKS_PER_WORD):
+        place = Word(0 if is_last and first + step >= count else first + step)
+        other, word = pick(word, int(place + Word(1)))
         cards[place], cards[other] = cards[other], cards[place]

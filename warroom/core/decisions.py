@@ -78,11 +78,10 @@ def _keep_fighters(table: Table) -> None:
     fighters = 0
     for place in range(table.contending):
         seat = table.contenders[place]
-        if table.all_fight or table.shown[seat] == table.lead:
-            table.contenders[fighters] = seat
-            fighters += 1
-        else:
-            table.beaten_in[seat] = table.battle
+        fights = table.all_fight | (table.shown[seat] == table.lead)  # no branch: who tied is anyone's guess
+        table.contenders[fighters] = seat
+        fighters += fights
+        table.beaten_in[seat] = max(table.beaten_in[seat], table.battle * (1 - fights))
     table.contending = fighters
 
 

@@ -35,7 +35,7 @@ def take_pot(table: Table, winner: int) -> None:
     if is_fixed(pickup):
         order_pot(table, winner)
     else:
-        append_cards(table.pot, table.taken, table.pot_size)
+        append_cards(table.pot, table.taken, 0, table.pot_size)
     if pickup == RANDOM:
         _shuffle_taken(table)
     _receive(table, winner, table.pot_size, TABLE)
@@ -67,7 +67,7 @@ def _receive(table: Table, seat: int, count: int, use: int) -> None:
     if pickup == SHUFFLE_IN:
         _slide_in(table, seat, count, stream(table.turn, use))
     else:
-        append_cards(table.taken, hand_of(table, seat)[owned:], count)
+        append_cards(table.taken, table.shelves[seat], table.top[seat] + owned, count)
     if pickup == ASIDE:
         table.aside[seat] += count
     else:

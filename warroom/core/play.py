@@ -8,7 +8,7 @@ from warroom.core.chance import shuffle, stream
 from warroom.core.decisions import find_leader, plan_war
 from warroom.core.judging import judge_turn
 from warroom.core.pickups import discard_pot, return_cards, take_pot
-from warroom.core.table import DISCARD, NOBODY, RETURN, SHOWS, WAR, Table, count_of, hand_of
+from warroom.core.table import DISCARD, NOBODY, RETURN, SHOWS, WAR, WATCHES, Table, count_of, hand_of
 
 
 @compiled
@@ -68,16 +68,19 @@ def _fight(table: Table) -> int:
 
 @inlined
 def _lay_battle(table: Table) -> None:
-    rounds = 0
+    # Listing those who lay cards first spares the loops below a branch that no CPU could predict.
+    laying = rounds = 0
     for place in range(table.playing):
-        rounds = max(rounds, table.burns[table.seats[place]])
+        seat = table.laying[np.uint8(laying)] = table.seats[place]
+        laying += table.moves[table.battle, seat] != WATCHES
+        rounds = max(rounds, table.burns[seat])
     for burnt in range(rounds):
-        for place in range(table.playing):
-            if burnt < table.burns[table.seats[place]]:
-                _lay(table, table.seats[place])
-    for place in range(table.playing):
-        if table.moves[table.battle, table.seats[place]] == SHOWS:
-            _show(table, table.seats[place])
+        for place in range(laying):
+            if burnt < table.burns[table.laying[place]]:
+                _lay(table, table.laying[place])
+    for place in range(laying):
+        if table.moves[table.battle, table.laying[place]] == SHOWS:
+            _show(table, table.laying[place])
 
 
 @inlined

@@ -5,6 +5,7 @@ from typing import Annotated, Any, get_args
 
 import numba
 import numpy as np
+from llvmlite import ir
 from numba.core import cgutils
 from numpy.typing import NDArray
 
@@ -100,6 +101,7 @@ class Table(Struct):
     face_down: int  # in the war that is being fought
     beaten_in: PerSeat  # the latest battle that the seat sat out the start of, beaten
     burns: PerSeat  # cards to lay face down in this battle
+    laying: Places  # the seats that do more than watch this battle
     pot_size: int
     pot: PerCard  # as played
     pot_seat: PerCard
@@ -195,13 +197,24 @@ def copy_cards(source: Cards, target: Cards, count: int) -> None:
     target[:count] = source[:count]
 
 
+def _emit_copy_few(builder: Any, source: Any, target: Any, place: Any) -> None:
+    pointer = ir.VectorType(ir.IntType(16), _FEW).as_pointer()
+    cards = builder.load(builder.bitcast(source, pointer), align=2)
+    builder.store(cards, builder.bitcast(builder.gep(target, [place]), pointer), align=2)
+
+
+@primitive(returns=numba.void, emit=_emit_copy_few)
+def _copy_few(source: Cards, target: Cards, place: int) -> None:
+    target[place : place + _FEW] = source[:_FEW]
+
+
 @inlined
-def append_cards(source: Cards, target: Cards, count: int) -> None:
-    """Copy `count` cards to where there is room behind them. A few go in one move, with some to spare."""
+def append_cards(source: Cards, target: Cards, place: int, count: int) -> None:
+    """Copy `count` cards to a place with room behind it. A few go in one move, with some to spare."""
     if count <= _FEW:
-        copy_cards(source, target, _FEW)
+        _copy_few(source, target, place)
     else:
-        copy_cards(source, target, count)
+        copy_cards(source, target[place:], count)
 
 
 @compiled

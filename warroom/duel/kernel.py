@@ -1,6 +1,6 @@
 """Many duels side by side, so that the CPU always has independent work and seldom has to guess a branch.
 
-Every lane plays a run of turns; then those that have stalled, mostly at a tie, are seen to. The general
+The lanes play a round; then those that have stalled, at a long war or an ending, are seen to. The general
 engine plays a game until only two players are left, plays the rare turn that a lane cannot, and finishes a
 game that reaches the horizon.
 """
@@ -22,6 +22,7 @@ from warroom.core.table import Cards, Seating, Table, start_game
 from warroom.duel.lanes import (
     NO_MARK,
     Lane,
+    can_play,
     give_to_table,
     open_lane,
     seat_sides,
@@ -29,14 +30,11 @@ from warroom.duel.lanes import (
     take_from_table,
     toss_coins,
 )
-from warroom.duel.rules import COINS, FIXED, PILES, SLIDING, DuelRules, duel_rules
-from warroom.duel.runs import is_back_at_mark, play_run, play_sliding_turn
-from warroom.duel.vectors import VECTOR, first_one
-from warroom.duel.wars import Pot, play_plain_war, play_war, turn_pile_over
-
-LANES = 16
-
-Lanes = NDArray[np.void]
+from warroom.duel.rounds import LANES, Lanes, play_round
+from warroom.duel.rules import COINS, DuelRules, duel_rules
+from warroom.duel.runs import is_back_at_mark
+from warroom.duel.vectors import first_one
+from warroom.duel.wars import Pot, play_war
 
 
 def duel_player(seating: Seating) -> Callable[..., None]:
@@ -85,34 +83,8 @@ def _play_duels(
                     write_row(table, want_starts, rows[next_game], depths)
                     lane.game = -1
                 next_game += 1
-        stalled = _play_runs(lanes, busy, rules)
+        stalled = play_round(lanes, busy, rules, pot)
         count_work(meter, LANES)
-
-
-@pasted
-def _play_runs(lanes: Lanes, busy: int, rules: DuelRules) -> int:
-    """Let each busy lane play on, in the loop that suits the pickups. Returns the lanes that have stalled."""
-    if rules.kinds == COINS:
-        return _play_lanes(lanes, busy, rules, COINS)
-    if rules.kinds == FIXED:
-        return _play_lanes(lanes, busy, rules, FIXED)
-    if rules.kinds == PILES:
-        return _play_lanes(lanes, busy, rules, PILES)
-    if rules.kinds == SLIDING:
-        return _play_lanes(lanes, busy, rules, SLIDING)
-    return _play_lanes(lanes, busy, rules, rules.kinds)
-
-
-@pasted
-def _play_lanes(lanes: Lanes, busy: int, rules: DuelRules, kinds: int) -> int:
-    stalled = 0
-    for n in range(LANES):
-        if busy >> n & 1:
-            if kinds & SLIDING:
-                stalled |= play_sliding_turn(lanes[n], rules, kinds != SLIDING) << n
-            else:
-                stalled |= play_run(lanes[n], rules, kinds, VECTOR) << n
-    return stalled
 
 
 @pasted
@@ -137,21 +109,18 @@ def _seat(lane: Lane, table: Table, mark: Table, deal: Cards, meter: WorkMeter) 
 @pasted
 def _attend(lane: Lane, rules: DuelRules, pot: Pot, table: Table, meter: WorkMeter) -> bool:
     """Get a stalled lane ready for its next run. Returns False if it can do no more for the game."""
-    if lane.turn < lane.stop and min(lane.held[0], lane.held[1]) and lane.status == ACTIVE:
-        if rules.kinds & PILES:
-            for side in range(2):
-                turn_pile_over(lane, side, 1, lane.turn + 1)
-        if lane.hands[0, 0] == lane.hands[1, 0]:
-            if table.may_cycle and is_back_at_mark(lane):
-                return False
-            if not (rules.fights_wars and (play_plain_war(lane, rules, pot) or play_war(lane, rules, pot))):
-                _play_turn_on_table(lane, table, meter)
+    # A round leaves a lane that could play on only at a tie that no plain war settles.
+    if can_play(lane):
+        if table.may_cycle and is_back_at_mark(lane):
+            return False
+        if not (rules.fights_wars and play_war(lane, rules, pot)):
+            _play_turn_on_table(lane, table, meter)
     if lane.status == ACTIVE and not min(lane.held[0], lane.held[1]):
         lane.status = WON
     if lane.status != ACTIVE or lane.turn == table.horizon:
         return False
     if lane.turn >= lane.stop:
-        lane.stop = min(toss_coins(lane), table.horizon) if rules.kinds & COINS else table.horizon
+        lane.stop = min(toss_coins(lane), table.horizon) if rules.features & COINS else table.horizon
     return True
 
 

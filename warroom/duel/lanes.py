@@ -20,7 +20,7 @@ from warroom.core.table import (
     Table,
     hand_of,
 )
-from warroom.duel.rules import MAX_LANE_CARDS, DuelRules
+from warroom.duel.rules import MAX_LANE_CARDS, WIDE, DuelRules
 from warroom.duel.vectors import BLOCK, Bytes, load_block, store
 
 # Coins are tossed ahead, for this many turns at a time.
@@ -78,6 +78,11 @@ def open_lane(lane: Lane, game: int, key: Word, may_cycle: int) -> None:
 
 
 @inlined
+def can_play(lane: Lane) -> bool:
+    return bool((lane.status == ACTIVE) & (min(lane.held[0], lane.held[1], lane.stop - lane.turn) > 0))
+
+
+@inlined
 def toss_coins(lane: Lane) -> int:
     """Toss the coins of the turns to come, and return the turn with which they run out."""
     first = lane.turn - lane.turn % COIN_TURNS
@@ -87,10 +92,10 @@ def toss_coins(lane: Lane) -> int:
 
 
 @inlined
-def drop_top_cards(hand: Bytes, count: int, rules: DuelRules) -> None:
+def drop_top_cards(hand: Bytes, count: int, rules: DuelRules, features: int) -> None:
     """Move a hand up over its first `count` cards, which must be at most a block."""
     store(hand, 0, load_block(hand, count))
-    if rules.blocks > 1:
+    if features & WIDE:
         for first in range(BLOCK, rules.blocks * BLOCK, BLOCK):
             store(hand, first, load_block(hand, first + count))
 

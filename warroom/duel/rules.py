@@ -10,7 +10,6 @@ from numpy.typing import NDArray
 
 from warroom.cards import JOKER
 from warroom.compiling.jit import Struct, blank
-from warroom.core.chance import PICKS_PER_WORD
 from warroom.core.pickups import order_pot
 from warroom.core.table import PICKUPS, SHORT_HANDS, Seating, lay_table
 from warroom.duel.vectors import BLOCK, VECTOR, Bytes
@@ -41,8 +40,9 @@ MAX_LANE_CARDS = 4 * BLOCK
 MAX_RANKS = 128  # a rank is a signed byte
 _MOST_ORDERS = 1024
 
-# The kinds of pickup, as bits. Each of the usual mixes of them gets a loop of its own.
-COINS, FIXED, PILES, SLIDING = 1, 2, 4, 8
+# What the kernel has to allow for, as bits: four kinds of pickup, more cards than a block, and the lowest
+# card beating the highest. Each kind of pickup by itself gets a loop with all the rest compiled out.
+COINS, FIXED, PILES, SLIDING, WIDE, UPSETS = 1, 2, 4, 8, 16, 32
 _KINDS = {"random": COINS, "reshuffle": PILES, "shuffle_in": SLIDING}
 
 # For each place in a vector, the place that its byte comes from.
@@ -54,15 +54,14 @@ class DuelRules(Struct):
     # The pot of a plain war: one war in which nobody is short. It is in order after one or more permutations.
     shuffles: Annotated[Bytes, _MOST_ORDERS * VECTOR]  # by the step of the shuffle, and its outcome
     orders: Annotated[Bytes, len(PICKUPS) * 2 * VECTOR]  # by the pickup, and the side that wins
-    kinds: int
+    features: int
     blocks: int  # that the cards can fill
-    upsets: int  # whether the lowest beats the highest
     highest: int
     short_hand: int
     fights_wars: int
     wars_to_win: int
     plain_war: int  # the cards that each side lays in one, or 0 if they vary or do not fit a vector
-    words: int  # that its shuffle takes
+    steps: int  # of its shuffle
     outcomes: Annotated[NDArray[np.int64], VECTOR // 2]  # of each step of the shuffle
     face_down_after: Annotated[Bytes, MAX_RANKS]
 
@@ -78,9 +77,9 @@ def can_duel(seating: Seating) -> bool:
 def duel_rules(rules: Rules, face_downs: tuple[int, ...], cards: int) -> DuelRules:
     """Work out the kernel's tables. `face_downs` has an entry for each rank."""
     duel = blank(DuelRules)
-    duel.kinds = sum({_KINDS.get(pickup, FIXED) for pickup in rules.pickups(1)})
+    duel.features = sum({_KINDS.get(pickup, FIXED) for pickup in rules.pickups(1)})
     duel.blocks = math.ceil(cards / BLOCK)
-    duel.upsets = rules.lowest_beats_highest
+    duel.features |= WIDE * (cards > BLOCK) | UPSETS * rules.lowest_beats_highest
     duel.highest = len(face_downs) - 1
     duel.short_hand = SHORT_HANDS.index(rules.short_hand)
     duel.fights_wars = rules.ties == "war"
@@ -88,10 +87,10 @@ def duel_rules(rules: Rules, face_downs: tuple[int, ...], cards: int) -> DuelRul
     duel.face_down_after[: len(face_downs)] = face_downs
     _put(duel.keep_pairs, _pairs_to_the_front())
 
-    if len(set(face_downs)) == 1 and (pot := 2 * (face_downs[0] + 2)) <= VECTOR:
+    if duel.fights_wars and len(set(face_downs)) == 1 and (pot := 2 * (face_downs[0] + 2)) <= VECTOR:
         duel.plain_war = pot // 2
         steps = _shuffle_steps(pot)
-        duel.words = len(steps) // 2
+        duel.steps = len(steps)
         duel.outcomes[: len(steps)] = [len(orders) for orders in steps]
         _put(duel.shuffles, [order for orders in steps for order in orders])
         _put(duel.orders, _fixed_orders(pot))
@@ -130,7 +129,7 @@ def _shuffle_steps(pot: int) -> list[list[Order]]:
     Picking below m and then below n is the same as picking below m * n, so one pick chooses an outcome.
     """
     steps = []
-    for first in range(1, math.ceil((pot - 1) / PICKS_PER_WORD) * PICKS_PER_WORD, 2):
+    for first in range(1, pot, 2):
         places = range(first, min(first + 2, pot))
         orders = []
         for others in product(*(range(place + 1) for place in places)):

@@ -7,7 +7,7 @@ from warroom.core.chance import TABLE, Word, pick, splitmix, stream
 from warroom.core.rows import CYCLE
 from warroom.core.table import SHUFFLE_IN
 from warroom.duel.lanes import COIN_TURNS, Lane, drop_top_cards
-from warroom.duel.rules import COINS, FIXED, PILES, DuelRules
+from warroom.duel.rules import COINS, FIXED, PILES, UPSETS, DuelRules
 from warroom.duel.vectors import (
     BLOCK,
     VECTOR,
@@ -30,18 +30,18 @@ from warroom.duel.vectors import (
 
 
 @inlined
-def first_wins(rules: DuelRules, first: Bytes, second: Bytes) -> int:
+def first_wins(rules: DuelRules, features: int, first: Bytes, second: Bytes) -> int:
     """Give the mask of the places where the first card beats the second."""
     wins = greater(first, second)
-    if rules.upsets:
+    if features & UPSETS:
         lowest, highest = repeat(0), repeat(rules.highest)
         wins ^= equal(first, lowest) & equal(second, highest) | equal(first, highest) & equal(second, lowest)
     return wins
 
 
 @inlined
-def play_run(lane: Lane, rules: DuelRules, kinds: int, most: int) -> bool:
-    """Play up to `most` turns at once, as far as the next tie. Returns whether the lane needs attention.
+def play_run(lane: Lane, rules: DuelRules, features: int) -> bool:
+    """Play up to 16 turns at once, as far as the next tie. Returns whether the lane needs attention.
 
     first    K 4 9 7 2      pairs, each swapped or not    K5 84 39
     second   5 8 3 7 J      under the first hand          K5 39
@@ -49,42 +49,42 @@ def play_run(lane: Lane, rules: DuelRules, kinds: int, most: int) -> bool:
     """
     first, second = load(lane.hands[0], 0), load(lane.hands[1], 0)
     ties = cuts = equal(first, second)
-    if kinds & FIXED:
+    if features & FIXED:
         if not ties & 1 and is_back_at_mark(lane):
             return True
         # The marked position can come back only where its two top cards do. End the run there, to look.
         cuts |= equal(first, repeat(lane.mark[0, 0])) & equal(second, repeat(lane.mark[1, 0])) & ~1
     held, turn = (lane.held[0], lane.held[1]), lane.turn
-    piled = (lane.piled[0], lane.piled[1]) if kinds & PILES else (0, 0)
+    piled = (lane.piled[0], lane.piled[1]) if features & PILES else (0, 0)
     in_hand = min(held[0] - piled[0], held[1] - piled[1], lane.stop - turn)
-    turns = first_one(cuts | 1 << min(in_hand, most))
-    wins = first_wins(rules, first, second)
+    turns = first_one(cuts | 1 << min(in_hand, VECTOR))
+    wins = first_wins(rules, features, first, second)
 
-    swaps = _swaps(lane, kinds, wins, greater(first, second))
+    swaps = _swaps(lane, features, wins, greater(first, second))
     upper, lower = choose(swaps, second, first), choose(swaps, first, second)
     front, back = interleave_front(upper, lower), interleave_back(upper, lower)
 
     played = (1 << turns) - 1
     for side, won in ((0, played & wins), (1, played & ~wins)):
         hand, left = lane.hands[side], held[side] - turns
-        drop_top_cards(hand, turns, rules)
+        drop_top_cards(hand, turns, rules, features)
         store(hand, left, _keep_pairs(rules, front, won & 255))
         store(hand, left + 2 * count_ones(won & 255), _keep_pairs(rules, back, won >> 8))
         lane.held[side] = left + 2 * count_ones(won)
-        if kinds & PILES:
+        if features & PILES:
             lane.piled[side] += 2 * count_ones(won) & lane.piles[side]
     lane.turn = turn + turns
     # A hand that the run has used up is mostly filled again, unless the pot goes on a pile.
-    stuck = turns == in_hand if kinds & PILES else in_hand == 0
+    stuck = turns == in_hand if features & PILES else in_hand == 0
     return bool(ties >> turns & (turns < in_hand) | stuck)
 
 
 @inlined
-def _swaps(lane: Lane, kinds: int, wins: int, first_higher: int) -> int:
+def _swaps(lane: Lane, features: int, wins: int, first_higher: int) -> int:
     """Give the mask of the turns whose two cards go back the other way round."""
     coin = lane.turn % COIN_TURNS
-    coins = load_bits(lane.coins.view(np.uint8), coin >> 3) >> (coin & 7) if kinds & COINS else 0
-    if kinds in (COINS, PILES):
+    coins = load_bits(lane.coins.view(np.uint8), coin >> 3) >> (coin & 7) if features & COINS else 0
+    if features in (COINS, PILES):
         return coins
     swaps = 0
     for side, won in ((0, wins), (1, ~wins)):
@@ -125,25 +125,35 @@ def _holds_the_marked_cards(lane: Lane) -> bool:
 
 
 @inlined
-def play_sliding_turn(lane: Lane, rules: DuelRules, is_mixed: bool) -> bool:
+def play_sliding_turn(lane: Lane, rules: DuelRules, features: int) -> bool:
     """Play one turn where a side has `shuffle_in`, since a card just won may be the next one played.
 
-    `is_mixed` says that the other side may have another pickup. Returns whether the lane needs attention.
+    Returns whether the lane needs attention.
     """
     first, second = lane.hands[0, 0], lane.hands[1, 0]
-    if first == second or (is_mixed and (lane.held[0] == lane.piled[0] or lane.held[1] == lane.piled[1])):
+    if first == second or (
+        features & PILES and (lane.held[0] == lane.piled[0] or lane.held[1] == lane.piled[1])
+    ):
         return True
     loser = Word(first > second)
-    if rules.upsets:
-        loser = Word(first_wins(rules, repeat(first), repeat(second)) & 1)
+    if features & UPSETS:
+        loser = Word(first_wins(rules, features, repeat(first), repeat(second)) & 1)
     winner = loser ^ Word(1)
-    if is_mixed and lane.pickup[winner] != SHUFFLE_IN:
-        return play_run(lane, rules, COINS | FIXED | PILES, 1)
 
     hand, held, turn = lane.hands[winner], lane.held[winner], lane.turn + 1
     place, word = pick(splitmix(lane.key, stream(turn, TABLE)), held)
     next_place, _ = pick(word, held + 1)
     place += Word(next_place <= place)
+    if features & (COINS | FIXED | PILES):  # the winner may be the side that puts its cards underneath
+        swaps, slides = (
+            _swaps(lane, features, -int(loser), -int(first > second)) & 1,
+            lane.pickup[winner] == SHUFFLE_IN,
+        )
+        place, next_place = (
+            place if slides else Word(held - 1 + swaps),
+            next_place if slides else Word(held - swaps),
+        )
+        lane.piled[winner] += 2 & lane.piles[winner]
     # Cards above both new ones move up, as the top card has gone. Those between stay, and the rest move down.
     below = splice(load_block(hand, 0), max(place, next_place), load_block(hand, -1))
     store(hand, 0, splice(load_block(hand, 1), min(place, next_place), below))

@@ -24,8 +24,8 @@ from warroom.core.table import (
     WINNER_LAST,
 )
 from warroom.duel.lanes import NO_MARK, Lane, drop_top_cards
-from warroom.duel.rules import PILES, DuelRules
-from warroom.duel.runs import first_wins
+from warroom.duel.rules import COINS, FIXED, PILES, SLIDING, DuelRules
+from warroom.duel.runs import first_wins, is_back_at_mark
 from warroom.duel.vectors import (
     BLOCK,
     VECTOR,
@@ -55,37 +55,37 @@ class Pot(Struct):
 
 
 @inlined
-def play_plain_war(lane: Lane, rules: DuelRules, pot: Pot) -> bool:
-    """Play the turn in one vector, if one war with nobody short settles it. Returns whether it did."""
+def play_plain_war(lane: Lane, rules: DuelRules, features: int, pot: Pot) -> bool:
+    """Play a turn that opens with a tie in one vector, if one war with nobody short settles it."""
     laid = rules.plain_war
-    if not laid or min(lane.held[0], lane.held[1]) < laid:
+    if min(lane.held[0], lane.held[1]) < laid:
         return False
-    if rules.kinds & PILES:
+    if features & PILES:
         for side in range(2):
             turn_pile_over(lane, side, laid, lane.turn + 1)
     first, second = load(lane.hands[0], 0), load(lane.hands[1], 0)
-    if equal(first, second) >> laid - 1 & 1:
+    if equal(first, second) >> laid - 1 & 1 or (features & FIXED and is_back_at_mark(lane)):
         return False
     lane.turn += 1
-    winner = ~first_wins(rules, first, second) >> laid - 1 & 1
+    winner = ~first_wins(rules, features, first, second) >> laid - 1 & 1
     _count_wars(lane, rules, 1, winner)
 
     cards, pickup = interleave_front(first, second), lane.pickup[Word(winner)]
-    if pickup == RANDOM:
+    if features == COINS or (features & COINS and pickup == RANDOM):
         cards = _shuffled(cards, rules, lane.key, stream(lane.turn, TABLE))
-    elif pickup in (HIGH_FIRST, LOW_FIRST):
+    elif features & FIXED and pickup in (HIGH_FIRST, LOW_FIRST):
         store(pot.cards, 0, cards)
         cards = _sorted(pot.cards, 2 * laid, pickup == HIGH_FIRST)
-    else:
+    elif features & FIXED:
         cards = permute(cards, load(rules.orders, (2 * pickup + winner) * VECTOR))
     for side in range(2):
         left = lane.held[side] - laid
-        drop_top_cards(lane.hands[side], laid, rules)
+        drop_top_cards(lane.hands[side], laid, rules, features)
         store(lane.hands[side], left, cards)
         lane.held[side] = left + (side == winner) * 2 * laid
-    if pickup == RESHUFFLE:
+    if features & PILES and pickup == RESHUFFLE:
         lane.piled[winner] += 2 * laid
-    elif pickup == SHUFFLE_IN:
+    elif features & SLIDING and pickup == SHUFFLE_IN:
         store(pot.cards, 0, cards)
         _slide_in(pot.cards, 2 * laid, lane, winner, lane.held[winner] - 2 * laid)
     return True
@@ -102,13 +102,13 @@ def _sorted(pot: Bytes, size: int, high_first: bool) -> Bytes:
 
 @inlined
 def _shuffled(cards: Bytes, rules: DuelRules, key: Word, start: int) -> Bytes:
-    table = Word(0)
-    for n in range(rules.words):
-        word = splitmix(key, start + n)
-        for step in (2 * n, 2 * n + 1):
-            outcome, word = pick(word, rules.outcomes[Word(step)])
-            cards = permute(cards, load(rules.shuffles, int(table + outcome) * VECTOR))
-            table += Word(rules.outcomes[Word(step)])
+    table = word = Word(0)
+    for step in range(rules.steps):
+        if step % 2 == 0:
+            word = splitmix(key, start + step // 2)
+        outcome, word = pick(word, rules.outcomes[step])
+        cards = permute(cards, load(rules.shuffles, int(table + outcome) * VECTOR))
+        table += Word(rules.outcomes[step])
     return cards
 
 
@@ -163,7 +163,7 @@ def play_war(lane: Lane, rules: DuelRules, pot: Pot) -> bool:
         lays_first, lays_second = min(left_first, most), min(left_second, most)
         if laid_first + lays_first + laid_second + lays_second > BLOCK:
             return False
-        if rules.kinds & PILES:
+        if rules.features & PILES:
             turn_pile_over(lane, 0, laid_first + lays_first, turn)
             turn_pile_over(lane, 1, laid_second + lays_second, turn)
         _lay(
@@ -177,7 +177,9 @@ def play_war(lane: Lane, rules: DuelRules, pot: Pot) -> bool:
         laid_second += lays_second
 
     pot.laid[depth + 1, 0], pot.laid[depth + 1, 1] = laid_first, laid_second
-    winner = ~first_wins(rules, load(first, laid_first - 1), load(second, laid_second - 1)) & 1
+    winner = (
+        ~first_wins(rules, rules.features, load(first, laid_first - 1), load(second, laid_second - 1)) & 1
+    )
     lane.turn = turn
     _count_wars(lane, rules, depth, winner)
     lane.held[0] -= laid_first
@@ -230,7 +232,7 @@ def _take_pot(lane: Lane, rules: DuelRules, pot: Pot, winner: int, depth: int) -
         lane.piled[winner] += size
 
     for side in range(2):
-        drop_top_cards(lane.hands[side], laid[side], rules)
+        drop_top_cards(lane.hands[side], laid[side], rules, rules.features)
     if pickup == SHUFFLE_IN:
         _slide_in(pot.cards, size, lane, winner, lane.held[winner])
     else:
