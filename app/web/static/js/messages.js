@@ -11,7 +11,8 @@ const BY_CODE = {
     `Every deal can be played once only if nothing else is left to chance. Change ${control ?? "the rules"}, ` +
     "or choose Solve.",
   chain_too_large: () =>
-    "This game has too many positions to solve. Lower “Ranks” or “Suits”, or choose Simulate.",
+    "This game has too many positions to solve. Lower “Ranks” or “Suits”, or choose Simulate. " +
+    "Two players can have the full deck solved if the pot is “Shuffled into the hand”.",
   too_many_deals: () =>
     "There are too many deals to play them all. Lower “Ranks” or “Suits”, or untick “Play every deal once instead”.",
   graph_too_large: () => "This graph is too large to draw. Try four or five cards.",
