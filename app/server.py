@@ -44,7 +44,7 @@ def serve(*, host: str, port: int) -> None:
 
 
 def _obey_sigterm() -> None:
-    """The first process of a container gets only the signals that it has a handler for.
+    """Exit at SIGTERM as a container's first process, which gets only the signals that it handles.
 
     Uvicorn has its own while it serves, and calls this one last. It waits for no thread that still compiles.
     """

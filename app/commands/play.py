@@ -32,7 +32,7 @@ def _tell(game: Game, *, quiet: bool) -> Iterator[str]:
 
 
 def _write_json(game: Game, *, turns: bool) -> Iterator[str]:
-    """The turns come first, a line for each, so that a long game is never held in memory."""
+    """Play the game and yield its JSON. The turns come a line at a time, so that none is held in memory."""
     yield "{"
     if turns:
         yield f'  "deal": {json.dumps([list(map(str, hand)) for hand in game.hands])},'

@@ -149,7 +149,7 @@ class Run:
         self._saved_at, self._save_cost = time.monotonic(), time.thread_time() - began
 
     def _save(self, changes: Json) -> bool:
-        """False if the database is away."""
+        """Store changes to the job, and give False if the database cannot be reached."""
         seconds = self.job.seconds + time.monotonic() - self._began
         if self._guest:
             changes = changes | {"guest_seconds": self._guest.used_seconds}

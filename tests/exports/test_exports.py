@@ -1,4 +1,5 @@
 import io
+import tracemalloc
 from collections import Counter
 
 import httpx
@@ -6,6 +7,7 @@ import pandas
 import psutil
 import pytest
 
+import warroom
 from app.exports.downloads import CUT_OFF
 from app.jobs.tables import JobRow
 from tests.support.calls import HUGE, ok, play, refused, simulate, start_job
@@ -146,6 +148,17 @@ def test_ten_times_the_rows_take_the_same_memory(server, api, format):
     few, many = (peak_memory(server, address, format=format, limit=rows) for rows in (300_000, 3_000_000))
     # Kept, the further rows would take 190 MB as they are played, and 70 MB even as CSV.
     assert many - few < 55e6
+
+
+@pytest.mark.parametrize("search", [{"where": "turns>1"}, {"sort": "-turns"}], ids=str)
+def test_a_search_keeps_only_what_it_may_yet_send(search):
+    result = warroom.simulate(**QUICK, games=1_500_000)
+    tracemalloc.start()
+    try:
+        result.to_arrow(**search, limit=10, threads=1)
+        assert tracemalloc.get_traced_memory()[1] < 50e6  # all the rows would take 150 MB
+    finally:
+        tracemalloc.stop()
 
 
 def test_a_client_that_hangs_up_stops_even_a_long_game(server, api):

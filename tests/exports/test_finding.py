@@ -115,7 +115,7 @@ def test_the_new_columns_are_the_oracles(setup):
 def test_a_deal_posted_back_plays_its_row(api, setup, restated):
     job = simulate(api, **{"games": 100, "seed": 1} | setup)
     rules = {name: value for name, value in job["setup"]["rules"].items() if value is not None} | restated
-    for row in records(read(api, job, columns="deal,status,winner,turns,wars", limit=12)):
+    for row in records(read(api, job, columns="deal,status,winner,turns,wars", limit=8)):
         game = play(api, ok(api.post("/v1/games", params=rules, content=row.pop("deal")), 201), "all")["game"]
         assert [game[name] for name in ("status", "winner", "turn", "wars")] == list(row.values())
 

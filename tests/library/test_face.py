@@ -68,7 +68,7 @@ def test_a_simulation_is_the_apis(api):
 
 
 def test_a_comparison_is_the_apis(api):
-    body = SETUP | {"games": 2000, "variants": [{"name": "ours"}, {"name": "theirs", "rules": "bataille"}]}
+    body = SETUP | {"games": 2000, "variants": [{"name": "ours"}, {"name": "theirs", "rules": "razboi"}]}
     assert (
         warroom.compare(**body).to_json() == finish_job(api, start_job(api, "comparisons", **body))["result"]
     )
