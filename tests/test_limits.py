@@ -188,6 +188,13 @@ def test_the_heaviest_jobs_give_way_and_can_be_cancelled(server, api):
     eventually(lambda: not is_busy(server))
 
 
+def test_a_comparison_of_128_variants_holds_up_nobody(api):
+    job = start_job(api, "comparisons", **ENDLESS, variants=VARIANTS[:128])
+    eventually(lambda: ok(api.get(job))["completed"])
+    others_are_served(api)
+    assert len(ok(api.post(f"{job}/cancel"))["result"]["variants"]) == 128
+
+
 def test_a_page_of_huge_results(server, api):
     """Each has a share for every seat, in every variant, for every count of top cards that was dealt."""
     wide = {"players": 64, "deck": {"ranks": 2, "suits": 2048}, "rules": {"max_turns": 1}, "seed": 1}
