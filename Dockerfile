@@ -1,19 +1,22 @@
-FROM python:3.11-slim AS build
+FROM python:3.11-slim AS dependencies
 RUN pip install --no-cache-dir 'uv==0.13.*'
 ENV UV_PROJECT_ENVIRONMENT=/opt/warroom UV_COMPILE_BYTECODE=1 UV_NO_CACHE=1 UV_PYTHON_DOWNLOADS=never
 WORKDIR /src
-# The dependencies come first, so that a change to the code does not install them again.
 COPY pyproject.toml uv.lock ./
 RUN uv sync --frozen --no-dev --all-extras --no-install-project
+
+FROM dependencies AS build
 COPY README.md ./
 COPY migrations migrations
 COPY warroom warroom
 COPY app app
-RUN uv sync --frozen --no-dev --all-extras --no-editable
+RUN uv pip install --python /opt/warroom --prefix /project --no-deps .
 
 FROM python:3.11-slim
 RUN useradd --uid 10001 --home-dir /data --create-home warroom
-COPY --from=build /opt/warroom /opt/warroom
+# The dependencies have a layer of their own, so that a change to the code neither installs nor ships them again.
+COPY --from=dependencies /opt/warroom /opt/warroom
+COPY --from=build /project /opt/warroom
 ENV PATH=/opt/warroom/bin:$PATH WARROOM_DATABASE_URL=sqlite:////data/warroom.db NUMBA_CACHE_DIR=/data/compiled
 # Dask's watch over itself takes processor time from the games.
 ENV DASK_DISTRIBUTED__WORKER__PROFILE__ENABLED=False DASK_DISTRIBUTED__ADMIN__TICK__INTERVAL=500ms
