@@ -60,9 +60,9 @@ def problem_of(error: ServiceError) -> Response:
     return problem(error.status, str(error), error.code, faults=faults, headers=error.headers)
 
 
-def invalid_body(error: ValidationError) -> RequestValidationError:
-    """Turn the error of a body that was validated outside FastAPI into the one that FastAPI would raise."""
-    return RequestValidationError([{**each, "loc": ("body", *each["loc"])} for each in error.errors()])
+def invalid_input(error: ValidationError, place: str) -> RequestValidationError:
+    """Turn the error of a `body` or `query` that we validated into the one that FastAPI would raise."""
+    return RequestValidationError([{**each, "loc": (place, *each["loc"])} for each in error.errors()])
 
 
 def answer_with_problems(app: FastAPI) -> None:

@@ -13,7 +13,7 @@ from starlette.convertors import PathConvertor, register_url_convertor
 from starlette.datastructures import Headers
 
 from app.api.bodies import SMALL_BYTES, read_body
-from app.api.problems import invalid_body
+from app.api.problems import invalid_input
 from app.api.sharing import SharedWork
 from app.errors import BadInputError, quoted, suggest
 from app.schemas import Json
@@ -98,7 +98,7 @@ def _validate(model: Any, fields: Json, settings: Settings) -> Any:
     try:
         return model.model_validate(fields, context=settings)
     except ValidationError as error:
-        raise invalid_body(error) from None
+        raise invalid_input(error, "body") from None
 
 
 def _check_query(request: Request, known: list[str]) -> None:

@@ -4,11 +4,11 @@ from typing import TypeVar, get_origin
 
 from fastapi import Request
 from fastapi.concurrency import run_in_threadpool
-from fastapi.exceptions import RequestValidationError
 from pydantic import BaseModel, Field, ValidationError
 from starlette.datastructures import QueryParams
 
 from app.api.bodies import Body
+from app.api.problems import invalid_input
 from app.errors import BadInputError
 from app.schemas import Json
 from app.setups.rules import RulesQuery
@@ -129,6 +129,4 @@ def _validated(model: type[_Model], fields: Json, place: str) -> _Model:
     try:
         return model.model_validate(fields)
     except ValidationError as error:
-        raise RequestValidationError(
-            [{**each, "loc": (place, *each["loc"])} for each in error.errors()]
-        ) from None
+        raise invalid_input(error, place) from None
