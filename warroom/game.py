@@ -18,7 +18,8 @@ from warroom.core.endings import play_out, play_until
 from warroom.core.rows import ACTIVE, CYCLE, STATUSES, WAYS_TO_WIN
 from warroom.core.table import NOBODY, Cards, Seating, Table, lay_table, start_game
 from warroom.outcome import ENDED, Cycle, Outcome, Status, WonBy
-from warroom.results.odds import Know, Odds
+from warroom.reports import GameOdds
+from warroom.results.odds import Know
 from warroom.setup import Setup
 from warroom.telling import draw_game, tell_game
 from warroom.turn import Turn, read_turn
@@ -105,12 +106,14 @@ class Game:
         while self.status == "active":
             yield self.play_turn()
 
-    def odds(self, know: Know = "order", *, pause: Pause = never_pause) -> Odds:
+    def odds(self, know: Know = "order", *, pause: Pause = never_pause) -> GameOdds:
         """Give each seat's chance to win from here, seeing the `order` of the hands or only their `cards`."""
         from warroom.odds.chances import odds
 
         know = one_of(know, get_args(Know), ("know",))
-        return Odds.from_json(odds(self, know, pause=pause) | {"turn": self.turn, "know": know})
+        return GameOdds.from_json(
+            odds(self, know, pause=pause) | {"turn": self.turn, "know": know}, names=self.setup.names
+        )
 
     def chart(self, name: str = "cards", *, know: Know = "order") -> Chart:
         """Draw the `cards` that each seat has held, or the `odds`, over the turns so far."""

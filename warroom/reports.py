@@ -3,12 +3,14 @@
 import math
 from abc import ABC, abstractmethod
 from collections.abc import Iterator
+from dataclasses import dataclass
 from html import escape
 from itertools import zip_longest
 from typing import TYPE_CHECKING
 
 from warroom.cards import written
 from warroom.notebook import draw_table
+from warroom.results.odds import Chance, Odds
 from warroom.results.simulations import Mean, Share
 from warroom.stats.tally import RECORDS
 from warroom.wording import counted, describe, percent, setup_facts
@@ -51,6 +53,32 @@ class Report(ABC):
         heading, tables = self._report()
         escaped = ([[label, *map(escape, cells)] for label, *cells in table] for table in tables if table)
         return "".join(draw_table("" if place else heading, table) for place, table in enumerate(escaped))
+
+
+@dataclass(frozen=True, kw_only=True, repr=False)
+class GameOdds(Report, Odds):
+    """The API's odds, with the players' names to print them by."""
+
+    names: tuple[str, ...]
+
+    def _report(self) -> Tables:
+        chances: list[tuple[str, Chance]] = [(f"{self.names[won.seat - 1]} wins", won) for won in self.wins]
+        for status, label in {"draw": "Draw", "cycle": "Never ends", "unfinished": "Unfinished"}.items():
+            if (chance := getattr(self.outcomes, status)) and chance.probability:
+                chances.append((label, chance))
+        endings = [
+            [
+                label,
+                percent(chance.probability),
+                *(["(95%: {} to {})".format(*map(percent, chance.ci95))] if chance.ci95 else []),
+            ]
+            for label, chance in chances
+        ]
+        lengths = (
+            [["Turns to go", f"mean {self.turns.mean:,.1f}, sd {self.turns.sd:,.1f}"]] if self.turns else []
+        )
+        method = "exact" if self.exact else f"from {counted(self.samples or 0, 'sample')}"
+        return f"The odds after turn {self.turn:,}, knowing the {self.know}: {method}", [endings, lengths]
 
 
 def simulation_report(result: "Simulation") -> Tables:

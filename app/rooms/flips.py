@@ -17,8 +17,7 @@ from app.rooms.service import find_room
 from app.rooms.tables import OutcomeRow, RoomRow
 from app.rooms.tokens import require_seat
 from app.schemas import Json
-from app.setups.schemas import FullSetup
-from app.setups.service import to_engine
+from app.setups.service import load_setup
 from warroom.game import Game
 
 
@@ -75,7 +74,7 @@ def _check_awaited(progress: Progress, seat: int, asked: FlipRequest) -> None:
 def _play_on(context: Context, row: RoomRow, progress: Progress) -> EndedGame | None:
     """Move `progress` to the next flip that is awaited, or else to the end of the game."""
     if (turn := progress.judge()) and turn.standing.status == "active":
-        setup = to_engine(FullSetup(**row.setup))
+        setup = load_setup(row.setup)
         progress.under_way = SecretTurn.play(Game.restore(setup, 0, turn.snapshot))
     # Whoever shows no card as a turn opens is out for good. So if it awaits nobody, only robots are left.
     if progress.waiting_for:

@@ -17,8 +17,7 @@ from app.games.tables import GameRow
 from app.rooms.progress import Progress, SecretTurn
 from app.rooms.tables import OutcomeRow, RoomRow
 from app.schemas import Json
-from app.setups.schemas import FullSetup
-from app.setups.service import to_engine
+from app.setups.service import load_setup
 from warroom.compiling.pausing import Pause
 from warroom.game import Game
 
@@ -47,7 +46,7 @@ class EndedGame:
 
     row: GameRow
     snapshots: dict[int, Json]
-    names: list[str]
+    names: tuple[str, ...]
 
     def store(self, session: Session, room_id: str) -> None:
         store_game(session.connection(), self.row, self.snapshots, names=self.names)
@@ -56,7 +55,7 @@ class EndedGame:
 
 def finish(room: RoomRow, progress: Progress, outcome: Outcome) -> EndedGame:
     """Move `progress` to the end of the game."""
-    setup = FullSetup(**room.setup)
-    game = Game.restore(to_engine(setup), 0, outcome.before_last_turn)
+    setup = load_setup(room.setup)
+    game = Game.restore(setup, 0, outcome.before_last_turn)
     progress.settle(SecretTurn.play(game))
     return EndedGame(new_game_row(game, guest=room.guest), outcome.snapshots, setup.given_names)

@@ -18,7 +18,7 @@ from app.rooms.schemas import RoomRequest
 from app.rooms.tables import OutcomeRow, RoomRow
 from app.rooms.tokens import as_stored, new_tokens
 from app.schemas import Json
-from app.setups.service import resolve, to_engine
+from app.setups.service import read_setup
 from warroom import ENGINE_VERSION
 from warroom.game import Game
 
@@ -28,10 +28,10 @@ IDS_AT_ONCE = 10_000
 
 def create_room(context: Context, asked: RoomRequest, *, key: Key | None) -> tuple[RoomRow, dict[int, str]]:
     """The room, and the token of each seat that is not a robot's."""
-    setup = resolve(asked, context.settings)
-    _check_robots(asked.robots, players=len(setup.names))
+    setup = read_setup(asked, context.settings)
+    _check_robots(asked.robots, players=setup.players)
     with context.cores.for_request() as pause:
-        game = Game(to_engine(setup), pause=pause)
+        game = Game(setup, pause=pause)
         outcome = Outcome.of(game, pause=pause)
     progress = Progress(robots=sorted(asked.robots), standing=standing_of(game))
     progress.under_way = SecretTurn.play(game)
@@ -44,7 +44,7 @@ def create_room(context: Context, asked: RoomRequest, *, key: Key | None) -> tup
         changed_at=now(),
         guest=guest_address(),
         prepared=asked.seed is not None or asked.hands is not None,
-        setup=setup.model_dump(),
+        setup=setup.to_json(),
         tokens=as_stored(tokens),
     )
     ended = None if progress.waiting_for else finish(row, progress, outcome)

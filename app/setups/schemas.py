@@ -138,16 +138,6 @@ class FullSetup(Output):
     )
     seed: int = Field(description=ABOUT_SEED)
 
-    @property
-    def given_names(self) -> list[str]:
-        return [] if isinstance(self.players, int) else self.players
-
-    @property
-    def names(self) -> list[str]:
-        if isinstance(self.players, int):
-            return [f"Player {seat}" for seat in range(1, self.players + 1)]
-        return self.players
-
 
 class ReadAs(Output):
     """How a deal file was read."""

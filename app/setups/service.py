@@ -7,7 +7,7 @@ from pydantic_core import from_json, to_json
 from app.schemas import Json
 from app.settings import Settings
 from app.setups.limits import check_limits
-from app.setups.schemas import FullSetup, Preset, SetupRequest
+from app.setups.schemas import Preset, SetupRequest
 from warroom import PRESETS, Setup
 from warroom.arguments import setup_fields
 
@@ -21,15 +21,6 @@ def read_setup(request: SetupRequest, settings: Settings) -> Setup:
     """Fill in all that was left out, and check the whole. Raises SetupError."""
     check_limits(setup := load_setup(fields_of(request)), settings)
     return setup
-
-
-def resolve(request: SetupRequest, settings: Settings) -> FullSetup:
-    """Read a setup, and give it as it is shown."""
-    return FullSetup(**read_setup(request, settings).to_json())
-
-
-def to_engine(setup: FullSetup) -> Setup:
-    return load_setup(setup.model_dump())
 
 
 def load_setup(fields: Json) -> Setup:

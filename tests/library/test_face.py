@@ -195,3 +195,9 @@ def test_ctrl_c_stops_the_threads_and_keeps_the_result_so_far(variants, monkeypa
     assert not [thread for thread in threading.enumerate() if thread.name.startswith("warroom")]
     so_far = stopped.value.result.variants[0].result if variants else stopped.value.result
     assert so_far.to_json() == warroom.simulate(games=so_far.completed, seed=1).to_json() | {"final": False}
+
+
+def test_odds_print_by_name_and_keep_names_as_text():
+    odds = warroom.Game(players=["Ann", "<b>Bob"], hands=["K", "2"], rules="art-of-war").odds()
+    assert repr(odds).splitlines()[2:4] == ["Ann wins     100%", "<b>Bob wins  0%"]
+    assert "&lt;b&gt;Bob wins" in odds._repr_html_()

@@ -156,8 +156,6 @@ def _solve(start: Start, budget: Budget, pause: Callable[[float], None]) -> Solu
 
 def _play_out(start: Start, max_turns: int, pause: Pause) -> Solution:
     """Solve a start that leaves nothing to chance, by playing its one game in constant memory."""
-    if start.rules.at_limit == "most_cards":  # the limit is then a rule of the game
-        max_turns = min(max_turns, start.rules.max_turns)
     seating = replace(start.seating, horizon=max_turns)
     deal = np.array([[rank for seat in start.seats for rank in seat.hand]], np.int16)
     player = BatchPlayer(seating, seed=0, cycle_starts=True)
