@@ -18,6 +18,7 @@ from warroom.charts.canvas import (
 from warroom.charts.lettering import font_families, variant_labels
 from warroom.charts.simulations import NOTHING_PLAYED, draw_survival
 from warroom.results.base import Json
+from warroom.rules import OPTIONS
 from warroom.stats.overview import Tallied
 from warroom.wording import counted, percent
 
@@ -62,7 +63,7 @@ def draw_comparison(
                 elinewidth=0.9,
             )
             axes.set_ylim(0, 1.08 * max(value + above for value, _, above in points.values()) or 1)
-            as_counts(axes.xaxis, sweep[0])
+            as_counts(axes.xaxis, _setting_label(sweep[0]))
             as_figure(axes.yaxis, label)
         else:
             _draw_bars(axes, points, labels, "{:,.1f}".format if is_means else percent)
@@ -74,6 +75,8 @@ def draw_comparison(
         notes.append(
             f"In {counted(unended, 'variant')} some games never ended or were cut off, and are {fate}."
         )
+    if not is_means and (drawn := sum(run.count("draw") > 0 for run in runs)):
+        notes.append(f"In {counted(drawn, 'variant')} some games were drawn.")
     title = "How long War lasts" if is_means else "How often seat 1 wins at War"
     return render(
         draw,
@@ -83,6 +86,11 @@ def draw_comparison(
         height=HEIGHT if numbers else max(2.6, min(1 + 0.5 * len(runs), HEIGHT), 0.8 + 0.2 * len(runs)),
         format=format,
     )
+
+
+def _setting_label(path: str) -> str:
+    name = path.rpartition(".")[2]
+    return OPTIONS[name].label if name in OPTIONS else name.capitalize()
 
 
 def _with_margins(figure: Json, exact: bool) -> tuple[float, float, float]:

@@ -58,7 +58,7 @@ const comparisonDownloads = () => [
 ];
 
 function describeComparison({ setup, variants, sweep }) {
-  if (sweep) return `“${sweptLabel(sweep)}” varies. Otherwise: ${describeSetup(setup)} · seed ${setup.seed}`;
+  if (sweep) return `“${sweptLabel(sweep)}” varies. The base: ${describeSetup(setup)} · seed ${setup.seed}`;
   const deal = dealtAlike(variants) ? describeDeal(variants[0]) : "each with its own players or cards";
   return `${listed(variants.map(({ name }) => name))} · ${deal} · seed ${setup.seed}`;
 }
