@@ -1,6 +1,6 @@
 """Many duels side by side, so that the CPU always has independent work and seldom has to guess a branch.
 
-The lanes play a round; then those that have stalled, at a long war or an ending, are seen to. The general
+The lanes play a round; then those that have stalled, mostly at an ending, are seen to. The general
 engine plays a game until only two players are left, plays the rare turn that a lane cannot, and finishes a
 game that reaches the horizon.
 """
@@ -32,9 +32,8 @@ from warroom.duel.lanes import (
 )
 from warroom.duel.rounds import LANES, Lanes, play_round
 from warroom.duel.rules import COINS, DuelRules, duel_rules
-from warroom.duel.runs import is_back_at_mark
 from warroom.duel.vectors import first_one
-from warroom.duel.wars import Pot, play_war
+from warroom.duel.wars import Pot
 
 
 def duel_player(seating: Seating) -> Callable[..., None]:
@@ -70,7 +69,7 @@ def _play_duels(
             n = first_one(stalled)
             stalled &= stalled - 1
             lane: Lane = lanes[n]
-            while lane.game < 0 or not _attend(lane, rules, pot, table, meter):
+            while lane.game < 0 or not _attend(lane, rules, table, meter):
                 if lane.game >= 0:
                     _finish(lane, table, mark, deals[lane.game], want_starts, rows[lane.game], depths, meter)
                     lane.game = -1
@@ -107,14 +106,10 @@ def _seat(lane: Lane, table: Table, mark: Table, deal: Cards, meter: WorkMeter) 
 
 
 @pasted
-def _attend(lane: Lane, rules: DuelRules, pot: Pot, table: Table, meter: WorkMeter) -> bool:
+def _attend(lane: Lane, rules: DuelRules, table: Table, meter: WorkMeter) -> bool:
     """Get a stalled lane ready for its next run. Returns False if it can do no more for the game."""
-    # A round leaves a lane that could play on only at a tie that no plain war settles.
-    if can_play(lane):
-        if table.may_cycle and is_back_at_mark(lane):
-            return False
-        if not (rules.fights_wars and play_war(lane, rules, pot)):
-            _play_turn_on_table(lane, table, meter)
+    if can_play(lane):  # a round leaves such a lane only at a tie that it cannot settle
+        _play_turn_on_table(lane, table, meter)
     if lane.status == ACTIVE and not min(lane.held[0], lane.held[1]):
         lane.status = WON
     if lane.status != ACTIVE or lane.turn == table.horizon:

@@ -36,7 +36,7 @@ class Lane(Struct):
         hands[side]   | top card ... bottom card | pile | anything |
                       0                                 held
 
-    The top card is always at 0. The room around the hands lets every load and store be a whole block.
+    The top card is always at 0. The room behind lets every load and store be a whole block.
     """
 
     held: PerSide

@@ -1,4 +1,4 @@
-"""One round of the kernel: every lane plays a run of turns, and then a plain war if it has come to one."""
+"""One round of the kernel: every lane plays a run of turns, and then a war if it has come to one."""
 
 import numpy as np
 from numpy.typing import NDArray
@@ -6,11 +6,11 @@ from numpy.typing import NDArray
 from warroom.compiling.jit import compiled, inlined
 from warroom.duel.lanes import Lane, can_play
 from warroom.duel.rules import COINS, FIXED, PILES, SLIDING, DuelRules
-from warroom.duel.runs import play_run, play_sliding_turn
+from warroom.duel.runs import is_back_at_mark, play_run, play_sliding_turn
 from warroom.duel.vectors import first_one
-from warroom.duel.wars import Pot, play_plain_war, turn_pile_over
+from warroom.duel.wars import Pot, play_plain_war, play_war, turn_pile_over
 
-LANES = 16
+LANES = 32
 
 Lanes = NDArray[np.void]
 
@@ -49,7 +49,7 @@ def _play_round(lanes: Lanes, busy: int, rules: DuelRules, features: int, pot: P
 
 @inlined
 def _go_on(lane: Lane, rules: DuelRules, features: int, pot: Pot) -> bool:
-    """Get a stalled lane past an empty hand or a plain war. Returns whether it needs no more attention."""
+    """Get a stalled lane past an empty hand or a war. Returns whether it needs no more attention."""
     if not can_play(lane):
         return False
     if features & PILES:
@@ -58,4 +58,6 @@ def _go_on(lane: Lane, rules: DuelRules, features: int, pot: Pot) -> bool:
             turn_pile_over(lane, side, 1, lane.turn + 1)
     if lane.hands[0, 0] != lane.hands[1, 0]:
         return True
-    return rules.plain_war > 0 and play_plain_war(lane, rules, features, pot) and can_play(lane)
+    if (features & FIXED and is_back_at_mark(lane)) or not rules.fights_wars:
+        return False
+    return (play_plain_war(lane, rules, features, pot) or play_war(lane, rules, pot)) and can_play(lane)

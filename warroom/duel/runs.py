@@ -17,14 +17,15 @@ from warroom.duel.vectors import (
     equal,
     first_one,
     greater,
+    insert,
     interleave_back,
     interleave_front,
     load,
     load_bits,
     load_block,
+    moved_up,
     permute,
     repeat,
-    splice,
     store,
 )
 
@@ -143,21 +144,20 @@ def play_sliding_turn(lane: Lane, rules: DuelRules, features: int) -> bool:
     hand, held, turn = lane.hands[winner], lane.held[winner], lane.turn + 1
     place, word = pick(splitmix(lane.key, stream(turn, TABLE)), held)
     next_place, _ = pick(word, held + 1)
-    place += Word(next_place <= place)
     if features & (COINS | FIXED | PILES):  # the winner may be the side that puts its cards underneath
         swaps, slides = (
             _swaps(lane, features, -int(loser), -int(first > second)) & 1,
             lane.pickup[winner] == SHUFFLE_IN,
         )
         place, next_place = (
-            place if slides else Word(held - 1 + swaps),
+            place if slides else Word(held - 1),
             next_place if slides else Word(held - swaps),
         )
         lane.piled[winner] += 2 & lane.piles[winner]
-    # Cards above both new ones move up, as the top card has gone. Those between stay, and the rest move down.
-    below = splice(load_block(hand, 0), max(place, next_place), load_block(hand, -1))
-    store(hand, 0, splice(load_block(hand, 1), min(place, next_place), below))
-    hand[place], hand[next_place] = first, second
+    # Taking the top card off and sliding one in leaves those below it where they were. Both cards go in while
+    # the hand is in registers: a store to a place that is known so late would hold up the next lane's loads.
+    cards = insert(load_block(hand, 1), place, first, load_block(hand, 0))
+    store(hand, 0, insert(cards, next_place, second, moved_up(cards)))
     store(lane.hands[loser], 0, load_block(lane.hands[loser], 1))
     left = lane.held[loser] - 1
     lane.held[winner], lane.held[loser], lane.turn = held + 1, left, turn

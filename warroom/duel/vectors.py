@@ -52,8 +52,7 @@ def load(array: Bytes, offset: int) -> Bytes:
 
 @primitive(returns=_block, emit=_emit_load(ir.VectorType(_BYTE, BLOCK)))
 def load_block(array: Bytes, offset: int) -> Bytes:
-    """Load a block. One that begins before the array has any bytes there."""
-    return np.roll(array, -int(offset))[:BLOCK]
+    return array[offset : offset + BLOCK].copy()
 
 
 @primitive(returns=numba.int32, emit=_emit_load(_INDEX))
@@ -173,17 +172,6 @@ def _emit_insert(builder: Any, before: Any, place: Any, value: Any, behind: Any)
 def insert(before: Bytes, place: int | np.uint64, value: int, behind: Bytes) -> Bytes:
     """Put `value` at its place, with the bytes of one block before it and those of the other behind."""
     return np.concatenate((before[:place], np.array([value], np.uint8), behind[int(place) + 1 :]))
-
-
-def _emit_splice(builder: Any, before: Any, place: Any, behind: Any) -> Any:
-    places, here = before.type(list(range(BLOCK))), _emit_repeat(BLOCK)(builder, place)
-    return builder.select(builder.icmp_signed(">", places, here), behind, before)
-
-
-@primitive(returns=_block, emit=_emit_splice)
-def splice(before: Bytes, place: int | np.uint64, behind: Bytes) -> Bytes:
-    """Take the bytes of one block up to and at a place, and those of the other behind it."""
-    return np.concatenate((before[: int(place) + 1], behind[int(place) + 1 :]))
 
 
 def _emit_insert_sorted(builder: Any, vector: Any, value: Any) -> Any:

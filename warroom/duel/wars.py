@@ -25,7 +25,7 @@ from warroom.core.table import (
 )
 from warroom.duel.lanes import NO_MARK, Lane, drop_top_cards
 from warroom.duel.rules import COINS, FIXED, PILES, SLIDING, DuelRules
-from warroom.duel.runs import first_wins, is_back_at_mark
+from warroom.duel.runs import first_wins
 from warroom.duel.vectors import (
     BLOCK,
     VECTOR,
@@ -58,13 +58,13 @@ class Pot(Struct):
 def play_plain_war(lane: Lane, rules: DuelRules, features: int, pot: Pot) -> bool:
     """Play a turn that opens with a tie in one vector, if one war with nobody short settles it."""
     laid = rules.plain_war
-    if min(lane.held[0], lane.held[1]) < laid:
+    if not laid or min(lane.held[0], lane.held[1]) < laid:
         return False
     if features & PILES:
         for side in range(2):
             turn_pile_over(lane, side, laid, lane.turn + 1)
     first, second = load(lane.hands[0], 0), load(lane.hands[1], 0)
-    if equal(first, second) >> laid - 1 & 1 or (features & FIXED and is_back_at_mark(lane)):
+    if equal(first, second) >> laid - 1 & 1:
         return False
     lane.turn += 1
     winner = ~first_wins(rules, features, first, second) >> laid - 1 & 1

@@ -18,7 +18,7 @@ from warroom.stats.tally import Tally
 
 # Enough to hide the cost of a call, and few enough for the deals to stay in the CPU's cache.
 CARDS_PER_BATCH = 1 << 19
-GAMES_PER_TALLY = 1 << 15
+GAMES_PER_TALLY = 1 << 16
 
 
 class BatchPlayer:
@@ -47,10 +47,13 @@ class BatchPlayer:
 
     def play(self, dealer: DealSource, start: int, stop: int, *, pause: Pause = never_pause) -> Games:
         """Play the games with these indexes. Memory grows with their number."""
-        rows = np.zeros(stop - start, dtype_of(Row))
+        return self._play_into(np.empty(stop - start, dtype_of(Row)), dealer, start, pause)
+
+    def _play_into(self, rows: Rows, dealer: DealSource, start: int, pause: Pause) -> Games:
         depths = np.zeros(MAX_BATTLES, np.int64)
-        for first, last in spans(start, stop, self.batch_size):
+        for first, last in spans(start, start + len(rows), self.batch_size):
             batch = rows[first - start : last - start]
+            batch.view(np.int64).fill(0)
             self.play_deals(dealer(first, last), np.arange(first, last), batch, depths, pause)
         return Games(start, rows, depths)
 
@@ -65,7 +68,12 @@ class BatchPlayer:
 
     def tally(self, dealer: DealSource, start: int, stop: int, *, pause: Pause = never_pause) -> Tally:
         """Play the games with these indexes, and count them in constant memory."""
-        parts = (self.play(dealer, *span, pause=pause) for span in spans(start, stop, GAMES_PER_TALLY))
+        # One array serves them all, since fresh memory costs a page fault for every forty games.
+        rows = np.empty(min(stop - start, GAMES_PER_TALLY), dtype_of(Row))
+        parts = (
+            self._play_into(rows[: last - first], dealer, first, pause)
+            for first, last in spans(start, stop, GAMES_PER_TALLY)
+        )
         return sum(map(Tally.of, parts), Tally())
 
 
