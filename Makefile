@@ -11,6 +11,7 @@ run: $(UV)
 
 # Compiling first spares each test process from doing it.
 test: $(UV)
+	$(RUN) python -m compileall -q warroom app
 	$(RUN) python -c "from warroom.warming import warm_up; warm_up(everything=True)"
 	$(RUN) pytest -n auto --maxprocesses 4 $(ARGS)
 

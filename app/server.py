@@ -1,5 +1,6 @@
 """Serves the app with uvicorn."""
 
+import gc
 import logging
 import os
 import re
@@ -16,6 +17,7 @@ GRACE_SECONDS = 3
 
 def serve(*, host: str, port: int) -> None:
     _obey_sigterm()
+    gc.disable()  # loading leaves little to collect, and looking for it slows the start
     from app.api.connections import LimitedConnection
     from app.compiler import is_compiling
     from app.main import open_app
@@ -34,6 +36,7 @@ def serve(*, host: str, port: int) -> None:
         access_log=False,
         timeout_graceful_shutdown=GRACE_SECONDS,
     )
+    gc.enable()
     try:
         uvicorn.Server(config).run()
     except KeyboardInterrupt:

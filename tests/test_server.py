@@ -41,12 +41,11 @@ def test_sigterm_checkpoints_and_ends_whatever_is_open(start_server):
     server = start_server(threads=1, max_long_requests=1)
     api = server.api
     job = start_job(api, **ENDLESS)
-    turns = f"/v1/games/{new_game(api, **CROWDED)['id']}/turns"
+    # Two games, since requests for the same one would queue.
+    games = [f"/v1/games/{new_game(api, **CROWDED)['id']}/turns" for _ in range(2)]
     with ThreadPoolExecutor(3) as clients, api.stream("GET", f"{job}/events") as stream:
         waiting = clients.submit(api.get, job, params={"wait": 300})
-        long_requests = as_completed(
-            [clients.submit(api.post, turns, json={"count": "all"}) for _ in range(2)]
-        )
+        long_requests = as_completed([clients.submit(api.post, turns, json={"count": "all"}) for turns in games])
         refused(next(long_requests).result(), 429, "too_busy")
         server.stop()
         refused(next(long_requests).result(), 503, "stopping")

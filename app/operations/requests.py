@@ -47,7 +47,8 @@ def observed(app: ASGIApp) -> ASGIApp:
 def _count(scope: Scope, status: int, seconds: float) -> None:
     # A client must not be able to make up labels.
     method = scope["method"] if scope["method"] in HTTPMethod.__members__ else "other"
-    route = getattr(scope.get("route"), "path", "none")
+    # Dashboards know a player's route by the label that it first had.
+    route = getattr(scope.get("route"), "path", "none").replace(":text}", ":path}")
     REQUESTS.labels(method, route, status).inc()
     REQUEST_SECONDS.labels(method, route).observe(seconds)
 

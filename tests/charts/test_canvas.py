@@ -3,11 +3,12 @@ from concurrent.futures import ThreadPoolExecutor, as_completed
 
 from app.api import charts as served
 from app.errors import BusyError
+from app.guests import Places
 from warroom.charts import canvas
 
 
 def test_only_so_many_charts_wait_to_be_drawn(monkeypatch):
-    monkeypatch.setattr(served, "_places", threading.Semaphore(2))
+    monkeypatch.setattr(served, "_places", Places(2, refusal="Too many."))
     go_on = threading.Event()
 
     def chart():

@@ -10,6 +10,8 @@ import shutil
 import pytest
 from playwright.sync_api import expect, sync_playwright
 
+# The shell is Chromium without its windows, and opens a tab in a fraction of the time.
+BROWSERS = ["chromium-headless-shell", "chromium", "chromium-browser", "google-chrome"]
 QUIET = [
     "--disable-background-networking",
     "--disable-component-update",
@@ -27,7 +29,7 @@ PATIENCE_MS = 120_000
 # Not for the session: while Playwright runs, its event loop would stop other tests from starting theirs.
 @pytest.fixture(scope="module")
 def browser():
-    path = next(filter(None, map(shutil.which, ["chromium", "chromium-browser", "google-chrome"])), None)
+    path = next(filter(None, map(shutil.which, BROWSERS)), None)
     if path is None:
         give_up = pytest.fail if os.environ.get("CI") == "true" else pytest.skip
         give_up("There is no Chromium on PATH.")

@@ -17,7 +17,7 @@ class Operation:
             page.goto("/docs")
         self.page, self.block = page, page.locator(f".opblock[id$='-{name}']")
         self.block.locator(".opblock-summary-control").click()
-        self.block.get_by_role("button", name="Try it out").click()
+        self.block.locator(".try-out__btn").click()
         self.body = self.block.locator("textarea.body-param__text")
         self.reply = self.block.locator(".reply")
         self.fill(**parameters)
@@ -37,7 +37,7 @@ class Operation:
         with self.page.expect_response(lambda reply: "/v1/" in reply.url) as sent:
             # Swagger UI takes up what was typed only after a pause.
             self.page.wait_for_timeout(400)
-            self.block.get_by_role("button", name="Execute").click()
+            self.block.locator("button.execute").click()
         expect(self.block.locator(".live-responses-table")).to_contain_text(
             sent.value.headers["x-request-id"]
         )
@@ -159,3 +159,17 @@ def test_the_key_outlasts_a_reload_until_logout(open_page, start_server):
     page.get_by_label("Remove authorization").click()
     page.goto("/healthz")
     assert Operation(page, "list_presets").execute().status == 401
+
+
+def test_every_reference_in_the_document_can_be_followed(page):
+    page.goto("/docs")
+    resolved = page.evaluate("""async () => {
+        const { references } = await import("./docs/references.js");
+        const document = await (await fetch("openapi.json")).json();
+        const { spec } = await references(document)().fn.resolveSubtree(null, []);
+        return JSON.stringify(spec);
+    }""")
+    assert '"$ref"' not in resolved
+    reply = json.loads(resolved)["paths"]["/v1/games"]["post"]["responses"]["201"]
+    rules = reply["content"]["application/json"]["schema"]["properties"]["setup"]["properties"]["rules"]
+    assert "face_down" in rules["properties"]

@@ -1,6 +1,7 @@
 // Starts Swagger UI on the service's OpenAPI document.
 
 import { bodies } from "./bodies.js";
+import { references } from "./references.js";
 import { prepareRequest, replies } from "./replies.js";
 
 const KEYS = "warroom-docs-keys";
@@ -27,7 +28,9 @@ const ui = SwaggerUIBundle({
   spec,
   dom_id: "#swagger-ui",
   deepLinking: true,
-  plugins: [bodies, replies, keptKeys],
+  plugins: [bodies, references(spec), replies, keptKeys],
+  // Every part that is drawn slows each key press, so the list of schemas starts closed.
+  defaultModelsExpandDepth: 0,
   requestInterceptor: prepareRequest,
   // Colouring a long text freezes the tab, and again at each key press.
   syntaxHighlight: { activated: false },

@@ -7,6 +7,7 @@ _OURS, _SWAGGER = files("app.api.docs"), files("fastapi_offline") / "static"
 FILES = {
     "docs.js": (_OURS, "text/javascript"),
     "bodies.js": (_OURS, "text/javascript"),
+    "references.js": (_OURS, "text/javascript"),
     "replies.js": (_OURS, "text/javascript"),
     "docs.css": (_OURS, "text/css"),
     "swagger-ui-bundle.js": (_SWAGGER, "text/javascript"),

@@ -14,6 +14,7 @@ from warroom.rules import PRESETS, Rules
 from warroom.series.batches import BatchPlayer
 from warroom.setup import MAX_SEED, Holding, Setup
 
+SOLVED = Effort(states=10**7, samples=8, work=60_000_000)
 SAMPLED = Effort(states=1, samples=4096, work=2_000_000)
 
 
@@ -68,7 +69,7 @@ def test_samples_agree_with_the_chain(table, seed, turns, know):
     players, rules = table
     game = Game(Setup(players, Deck(3, 2), replace(rules, face_down=seed % 2), seed=seed))
     game.advance(turns)
-    exact, sampled = odds(game, know), odds(game, know, effort=SAMPLED)
+    exact, sampled = odds(game, know, effort=SOLVED), odds(game, know, effort=SAMPLED)
     assume(not sampled["exact"])
     assert exact["exact"]
     seen = sampled["outcomes"]
