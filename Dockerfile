@@ -24,7 +24,6 @@ USER 10001
 WORKDIR /data
 VOLUME /data
 EXPOSE 8000
-# The first start compiles the engine, for the processor that it finds itself on.
-HEALTHCHECK --interval=10s --timeout=5s --start-period=5m \
+HEALTHCHECK --interval=10s --timeout=5s --start-period=1m \
     CMD ["python", "-c", "import urllib.request as r; r.build_opener(r.ProxyHandler({})).open('http://127.0.0.1:8000/healthz')"]
 CMD ["warroom", "serve", "--host", "0.0.0.0"]

@@ -2,18 +2,24 @@
 PYTHON ?= python3
 UV := $(shell command -v uv || echo .uv/bin/uv)
 RUN := $(UV) run --frozen --all-extras
+PYTEST := $(RUN) pytest -n auto --maxprocesses 4 --dist worksteal
 BENCHMARKS ?= speed latency requests rooms every_deal chains cluster load randomness
 
-.PHONY: run test lint bench wheel
+.PHONY: run test test-slow compile lint bench wheel
 
 run: $(UV)
 	$(RUN) --no-dev warroom serve $(ARGS)
 
+test: compile
+	$(PYTEST) -m "not slow" $(ARGS)
+
+test-slow: compile
+	$(PYTEST) -m slow $(ARGS)
+
 # Compiling first spares each test process from doing it.
-test: $(UV)
+compile: $(UV)
 	$(RUN) python -m compileall -q warroom app
 	$(RUN) python -c "from warroom.warming import warm_up; warm_up(everything=True)"
-	$(RUN) pytest -n auto --maxprocesses 4 $(ARGS)
 
 lint: $(UV)
 	$(RUN) ruff check .

@@ -18,6 +18,13 @@ from tests.support.servers import Server  # noqa: E402
 DATABASES = ["sqlite", "postgresql"]
 
 
+@pytest.hookimpl(tryfirst=True)
+def pytest_collection_modifyitems(items):
+    for item in items:
+        if "browser" in item.fixturenames:
+            item.add_marker("slow")
+
+
 @pytest.fixture(scope="session")
 def postgres():
     with closing(Postgres().start()) as running:

@@ -99,6 +99,7 @@ def fuzz(server, operation, mode):
 
 
 @pytest.mark.timeout(100 * EXAMPLES)
+@pytest.mark.slow
 def test_every_operation_answers_as_documented(start_server, database_url, subtests):
     server = start_server(database_url=database_url, **LIMITS)
     schema = schemathesis.openapi.from_dict(document := ok(server.api.get("/openapi.json")))

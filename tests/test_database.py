@@ -31,6 +31,7 @@ def test_migrations_run_one_at_a_time_and_equal_the_tables(database_url):
         db.close()
 
 
+@pytest.mark.slow
 def test_kill_9_of_postgresql_gives_503_and_loses_nothing(start_server):
     with closing(Postgres().start()) as postgres:
         api = start_server(database_url=postgres.new_database(), threads=1).api
@@ -52,6 +53,7 @@ def test_kill_9_of_postgresql_gives_503_and_loses_nothing(start_server):
         assert undisturbed["result"] == disturbed["result"] | {"final": True}
 
 
+@pytest.mark.slow
 def test_a_frozen_postgresql_gives_503_to_all_and_is_taken_up_again(postgres, postgres_server):
     api = postgres_server.api
     game = new_game(api)

@@ -208,6 +208,7 @@ def test_a_page_of_huge_results(server, api):
     assert page["items"][0]["result"] == job["result"]
 
 
+@pytest.mark.slow
 def test_streams_of_a_huge_result_get_it_whole_within_the_cap_on_memory(server, api):
     wide = {"players": 64, "deck": {"ranks": 2, "suits": 2048}, "rules": {"max_turns": 1}, "seed": 1}
     job = start_job(api, "comparisons", **wide, **ENDLESS, variants=VARIANTS[:32])

@@ -45,7 +45,9 @@ def test_sigterm_checkpoints_and_ends_whatever_is_open(start_server):
     games = [f"/v1/games/{new_game(api, **CROWDED)['id']}/turns" for _ in range(2)]
     with ThreadPoolExecutor(3) as clients, api.stream("GET", f"{job}/events") as stream:
         waiting = clients.submit(api.get, job, params={"wait": 300})
-        long_requests = as_completed([clients.submit(api.post, turns, json={"count": "all"}) for turns in games])
+        long_requests = as_completed(
+            [clients.submit(api.post, turns, json={"count": "all"}) for turns in games]
+        )
         refused(next(long_requests).result(), 429, "too_busy")
         server.stop()
         refused(next(long_requests).result(), 503, "stopping")

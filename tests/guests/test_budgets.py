@@ -67,6 +67,7 @@ def test_an_export_is_cut_off_and_a_sorted_one_is_refused(strict):
     assert strict.api.get(f"{address}?limit=10").text.count("\n") == 11
 
 
+@pytest.mark.slow
 def test_time_on_a_cluster_counts_too(start_server, tmp_path):
     with closing(Cluster(tmp_path)) as cluster:
         cluster.start_scheduler()

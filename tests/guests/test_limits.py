@@ -2,6 +2,8 @@ from collections import Counter
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import ExitStack
 
+import pytest
+
 from tests.guests.calls import GUESTS, KEY, client, guest_at
 from tests.rooms.calls import flip, new_room
 from tests.support.calls import ENDLESS, HUGE, finish_job, new_game, ok, play, refused, simulate, start_job
@@ -25,11 +27,13 @@ def do_a_bit_of_everything(api):
     finish_job(api, start_job(api, "analyses", **TINY))
 
 
+@pytest.mark.slow
 def test_thirty_guests_behind_one_address_all_play_and_simulate(public):
     with guest_at(public, "192.0.2.30") as api, ThreadPoolExecutor(30) as pupils:
         list(pupils.map(do_a_bit_of_everything, [api] * 30))
 
 
+@pytest.mark.slow
 def test_a_guest_who_asks_for_everything_is_refused_and_holds_up_nobody(start_server):
     server = start_server(**GUESTS, guest_seconds=10_000)
     with guest_at(server, "192.0.2.1") as greedy, ThreadPoolExecutor(80) as threads, ExitStack() as streams:

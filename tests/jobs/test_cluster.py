@@ -55,6 +55,7 @@ def has_threads(api, count):
     eventually(lambda: metric(api, "warroom_worker_threads") == count, seconds=60)
 
 
+@pytest.mark.slow
 def test_a_job_outlives_workers_and_scheduler_and_gives_the_local_result(
     api, cluster, start_server, tmp_path
 ):
@@ -103,6 +104,7 @@ def test_a_job_outlives_workers_and_scheduler_and_gives_the_local_result(
     assert "Traceback" not in server.log
 
 
+@pytest.mark.slow
 def test_only_workers_that_are_fit_and_alive_get_chunks(cluster, tmp_path, monkeypatch, caplog):
     def compute(task):
         return workers.submit(task, threading.Event())

@@ -151,6 +151,7 @@ print(json.dumps([tally_games(setup, 0, games).to_json() for setup in setups]))
         * HAS_AVX512,
     ],
 )
+@pytest.mark.slow
 def test_the_same_games_however_it_is_compiled(environment, games):
     command = [sys.executable, "-W", "error", "-c", SCRIPT, json.dumps([games, PICKUPS])]
     ran = subprocess.run(command, env=os.environ | environment, capture_output=True, text=True, check=False)

@@ -61,6 +61,7 @@ def test_watchers_are_capped_and_cannot_shut_out_a_player(api):
         eventually(lambda: api.get(f"{address}?wait=0.01").status_code == 200)
 
 
+@pytest.mark.slow
 def test_two_processes_serve_one_room_and_it_outlives_kill_9(start_server, database_url):
     one, other = (start_server(database_url=database_url, wait=False) for _ in range(2))
     room = new_room(one.ready().api, **WAR)
