@@ -73,7 +73,7 @@ services:
     command: >-
       dask worker tcp://scheduler:8786 --nthreads 1 --memory-limit 0 --no-nanny
       --no-dashboard --dashboard-address 127.0.0.1:8787
-    # Once the API is healthy, the compiled engine is on this volume.
+    # Shares the compiled engine with the API.
     volumes: ["data:/data"]
     networks: [cluster]
     healthcheck: *dask-health
