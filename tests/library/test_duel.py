@@ -15,8 +15,10 @@ from llvmlite.binding import get_host_cpu_features
 
 from tests.strategies import PICKUPS
 from warroom.cards import Card, Deck
+from warroom.core.chance import shuffle
 from warroom.core.table import Seating
 from warroom.duel.rules import can_duel
+from warroom.duel.shuffles import shuffle_pile
 from warroom.rules import PRESETS, Rules, ShortHand
 from warroom.series.batches import BatchPlayer, shuffled_deals, tally_games
 from warroom.setup import Setup
@@ -49,6 +51,22 @@ def test_every_kind_of_war(pickup):
 def test_the_last_two_of_several_players(pickup):
     for players, deck in ((3, Deck(5, 2)), (4, Deck(13, 4)), (64, Deck(16, 4))):
         assert_paths_agree(Setup(players, deck, Rules(pickup=pickup, max_turns=900)), 200)
+
+
+def test_several_players_up_to_any_turn_and_past_the_end_of_their_shelves():
+    for max_turns, at_limit in product(range(1, 30), ("unfinished", "most_cards")):
+        assert_paths_agree(Setup(3, Deck(6, 2), Rules(max_turns=max_turns, at_limit=at_limit)), 50)
+    # Nobody is out before the cards have crept to the end of a shelf, at about turn 8,000.
+    assert_paths_agree(Setup(3, Deck(2, 126), Rules(ties="return", max_turns=20_000)), 30)
+
+
+@pytest.mark.parametrize("count", range(40))
+def test_a_shuffle_in_a_vector_is_the_usual_one(count):
+    for key in np.arange(200, dtype=np.uint64):
+        usual, in_a_vector = np.arange(64, dtype=np.uint8), np.arange(64, dtype=np.uint8)
+        shuffle(usual, count, key, 5)
+        shuffle_pile(in_a_vector, count, key, 5)
+        assert in_a_vector.tolist() == usual.tolist()
 
 
 @pytest.mark.parametrize("cycle_starts", [False, True])

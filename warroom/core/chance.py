@@ -68,12 +68,15 @@ def pick(word: Word, bound: int) -> tuple[Word, Word]:
 
 
 @inlined
-def shuffle(cards: NDArray[Any], count: int, key: Word, start: int) -> None:
-    """Shuffle the first `count` cards by Fisher and Yates's method, with the stream at `start`."""
-    if count < 2:
-        return
+def shuffle(cards: NDArray[Any], count: int, key: Word, start: int, words_used: int = 0) -> None:
+    """Shuffle the first `count` cards by Fisher and Yates's method, with the stream at `start`.
+
+    With `words_used`, finish a shuffle that has come so far.
+    """
     last = (count - 2) // PICKS_PER_WORD
-    for n in range(last):
+    if last < words_used:
+        return
+    for n in range(words_used, last):
         _swap(cards, n * PICKS_PER_WORD + 1, splitmix(key, start + n), count, False)
     _swap(cards, last * PICKS_PER_WORD + 1, splitmix(key, start + last), count, True)
 

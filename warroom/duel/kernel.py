@@ -24,14 +24,16 @@ from warroom.duel.lanes import (
     Lane,
     can_play,
     give_to_table,
+    make_words,
     open_lane,
     seat_sides,
     take_deal,
     take_from_table,
     toss_coins,
 )
+from warroom.duel.opening import play_plain_turns
 from warroom.duel.rounds import LANES, Lanes, play_round
-from warroom.duel.rules import COINS, DuelRules, duel_rules
+from warroom.duel.rules import COINS, SLIDING, WIDE, DuelRules, duel_rules
 from warroom.duel.vectors import first_one
 from warroom.duel.wars import Pot
 
@@ -77,7 +79,7 @@ def _play_duels(
                     busy ^= 1 << n
                     break
                 open_lane(lane, next_game, game_key(seed, indexes[next_game]), table.may_cycle)
-                if not _seat(lane, table, mark, deals[next_game], meter):
+                if not _seat(lane, rules, table, mark, deals[next_game], meter):
                     play_out(table, mark, deals[next_game], want_starts, meter)
                     write_row(table, want_starts, rows[next_game], depths)
                     lane.game = -1
@@ -87,7 +89,7 @@ def _play_duels(
 
 
 @pasted
-def _seat(lane: Lane, table: Table, mark: Table, deal: Cards, meter: WorkMeter) -> bool:
+def _seat(lane: Lane, rules: DuelRules, table: Table, mark: Table, deal: Cards, meter: WorkMeter) -> bool:
     """Bring the game to where two players are left. If it never gets there, it stays on the table."""
     if table.players == 2:
         take_deal(lane, table, deal)
@@ -97,6 +99,8 @@ def _seat(lane: Lane, table: Table, mark: Table, deal: Cards, meter: WorkMeter) 
             seek_cycle(table, mark, 2, table.horizon, meter)
         else:
             while table.status == ACTIVE and table.playing > 2 and table.turn < table.horizon:
+                if rules.features & ~WIDE == COINS:
+                    count_work(meter, play_plain_turns(table))
                 play_turn(table, meter)
         if table.status != ACTIVE or table.playing != 2 or table.turn >= table.horizon:
             return False
@@ -115,7 +119,11 @@ def _attend(lane: Lane, rules: DuelRules, table: Table, meter: WorkMeter) -> boo
     if lane.status != ACTIVE or lane.turn == table.horizon:
         return False
     if lane.turn >= lane.stop:
-        lane.stop = min(toss_coins(lane), table.horizon) if rules.features & COINS else table.horizon
+        lane.stop = table.horizon
+        if rules.features & COINS:
+            lane.stop = min(lane.stop, toss_coins(lane))
+        if rules.features & SLIDING:
+            lane.stop = min(lane.stop, make_words(lane))
     return True
 
 

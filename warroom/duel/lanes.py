@@ -6,7 +6,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from warroom.compiling.jit import Struct, compiled, inlined
-from warroom.core.chance import Word, coins
+from warroom.core.chance import TABLE, Word, coins, splitmix, stream
 from warroom.core.rows import ACTIVE, BY_LAST_PLAYER
 from warroom.core.table import (
     HIGH_FIRST,
@@ -23,8 +23,9 @@ from warroom.core.table import (
 from warroom.duel.rules import MAX_LANE_CARDS, WIDE, DuelRules
 from warroom.duel.vectors import BLOCK, Bytes, load_block, store
 
-# Coins are tossed ahead, for this many turns at a time.
+# Coins are tossed ahead, and the words for sliding cards in are made ahead, for so many turns at a time.
 COIN_TURNS = 512
+WORD_TURNS = 64
 NO_MARK = -1
 
 PerSide = Annotated[NDArray[np.int64], 2]
@@ -42,7 +43,7 @@ class Lane(Struct):
     held: PerSide
     piled: PerSide
     turn: int
-    stop: int  # the turn after which the lane needs attention: the horizon, or the last coin
+    stop: int  # the turn after which the lane needs attention: the horizon, or the last coin or word
     key: Word
     status: int
     hands: Annotated[Bytes, 2, MAX_LANE_CARDS + BLOCK]
@@ -65,6 +66,7 @@ class Lane(Struct):
     marked_at: int
     next_mark: int
     mark: Annotated[Bytes, 2, MAX_LANE_CARDS]
+    words: Annotated[NDArray[np.uint64], WORD_TURNS]
     depths: Annotated[NDArray[np.int32], MAX_LANE_CARDS + 2]  # turns, by the wars in them
 
 
@@ -89,6 +91,15 @@ def toss_coins(lane: Lane) -> int:
     for word in range(COIN_TURNS // 64):
         lane.coins[word] = coins(lane.key, first + 64 * word)
     return first + COIN_TURNS
+
+
+@inlined
+def make_words(lane: Lane) -> int:
+    """Make the first word of each of the turns to come, and return the turn with which they run out."""
+    first, key = lane.turn - lane.turn % WORD_TURNS, lane.key
+    for n in range(WORD_TURNS):
+        lane.words[n] = splitmix(key, stream(first + n + 1, TABLE))
+    return first + WORD_TURNS
 
 
 @inlined

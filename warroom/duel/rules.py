@@ -6,7 +6,6 @@ from itertools import product
 from typing import Annotated
 
 import numpy as np
-from numpy.typing import NDArray
 
 from warroom.cards import JOKER
 from warroom.compiling.jit import Struct, blank
@@ -38,7 +37,6 @@ SUPPORTED = Support(
 )
 MAX_LANE_CARDS = 4 * BLOCK
 MAX_RANKS = 128  # a rank is a signed byte
-_MOST_ORDERS = 1024
 
 # What the kernel has to allow for, as bits: four kinds of pickup, more cards than a block, and the lowest
 # card beating the highest. Each kind of pickup by itself gets a loop with all the rest compiled out.
@@ -51,8 +49,7 @@ Order = list[int]
 
 class DuelRules(Struct):
     keep_pairs: Annotated[Bytes, 256 * VECTOR]  # for each mask of eight pairs, moves those to the front
-    # The pot of a plain war: one war in which nobody is short. It is in order after one or more permutations.
-    shuffles: Annotated[Bytes, _MOST_ORDERS * VECTOR]  # by the step of the shuffle, and its outcome
+    # The pot of a plain war, one in which nobody is short, in the order of each fixed pickup.
     orders: Annotated[Bytes, len(PICKUPS) * 2 * VECTOR]  # by the pickup, and the side that wins
     features: int
     blocks: int  # that the cards can fill
@@ -61,8 +58,6 @@ class DuelRules(Struct):
     fights_wars: int
     wars_to_win: int
     plain_war: int  # the cards that each side lays in one, or 0 if they vary or do not fit a vector
-    steps: int  # of its shuffle
-    outcomes: Annotated[NDArray[np.int64], VECTOR // 2]  # of each step of the shuffle
     face_down_after: Annotated[Bytes, MAX_RANKS]
 
 
@@ -89,10 +84,6 @@ def duel_rules(rules: Rules, face_downs: tuple[int, ...], cards: int) -> DuelRul
 
     if duel.fights_wars and len(set(face_downs)) == 1 and (pot := 2 * (face_downs[0] + 2)) <= VECTOR:
         duel.plain_war = pot // 2
-        steps = _shuffle_steps(pot)
-        duel.steps = len(steps)
-        duel.outcomes[: len(steps)] = [len(orders) for orders in steps]
-        _put(duel.shuffles, [order for orders in steps for order in orders])
         _put(duel.orders, _fixed_orders(pot))
     return duel
 
@@ -120,22 +111,3 @@ def _fixed_orders(pot: int) -> list[Order]:
         order_pot(table, winner)
         orders.append(list(table.taken[:VECTOR]))
     return orders
-
-
-@functools.cache
-def _shuffle_steps(pot: int) -> list[list[Order]]:
-    """List the outcomes of each step of `chance.shuffle`, where a step is two swaps, or half a word.
-
-    Picking below m and then below n is the same as picking below m * n, so one pick chooses an outcome.
-    """
-    steps = []
-    for first in range(1, pot, 2):
-        places = range(first, min(first + 2, pot))
-        orders = []
-        for others in product(*(range(place + 1) for place in places)):
-            order = list(range(VECTOR))
-            for place, other in zip(places, others, strict=True):
-                order[place], order[other] = order[other], order[place]
-            orders.append(order)
-        steps.append(orders)
-    return steps

@@ -3,10 +3,10 @@
 import numpy as np
 
 from warroom.compiling.jit import compiled, inlined
-from warroom.core.chance import TABLE, Word, pick, splitmix, stream
+from warroom.core.chance import Word, pick
 from warroom.core.rows import CYCLE
 from warroom.core.table import SHUFFLE_IN
-from warroom.duel.lanes import COIN_TURNS, Lane, drop_top_cards
+from warroom.duel.lanes import COIN_TURNS, WORD_TURNS, Lane, drop_top_cards
 from warroom.duel.rules import COINS, FIXED, PILES, UPSETS, DuelRules
 from warroom.duel.vectors import (
     BLOCK,
@@ -142,7 +142,7 @@ def play_sliding_turn(lane: Lane, rules: DuelRules, features: int) -> bool:
     winner = loser ^ Word(1)
 
     hand, held, turn = lane.hands[winner], lane.held[winner], lane.turn + 1
-    place, word = pick(splitmix(lane.key, stream(turn, TABLE)), held)
+    place, word = pick(lane.words[lane.turn % WORD_TURNS], held)
     next_place, _ = pick(word, held + 1)
     if features & (COINS | FIXED | PILES):  # the winner may be the side that puts its cards underneath
         swaps, slides = (

@@ -26,6 +26,7 @@ from warroom.core.table import (
 from warroom.duel.lanes import NO_MARK, Lane, drop_top_cards
 from warroom.duel.rules import COINS, FIXED, PILES, SLIDING, DuelRules
 from warroom.duel.runs import first_wins
+from warroom.duel.shuffles import shuffle_pile, shuffled
 from warroom.duel.vectors import (
     BLOCK,
     VECTOR,
@@ -72,7 +73,7 @@ def play_plain_war(lane: Lane, rules: DuelRules, features: int, pot: Pot) -> boo
 
     cards, pickup = interleave_front(first, second), lane.pickup[Word(winner)]
     if features == COINS or (features & COINS and pickup == RANDOM):
-        cards = _shuffled(cards, rules, lane.key, stream(lane.turn, TABLE))
+        cards = shuffled(cards, 2 * laid, lane.key, stream(lane.turn, TABLE))
     elif features & FIXED and pickup in (HIGH_FIRST, LOW_FIRST):
         store(pot.cards, 0, cards)
         cards = _sorted(pot.cards, 2 * laid, pickup == HIGH_FIRST)
@@ -101,18 +102,6 @@ def _sorted(pot: Bytes, size: int, high_first: bool) -> Bytes:
 
 
 @inlined
-def _shuffled(cards: Bytes, rules: DuelRules, key: Word, start: int) -> Bytes:
-    table = word = Word(0)
-    for step in range(rules.steps):
-        if step % 2 == 0:
-            word = splitmix(key, start + step // 2)
-        outcome, word = pick(word, rules.outcomes[step])
-        cards = permute(cards, load(rules.shuffles, int(table + outcome) * VECTOR))
-        table += Word(rules.outcomes[step])
-    return cards
-
-
-@inlined
 def _count_wars(lane: Lane, rules: DuelRules, depth: int, winner: int) -> None:
     """Note a turn with this many wars. `winner` is the side that takes its pot, or NOBODY."""
     lane.wars += depth
@@ -130,7 +119,8 @@ def turn_pile_over(lane: Lane, side: int, needed: int, turn: int) -> None:
     """Shuffle the pile, behind what is left of the hand, if that is fewer cards than are needed."""
     in_hand = lane.held[side] - lane.piled[side]
     if in_hand < needed:
-        shuffle(lane.hands[side, in_hand:], lane.piled[side], lane.key, stream(turn, lane.seats[side] + 1))
+        start = stream(turn, lane.seats[side] + 1)
+        shuffle_pile(lane.hands[side, in_hand:], lane.piled[side], lane.key, start)
         lane.piled[side] = 0
 
 
