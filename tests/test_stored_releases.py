@@ -1,7 +1,7 @@
 """What a release stored opens, whole, in every later one.
 
-cases/stored/ has a dump of each release's SQLite file, and what that release answered for it. Add a pair
-with each release that changes a stored format, and never edit one.
+cases/stored/ has a dump of each release's SQLite file, what that release answered for it, and the tokens of
+its unfinished rooms. Add a set with each release that changes a stored format, and never edit one.
 """
 
 import json
@@ -11,6 +11,7 @@ from pathlib import Path
 
 import pytest
 
+from tests.rooms.calls import play_through
 from tests.support.calls import finish_job, new_game, ok, play, read_all
 
 DUMPS = sorted((Path(__file__).parent / "cases/stored").glob("*.sql"))
@@ -50,11 +51,17 @@ def assert_added_fields_are_filled_in(api):
         assert (result["won_by"]["wars"]["count"], result["by_strength"]) == (0, None)
 
 
+def assert_plays_as_its_setup_does(api, ended):
+    fresh = play(api, new_game(api, **ended["setup"]), "all")["game"]
+    for name in ("status", "turn", "wars", "cycle", "won_by", "players"):
+        assert ended[name] == fresh[name]
+
+
 @pytest.mark.parametrize("dump", DUMPS, ids=lambda dump: dump.stem)
 def test_it_reads_the_same_and_goes_on(dump, tmp_path, start_server):
     with closing(sqlite3.connect(tmp_path / "warroom.db")) as database:
         database.executescript(dump.read_text(encoding="utf-8"))
-    api = start_server().api
+    api = start_server(room_idle_days=36_500).api
 
     for address, then in json.loads(dump.with_suffix(".json").read_text(encoding="utf-8")).items():
         assert kept(ok(api.get(address)), then) == then, address
@@ -65,9 +72,12 @@ def test_it_reads_the_same_and_goes_on(dump, tmp_path, start_server):
     games = read_all(api, "/v1/games", status="active")
     assert games
     for game in games:
-        stored, fresh = (play(api, each, "all")["game"] for each in (game, new_game(api, **game["setup"])))
-        for name in ("status", "turn", "wars", "cycle", "players"):
-            assert stored[name] == fresh[name]
+        assert_plays_as_its_setup_does(api, play(api, game, "all")["game"])
+
+    if dump.stem != "1.0":  # which had no rooms
+        for room in json.loads(dump.with_suffix(".rooms.json").read_text(encoding="utf-8")):
+            game_id = play_through(api, room)[-1]["game_id"]
+            assert_plays_as_its_setup_does(api, ok(api.get(f"/v1/games/{game_id}")))
 
     for plural in ("simulations", "comparisons"):
         # The newer of two like jobs was stored half done.
