@@ -17,6 +17,9 @@ const LAYOUTS = {
   deck: "One deck, dealt to the players above",
 };
 
+// Far more than any deal. The service is left to refuse a larger file.
+const MOST_BYTES_TO_READ = 2 ** 24;
+
 const COUNT_PLAYERS = "There is a hand for each player above, and no other";
 const TOP_IS_LAST = "The last card of each hand is its top card";
 
@@ -86,9 +89,8 @@ export function dealFields() {
 
 /** The game, and notes on how the file and the typed names were read. */
 export async function dealFromFile({ file, layout, top, countsPlayers }, { players, rules, seed }) {
-  await checkReadable(file);
   const body = new FormData();
-  body.append("file", file);
+  body.append("file", await readNow(file));
   const count = countsPlayers ? (players.length ?? players) : undefined;
   const query = { ...rules, seed, layout, top, players: count };
   const game = await post("games", body, query).catch(blameTheFile);
@@ -98,10 +100,14 @@ export async function dealFromFile({ file, layout, top, countsPlayers }, { playe
   return { game: named, notes: [...notes, ...unusedNames(players, game.setup, named.setup)] };
 }
 
-/** A browser may refuse to send a file that was saved again, and `fetch` makes that look like an outage. */
-async function checkReadable(file) {
+/**
+ * The file's bytes as they are now. If it was saved again, Chromium will not read it, and Firefox sends it
+ * with its old length. `fetch` makes either look like an outage.
+ */
+async function readNow(file) {
+  if (file.size > MOST_BYTES_TO_READ) return file;
   try {
-    await file.slice(0, 1).arrayBuffer();
+    return new Blob([await file.arrayBuffer()]);
   } catch {
     const detail = `${file.name} has changed or moved since you chose it. Press “Choose a file” to read it again.`;
     throw new Problem({ detail, errors: [{ loc: ["body", "deal"], msg: detail }] });
