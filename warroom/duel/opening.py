@@ -5,7 +5,7 @@ import numpy as np
 from warroom.cards import MAX_CARDS
 from warroom.compiling.jit import compiled
 from warroom.core.chance import TABLE, shuffle, stream
-from warroom.core.table import Table
+from warroom.core.table import Table, append_cards
 from warroom.setup import MAX_PLAYERS
 
 
@@ -32,8 +32,7 @@ def play_plain_turns(table: Table) -> int:
             break
         played += 1
         taken = table.shelves[winner, np.uint64(bottom) :]
-        for place in range(playing):
-            taken[place] = table.pot[place]
+        append_cards(table.pot, taken, 0, playing)
         shuffle(taken, playing, table.key, stream(table.turn + played, TABLE))
         table.held[winner] += playing
 

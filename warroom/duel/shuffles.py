@@ -48,7 +48,7 @@ _STEPS, _ORDERS = _list_steps()
 @inlined
 def shuffled(cards: Bytes, count: int, key: Word, start: int) -> Bytes:
     """Shuffle the first `count` cards of a vector, with the stream at `start`."""
-    for n in range((count + PICKS_PER_WORD - 2) >> 2):
+    for n in range((count + PICKS_PER_WORD - 2) // PICKS_PER_WORD):
         cards = _swap(cards, count, n, splitmix(key, start + n))
     return cards
 
