@@ -5,7 +5,7 @@ RUN := $(UV) run --frozen --all-extras
 PYTEST := $(RUN) pytest -n auto --maxprocesses 4 --dist worksteal
 BENCHMARKS ?= speed latency requests rooms every_deal chains cluster load randomness
 
-.PHONY: run test test-slow compile lint bench wheel
+.PHONY: run test test-slow compile lint bench wheel uv
 
 run: $(UV)
 	$(RUN) --no-dev warroom serve $(ARGS)
@@ -32,6 +32,8 @@ bench: $(UV)
 
 wheel: $(UV)
 	$(UV) build --wheel
+
+uv: $(UV)
 
 .uv/bin/uv:
 	$(PYTHON) -m venv .uv
