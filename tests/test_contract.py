@@ -12,7 +12,7 @@ from schemathesis import GenerationMode, checks
 from tests.rooms.calls import bearer, new_room
 from tests.support.calls import finish_job, new_game, ok, play, start_job
 
-EXAMPLES = int(os.environ.get("CONTRACT_EXAMPLES", 3))
+EXAMPLES = int(os.environ.get("CONTRACT_EXAMPLES", 5))
 LIMITS = {"max_cards": 60, "max_games": 100_000, "max_analysis_bytes": 2**24}
 MAX_WAIT = 0.2
 SMALL = {"deck": {"ranks": 4, "suits": 1}, "seed": 1}
@@ -98,7 +98,7 @@ def fuzz(server, operation, mode):
     answers_as_documented()
 
 
-@pytest.mark.timeout(100 * EXAMPLES)
+@pytest.mark.timeout(60 * EXAMPLES)
 @pytest.mark.slow
 def test_every_operation_answers_as_documented(start_server, database_url, subtests):
     server = start_server(database_url=database_url, **LIMITS)

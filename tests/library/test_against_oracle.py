@@ -53,7 +53,7 @@ def assert_same_turns(setup, index=0):
     assert [player.wars_won or 0 for player in game.players] == oracle.wars_won
 
 
-@settings(seeded, max_examples=600)
+@settings(seeded, max_examples=1000)
 @given(setups(), indexes)
 def test_a_game_is_the_oracles_turn_for_turn(setup, index):
     assert_same_turns(setup, index)
