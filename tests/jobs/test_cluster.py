@@ -1,9 +1,11 @@
 """Jobs on a real Dask cluster, whose processes come, go and are killed."""
 
+import gc
 import signal
 import subprocess
 import sys
 import threading
+import time
 from contextlib import closing
 from functools import partial
 from operator import truediv
@@ -25,6 +27,20 @@ OTHER_JOBS = [
     ("simulations", {"games": "all", "deck": {"ranks": 3, "suits": 2}, "rules": "bataille"}),
     ("comparisons", {"games": 3000, "variants": [{"name": "two"}, {"name": "three", "players": 3}]}),
 ]
+
+# While the file $GATE exists, this worker keeps its answers back, and says so in the file.
+SLOW_TO_ANSWER = """
+import asyncio, os, pathlib, distributed
+
+async def get_data(self, comm, at_once=distributed.Worker.get_data, **request):
+    if (gate := pathlib.Path(os.environ["GATE"])).exists():
+        gate.write_text("asked")
+    while gate.exists():
+        await asyncio.sleep(0.05)
+    return await at_once(self, comm, **request)
+
+distributed.Worker.get_data = get_data
+"""
 
 
 @pytest.fixture
@@ -142,6 +158,37 @@ def test_only_workers_that_are_fit_and_alive_get_chunks(cluster, tmp_path, monke
         eventually(lambda: workers.slots() == 0)
         fit.send_signal(signal.SIGCONT)
         assert held_up.result(30) is True
+
+
+@pytest.mark.slow
+@pytest.mark.parametrize("mishap", ["cancelled", "killed"])
+def test_an_answer_that_is_lost_while_it_is_fetched_does_no_harm(cluster, tmp_path, caplog, mishap):
+    def compute():
+        return workers.submit(callable, threading.Event())
+
+    gate = tmp_path / "gate"
+    cluster.start_scheduler()
+    worker = cluster.start_worker(**python_with(tmp_path / "slow", SLOW_TO_ANSWER), GATE=str(gate))
+    with closing(dask.DaskWorkers(cluster.address)) as workers:
+        eventually(workers.slots, seconds=60)
+        gate.touch()
+        chunks = []
+        # Dask fetches five at a time, and the rest share the next fetch.
+        for _ in range(8):
+            chunks.append(compute())
+            time.sleep(0.1)
+        eventually(gate.read_text)
+        if mishap == "cancelled":
+            for chunk in chunks[:-1]:
+                chunk.cancel()
+            gate.unlink()
+        else:
+            worker.kill()
+            cluster.start_worker()
+        assert chunks[-1].result(60) is True
+        assert compute().result(30) is True
+        gc.collect()  # asyncio reports a forgotten task only when it is collected
+        assert "Traceback" not in caplog.text
 
 
 def test_a_missing_extra_is_named(tmp_path):

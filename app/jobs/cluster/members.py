@@ -94,5 +94,7 @@ class Member:
             return answer.result()
         finally:
             self._calls -= 1
-            answer.cancel()
+            # Releasing the task ends the wait for its answer, with an error that nobody needs. The wait
+            # must not be cancelled: Dask shares one fetch among answers, and would cancel every later one.
+            answer.add_done_callback(lambda ended: ended.cancelled() or ended.exception())
             task.release()
