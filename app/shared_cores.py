@@ -86,8 +86,7 @@ class SharedCores:
             used = time.thread_time() - began
             if used < QUICK_SECONDS:
                 return
-            if self._closed:
-                raise UnavailableError("The service is stopping. Try again shortly.", "stopping")
+            self.refuse_if_closed()
             if used >= next_look:
                 next_look = used + LOOK_SECONDS
                 if has_hung_up.get()():
@@ -104,6 +103,11 @@ class SharedCores:
     def close(self) -> None:
         """Make the requests that are still computing give up."""
         self._closed = True
+
+    def refuse_if_closed(self) -> None:
+        """Also for a request that has waited in a line: a whole line of quick work would hold up the exit."""
+        if self._closed:
+            raise UnavailableError("The service is stopping. Try again shortly.", "stopping")
 
     def _take(self, owner: Hashable) -> None:
         with self._lock:

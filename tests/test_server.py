@@ -2,6 +2,8 @@ import shutil
 import subprocess
 import sys
 from concurrent.futures import ThreadPoolExecutor, as_completed
+from contextlib import closing
+from http.client import HTTPConnection
 
 import psutil
 import pytest
@@ -45,11 +47,15 @@ def test_sigterm_checkpoints_and_ends_whatever_is_open(start_server):
     games = [f"/v1/games/{new_game(api, **CROWDED)['id']}/turns" for _ in range(2)]
     with ThreadPoolExecutor(3) as clients, api.stream("GET", f"{job}/events") as stream:
         waiting = clients.submit(api.get, job, params={"wait": 300})
-        long_requests = as_completed(
-            [clients.submit(api.post, turns, json={"count": "all"}) for turns in games]
-        )
-        refused(next(long_requests).result(), 429, "too_busy")
-        server.stop()
+        playing = {clients.submit(api.post, turns, json={"count": "all"}): turns for turns in games}
+        long_requests = as_completed(playing)
+        refused((one_too_many := next(long_requests)).result(), 429, "too_busy")
+        games.remove(playing[one_too_many])
+        with closing(HTTPConnection("127.0.0.1", server.port, timeout=30)) as queued:
+            queued.request("POST", games[0])
+            ok(api.get("/healthz"))
+            server.stop()
+            assert queued.getresponse().status == 503
         refused(next(long_requests).result(), 503, "stopping")
         assert ok(waiting.result())["result"]["final"] is False
         assert {name for name, _ in events(stream)} == {"progress"}

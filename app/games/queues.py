@@ -8,16 +8,19 @@ from weakref import WeakValueDictionary
 from fastapi import Request
 
 from app.errors import HungUpError
+from app.shared_cores import SharedCores
 
 _queues: WeakValueDictionary[str, asyncio.Lock] = WeakValueDictionary()
 
 
 @asynccontextmanager
-async def in_queue(game_id: str, request: Request) -> AsyncIterator[None]:
+async def in_queue(game_id: str, request: Request, cores: SharedCores) -> AsyncIterator[None]:
     """Wait on the event loop, so that a crowd at one game takes no threads from the others."""
     must_wait = game_id in _queues
     queue = _queues.setdefault(game_id, asyncio.Lock())
     async with queue:
-        if must_wait and await request.is_disconnected():
-            raise HungUpError("The client hung up while others played the game.", "hung_up")
+        if must_wait:
+            cores.refuse_if_closed()
+            if await request.is_disconnected():
+                raise HungUpError("The client hung up while others played the game.", "hung_up")
         yield

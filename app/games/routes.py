@@ -118,7 +118,7 @@ async def play_turns(
     key: IdempotencyKey,
 ) -> TurnsPlayed:
     """Play one turn, several, or all. A 409 is `game_over`, `unexpected_turn` or `engine_changed`."""
-    async with in_queue(game_id, request):
+    async with in_queue(game_id, request, context.cores):
         return await run_in_threadpool(turns.play_turns, context, game_id, asked, key=key)
 
 

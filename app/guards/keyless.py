@@ -34,6 +34,7 @@ def keyed(app: ASGIApp, context: Context) -> ASGIApp:
                 if "wait" in request.query_params or scope["path"].endswith("/events"):
                     held.enter_context(limits.stream(address))
                 leave_line = await held.enter_async_context(limits.turn(address, route.line))
+                context.cores.refuse_if_closed()
                 await check_record(request, route, context)
             except ServiceError as error:
                 return await problem_of(error)(scope, receive, send)

@@ -62,6 +62,9 @@ def test_a_guest_who_asks_for_everything_is_refused_and_holds_up_nobody(start_se
             # They did not wait for any of the greedy guest's work to end.
             assert [ok(owner.get(each))["status"] for each in analyses] == ["running", "queued", "queued"]
         server.stop()
+        # Those who were still in line do not hold up the exit.
+        assert {each.result().status_code for each in slow} <= {200, 429, 503}
+    assert "ERROR" not in server.log
 
 
 def test_guests_together_leave_places_for_the_keys_holder(start_server, database_url):
