@@ -47,7 +47,11 @@ class Lane(Struct):
     key: Word
     status: int
     hands: Annotated[Bytes, 2, MAX_LANE_CARDS + BLOCK]
-    coins: Annotated[NDArray[np.uint64], COIN_TURNS // 64 + 1]
+    # An earlier position, to tell when it is back. Like the hands, it starts on a cache line.
+    mark: Annotated[Bytes, 2, MAX_LANE_CARDS]
+    mark_held: int
+    marked_at: int
+    next_mark: int
     wars: int
     deepest_war: int
     pickup: PerSide
@@ -61,11 +65,7 @@ class Lane(Struct):
     wars_won: PerSide
     won_by: int
     winner: int  # a side, if the game was won by wars
-    # An earlier position, to tell when it is back.
-    mark_held: int
-    marked_at: int
-    next_mark: int
-    mark: Annotated[Bytes, 2, MAX_LANE_CARDS]
+    coins: Annotated[NDArray[np.uint64], COIN_TURNS // 64 + 1]
     words: Annotated[NDArray[np.uint64], WORD_TURNS]
     depths: Annotated[NDArray[np.int32], MAX_LANE_CARDS + 2]  # turns, by the wars in them
 

@@ -58,6 +58,6 @@ def _go_on(lane: Lane, rules: DuelRules, features: int, pot: Pot) -> bool:
             turn_pile_over(lane, side, 1, lane.turn + 1)
     if lane.hands[0, 0] != lane.hands[1, 0]:
         return True
-    if (features & FIXED and is_back_at_mark(lane)) or not rules.fights_wars:
+    if (features & FIXED and is_back_at_mark(lane, features)) or not rules.fights_wars:
         return False
     return (play_plain_war(lane, rules, features, pot) or play_war(lane, rules, pot)) and can_play(lane)

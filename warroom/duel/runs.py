@@ -2,12 +2,12 @@
 
 import numpy as np
 
-from warroom.compiling.jit import compiled, inlined
+from warroom.compiling.jit import inlined
 from warroom.core.chance import Word, pick
 from warroom.core.rows import CYCLE
 from warroom.core.table import SHUFFLE_IN
 from warroom.duel.lanes import COIN_TURNS, WORD_TURNS, Lane, drop_top_cards
-from warroom.duel.rules import COINS, FIXED, PILES, UPSETS, DuelRules
+from warroom.duel.rules import COINS, FIXED, PILES, UPSETS, WIDE, DuelRules
 from warroom.duel.vectors import (
     BLOCK,
     VECTOR,
@@ -51,7 +51,7 @@ def play_run(lane: Lane, rules: DuelRules, features: int) -> bool:
     first, second = load(lane.hands[0], 0), load(lane.hands[1], 0)
     ties = cuts = equal(first, second)
     if features & FIXED:
-        if not ties & 1 and is_back_at_mark(lane):
+        if not ties & 1 and is_back_at_mark(lane, features):
             return True
         # The marked position can come back only where its two top cards do. End the run there, to look.
         cuts |= equal(first, repeat(lane.mark[0, 0])) & equal(second, repeat(lane.mark[1, 0])) & ~1
@@ -100,25 +100,25 @@ def _keep_pairs(rules: DuelRules, pairs: Bytes, mask: int) -> Bytes:
 
 
 @inlined
-def is_back_at_mark(lane: Lane) -> bool:
+def is_back_at_mark(lane: Lane, features: int) -> bool:
     """Look for a cycle by Brent's method, as `endings.seek_cycle` does, and move the mark when it is due."""
     held = lane.held[0] | lane.held[1] << 32
     differs = held ^ lane.mark_held | lane.hands[0, 0] ^ lane.mark[0, 0] | lane.hands[1, 0] ^ lane.mark[1, 0]
-    if not differs and _holds_the_marked_cards(lane):
+    if not differs and _holds_the_marked_cards(lane, features):
         lane.status = CYCLE
         return True
     if lane.turn >= lane.next_mark:
         for side in range(2):
-            for first in range(0, lane.held[side], BLOCK):
+            for first in range(0, lane.held[side] if features & WIDE else BLOCK, BLOCK):
                 store(lane.mark[side], first, load_block(lane.hands[side], first))
         lane.mark_held, lane.marked_at, lane.next_mark = held, lane.turn, 2 * lane.turn
     return False
 
 
-@compiled
-def _holds_the_marked_cards(lane: Lane) -> bool:
+@inlined
+def _holds_the_marked_cards(lane: Lane, features: int) -> bool:
     for side in range(2):
-        for first in range(0, lane.held[side], BLOCK):
+        for first in range(0, lane.held[side] if features & WIDE else BLOCK, BLOCK):
             differs = ~equal(load_block(lane.hands[side], first), load_block(lane.mark[side], first))
             if differs and first + first_one(differs) < lane.held[side]:
                 return False
