@@ -12,6 +12,7 @@ from operator import truediv
 
 import psutil
 import pytest
+from distributed.comm.tcp import TCP
 
 from app.jobs.chunks import compute_chunk
 from app.jobs.cluster import workers as dask
@@ -188,6 +189,24 @@ def test_an_answer_that_is_lost_while_it_is_fetched_does_no_harm(cluster, tmp_pa
         assert chunks[-1].result(60) is True
         assert compute().result(30) is True
         gc.collect()  # asyncio reports a forgotten task only when it is collected
+        assert "Traceback" not in caplog.text
+
+
+@pytest.mark.slow
+def test_a_connection_that_is_lost_while_a_chunk_is_sent_does_no_harm(cluster, monkeypatch, caplog):
+    def cut_once(comm, messages, write=TCP.write, **options):
+        if isinstance(messages, list) and any(each["op"] == "update-graph" for each in messages):
+            monkeypatch.undo()
+            comm.abort()
+        return write(comm, messages, **options)
+
+    cluster.start_scheduler()
+    cluster.start_worker()
+    with closing(dask.DaskWorkers(cluster.address)) as workers:
+        eventually(workers.slots, seconds=60)
+        monkeypatch.setattr(TCP, "write", cut_once)
+        assert workers.submit(callable, threading.Event()).result(60) is True
+        assert TCP.write is not cut_once
         assert "Traceback" not in caplog.text
 
 

@@ -47,6 +47,8 @@ class DaskWorkers:
     """The work is done on an event loop of its own, so that no caller ever waits for the cluster."""
 
     def __init__(self, address: str) -> None:
+        # Dask sets itself to INFO, where a lost connection is a traceback. Workers keep their own level.
+        logging.getLogger("distributed").setLevel(logging.WARNING)
         self._address = address
         self._is_connected = self._has_warned = self._has_paused = False
         # Replaced, never changed, since other threads read it.
