@@ -207,6 +207,7 @@ def test_a_connection_that_is_lost_while_a_chunk_is_sent_does_no_harm(cluster, m
         monkeypatch.setattr(TCP, "write", cut_once)
         assert workers.submit(callable, threading.Event()).result(60) is True
         assert TCP.write is not cut_once
+        assert caplog.text.count("does not answer") == 1, "The lost client is replaced, not revived by Dask"
         assert "Traceback" not in caplog.text
 
 

@@ -20,10 +20,6 @@ from app.schemas import Json
 from warroom.compiling.pausing import Pause
 
 log = logging.getLogger(__name__)
-# A client that is closed while it tries to reconnect logs that as an error.
-logging.getLogger("distributed.client").addFilter(
-    lambda record: not record.exc_info or record.exc_info[0] is not asyncio.CancelledError
-)
 
 POLL_SECONDS = 0.5
 # For the scheduler's answer, and for a worker's heartbeat. Dask itself would wait five minutes for that.
@@ -41,6 +37,11 @@ def _metered(guest: Guest, task: Callable[[Pause], Value], pause: Pause) -> tupl
         metered_pause()
         value = task(metered_pause)
     return value, guest.used_seconds - before
+
+
+class _SingleUseClient(Client):  # type: ignore[misc]
+    async def _reconnect(self) -> None:
+        """Stay disconnected. A lost client is replaced, and Dask's own tries would race with its closing."""
 
 
 class DaskWorkers:
@@ -134,7 +135,9 @@ class DaskWorkers:
     async def _follow(self) -> None:
         """Connect to the scheduler, and keep track of its workers until it is lost."""
         # Dask backs off between tries, so a short timeout here is what makes a return quick.
-        client = Client(self._address, asynchronous=True, set_as_default=False, name="warroom", timeout=3)
+        client = _SingleUseClient(
+            self._address, asynchronous=True, set_as_default=False, name="warroom", timeout=3
+        )
         try:
             await client
             log.info("Connected to the Dask scheduler at %s", self._address)
