@@ -158,7 +158,7 @@ class DaskWorkers:
     def _living(self, listed: Json) -> Json:
         """Keep the listed workers whose heartbeats still arrive.
 
-        Those that still beat. `last_seen` is by the scheduler's clock, so only its changes count.
+        `last_seen` is by the scheduler's clock, so only its changes count.
         """
         now = time.monotonic()
         beats = [
