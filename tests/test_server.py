@@ -1,6 +1,8 @@
+import json
 import shutil
 import subprocess
 import sys
+import time
 from concurrent.futures import ThreadPoolExecutor, as_completed
 from contextlib import closing
 from http.client import HTTPConnection
@@ -9,6 +11,7 @@ import psutil
 import pytest
 from sqlalchemy import select
 
+from app.jobs.reading import POLL_SECONDS
 from app.jobs.tables import JobRow
 from tests.support.calls import ENDLESS, HUGE, events, new_game, ok, refused, start_job
 from tests.support.servers import WARROOM, environment, eventually, free_port
@@ -65,6 +68,23 @@ def test_sigterm_checkpoints_and_ends_whatever_is_open(start_server):
         stored = session.scalars(select(JobRow)).one()
     assert (stored.status, stored.lease) == ("queued", None)
     assert stored.completed == ok(waiting.result())["completed"] > 0
+
+
+def test_a_wait_that_sigterm_ends_has_the_last_checkpoint_though_that_is_slow(start_server):
+    server = start_server(threads=1)
+    job = start_job(server.api, **ENDLESS)
+    eventually(lambda: ok(server.api.get(job))["completed"])
+    with server.database() as db, closing(HTTPConnection("127.0.0.1", server.port, timeout=30)) as waiting:
+        waiting.request("GET", f"{job}?wait=300")
+        ok(server.api.get("/healthz"))
+        with db.write():  # The checkpoint has to wait for this lock.
+            server.process.terminate()
+            time.sleep(3 * POLL_SECONDS)
+        answer = json.load(waiting.getresponse())
+        server.process.wait(30)
+        with db.read() as session:
+            stored = session.scalars(select(JobRow)).one()
+    assert (answer["status"], answer["completed"]) == ("queued", stored.completed)
 
 
 @pytest.mark.parametrize(

@@ -31,6 +31,8 @@ from app.paging import Paging, read_items
 
 # Between progress events, and between looks at a job that another process runs.
 POLL_SECONDS = 0.25
+# At a stop, a wait stays this long for its job's last checkpoint: less than the server lets requests go on.
+LAST_CHECKPOINT_SECONDS = 2.0
 # A job with no news is sent again, to show that it is alive, but no faster than this.
 REPEATED_BYTES_PER_SECOND = 10**6
 
@@ -114,6 +116,8 @@ async def wait_for_job(runner: Runner, job_type: JobType, job_id: str, seconds: 
                     break
             step_aside()
             await listener.sleep(min(left, POLL_SECONDS))
+        if runner.closed and runner.runs(job_id, job_type):
+            await listener.sleep(min(deadline - time.monotonic(), LAST_CHECKPOINT_SECONDS))
     return await read_job(runner.context, job_type, job_id)
 
 
