@@ -190,7 +190,7 @@ def test_the_heaviest_jobs_give_way_and_can_be_cancelled(server, api):
 
 def test_a_comparison_of_128_variants_holds_up_nobody(api):
     job = start_job(api, "comparisons", **ENDLESS, variants=VARIANTS[:128])
-    eventually(lambda: ok(api.get(job))["completed"])
+    progress(api, job)
     others_are_served(api)
     assert len(ok(api.post(f"{job}/cancel"))["result"]["variants"]) == 128
 

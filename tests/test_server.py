@@ -13,7 +13,7 @@ from sqlalchemy import select
 
 from app.jobs.reading import POLL_SECONDS
 from app.jobs.tables import JobRow
-from tests.support.calls import ENDLESS, HUGE, events, new_game, ok, refused, start_job
+from tests.support.calls import ENDLESS, HUGE, events, new_game, ok, progress, refused, start_job
 from tests.support.servers import WARROOM, environment, eventually, free_port
 
 CROWDED = HUGE | {"players": 64}
@@ -73,7 +73,7 @@ def test_sigterm_checkpoints_and_ends_whatever_is_open(start_server):
 def test_a_wait_that_sigterm_ends_has_the_last_checkpoint_though_that_is_slow(start_server):
     server = start_server(threads=1)
     job = start_job(server.api, **ENDLESS)
-    eventually(lambda: ok(server.api.get(job))["completed"])
+    progress(server.api, job)
     with server.database() as db, closing(HTTPConnection("127.0.0.1", server.port, timeout=30)) as waiting:
         waiting.request("GET", f"{job}?wait=300")
         ok(server.api.get("/healthz"))
