@@ -2,9 +2,9 @@
 
 from dataclasses import dataclass
 
+from app.access.shared_cores import SharedCores
 from app.database import Database
 from app.settings import Settings
-from app.shared_cores import SharedCores
 
 
 @dataclass(frozen=True)

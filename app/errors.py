@@ -7,7 +7,7 @@ from typing import ClassVar
 from warroom import ENGINE_VERSION, errors
 from warroom.errors import Loc as Loc
 from warroom.errors import quoted as quoted
-from warroom.rules import ALIASES
+from warroom.setup.rules import ALIASES
 
 
 class ServiceError(Exception):

@@ -10,6 +10,9 @@ from importlib.metadata import version
 from anyio import to_thread
 from fastapi import FastAPI
 
+from app.access.guards import routes as access
+from app.access.guards.middleware import guarded
+from app.access.guards.openapi import describe_guards
 from app.analyses import routes as analyses
 from app.analyses.job import ANALYSIS
 from app.api import health
@@ -20,13 +23,8 @@ from app.api.problems import answer_with_problems
 from app.comparisons import routes as comparisons
 from app.comparisons.job import COMPARISON
 from app.context import Context
-from app.exports import routes as exports
-from app.exports.downloads import Downloads
 from app.games import routes as games
-from app.guards import routes as access
-from app.guards.middleware import guarded
-from app.guards.openapi import describe_guards
-from app.insights import routes as insights
+from app.games.insights import routes as insights
 from app.jobs.runner import Runner
 from app.jobs.workers import LocalWorkers, Workers
 from app.operations import routes as operations
@@ -40,6 +38,8 @@ from app.rooms.news import News
 from app.settings import Settings, StartError, read_settings
 from app.setups import routes as setups
 from app.simulations import routes as simulations
+from app.simulations.exports import routes as exports
+from app.simulations.exports.downloads import Downloads
 from app.simulations.job import SIMULATION
 from app.web import routes as page
 from app.web.cards import routes as cards

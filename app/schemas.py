@@ -26,7 +26,7 @@ from pydantic_core import PydanticCustomError
 from app.errors import quoted, suggest
 from warroom import errors
 from warroom.results.base import Result, json_name
-from warroom.rules import ALIASES, PRESETS
+from warroom.setup.rules import ALIASES, PRESETS
 
 Json = dict[str, Any]
 

@@ -19,7 +19,7 @@ def serve(*, host: str, port: int) -> None:
     _obey_sigterm()
     gc.disable()  # loading leaves little to collect, and looking for it slows the start
     from app.api.connections import LimitedConnection
-    from app.compiler import is_compiling
+    from app.jobs.compiler import is_compiling
     from app.main import open_app
     from app.operations.logs import start_logging
 

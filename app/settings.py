@@ -7,9 +7,9 @@ from platformdirs import user_data_path
 from pydantic import Field, SecretStr, ValidationError, ValidationInfo, field_validator
 from pydantic_settings import BaseSettings, NoDecode, SettingsConfigDict
 
-from warroom.cards import MAX_CARDS
 from warroom.cpus import usable_cores as usable_cores
-from warroom.setup import MAX_PLAYERS, MAX_SEED
+from warroom.setup.cards import MAX_CARDS
+from warroom.setup.model import MAX_PLAYERS, MAX_SEED
 
 # In the environment, with commas between them.
 Names = Annotated[tuple[str, ...], NoDecode]

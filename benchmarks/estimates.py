@@ -6,13 +6,13 @@ from itertools import cycle
 from typing import NamedTuple, get_args
 
 from benchmarks.harness import heading
-from warroom.compiling.pausing import never_pause
-from warroom.rules import Rules, ShortHand
-from warroom.shuffled.costs import exact_cut, projected_cut
-from warroom.shuffled.deals import Deal, Rank
-from warroom.shuffled.exact import Exact
-from warroom.shuffled.projected import ROUNDS, Projection, estimate_error, may_stop
-from warroom.shuffled.threads import using_threads
+from warroom.engine.jit.pausing import never_pause
+from warroom.markov.matrix_free.costs import exact_cut, projected_cut
+from warroom.markov.matrix_free.deals import Deal, Rank
+from warroom.markov.matrix_free.exact import Exact
+from warroom.markov.matrix_free.projected import ROUNDS, Projection, estimate_error, may_stop
+from warroom.markov.matrix_free.threads import using_threads
+from warroom.setup.rules import Rules, ShortHand
 
 HANDS = ("random", "top rank", "a third", "low cards", "all known")
 # The copies of each rank, and how many games are made of them. The larger decks take minutes each.

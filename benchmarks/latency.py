@@ -11,8 +11,8 @@ from unittest.mock import patch
 
 from benchmarks.harness import heading, medians, run_job, serving, show, timed
 from tests.support.servers import WARROOM, Server
-from warroom.series.batches import tally_games
-from warroom.setup import Setup
+from warroom.batch.batches import tally_games
+from warroom.setup.model import Setup
 from warroom.warming import warm_up
 
 IMPORTS = [sys.executable, "-c", "import numba, fastapi, sqlalchemy.orm"]

@@ -19,7 +19,7 @@ from tests.support.calls import ENDLESS, read_all
 from tests.support.metrics import metric
 from tests.support.postgres import Postgres
 from tests.support.servers import Server
-from warroom.series.batches import spans
+from warroom.batch.batches import spans
 
 CLIENTS = 50
 TURNS_PER_GAME = 10

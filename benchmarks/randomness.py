@@ -5,8 +5,8 @@ import math
 import numpy as np
 
 from benchmarks.harness import Json, heading, run_job, serving, show
-from warroom.series.batches import play_games
-from warroom.setup import Setup
+from warroom.batch.batches import play_games
+from warroom.setup.model import Setup
 
 SEEDS = 200
 INDEXES = 50_000

@@ -9,8 +9,8 @@ import httpx
 import psutil
 
 from benchmarks.harness import heading, medians, serving, show, timed
-from tests.guests.calls import GUESTS, KEY, client, guest_at
-from tests.rooms.calls import as_seat, new_room
+from tests.app.access.guests.calls import GUESTS, KEY, client, guest_at
+from tests.app.rooms.calls import as_seat, new_room
 from tests.support.calls import ENDLESS, events, simulate
 from tests.support.servers import Server
 

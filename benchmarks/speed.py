@@ -14,8 +14,8 @@ from llvmlite.binding import get_host_cpu_features
 from benchmarks.harness import Json, baseline, heading, medians, run_job, serving, show, timed, turns_played
 from tests.support.servers import Server
 from warroom import Setup
-from warroom.series.batches import GAMES_PER_TALLY, play_games, tally_games
-from warroom.stats.statistics import ByStrength, Columns
+from warroom.batch.batches import GAMES_PER_TALLY, play_games, tally_games
+from warroom.batch.statistics import ByStrength, Columns
 
 ROUNDS = 7
 CLASSIC: Json = {"games": 2_000_000}

@@ -3,9 +3,9 @@
 from collections import Counter
 from itertools import count
 
-from warroom.notation import read_card
-from warroom.options import Support
-from warroom.turn import Laid, Turn
+from warroom.engine.turn import Laid, Turn
+from warroom.setup.notation import read_card
+from warroom.setup.options import Support
 
 MASK = 2**64 - 1
 

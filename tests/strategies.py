@@ -5,9 +5,9 @@ from typing import get_args
 
 from hypothesis import strategies as st
 
-from warroom.cards import Card, Deck, ListedDeck
-from warroom.rules import CHANCE_PICKUPS, OPTIONS, Pickup, Rules
-from warroom.setup import MAX_SEED, Holding, Setup
+from warroom.setup.cards import Card, Deck, ListedDeck
+from warroom.setup.model import MAX_SEED, Holding, Setup
+from warroom.setup.rules import CHANCE_PICKUPS, OPTIONS, Pickup, Rules
 
 # Those under which the cards come back into play. They can be mixed.
 PICKUPS = tuple(pickup for pickup in get_args(Pickup) if pickup != "aside")

@@ -11,7 +11,7 @@ import pytest
 from tests.support.calls import new_game, ok, play, start_job
 from tests.support.servers import eventually
 from warroom import Game
-from warroom.compiling import interpreting
+from warroom.engine.jit import interpreting
 
 SCRIPT = """
 import json, sys
@@ -36,7 +36,7 @@ SETUPS = [
 ]
 # One small function stands for the engine, which would take long to compile again.
 SMALL = """
-from warroom.core.chance import splitmix, Word
+from warroom.engine.chance import splitmix, Word
 print(splitmix(Word(1), 2), sum(splitmix.stats.cache_hits.values()))
 """
 

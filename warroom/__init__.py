@@ -11,14 +11,14 @@ from typing import TYPE_CHECKING, Any
 
 if TYPE_CHECKING:
     from warroom.analysis import Analysis, solve
-    from warroom.cards import Card, Deck
     from warroom.comparison import Comparison, compare
+    from warroom.engine.turn import Turn
     from warroom.errors import SetupError
     from warroom.game import Game
-    from warroom.rules import OPTIONS, PRESETS, Rules
-    from warroom.setup import Setup
+    from warroom.setup.cards import Card, Deck
+    from warroom.setup.model import Setup
+    from warroom.setup.rules import OPTIONS, PRESETS, Rules
     from warroom.simulation import Interrupted, Simulation, simulate
-    from warroom.turn import Turn
 
 # Moves when a (setup, seed, index) would give another game; never for speed.
 ENGINE_VERSION = 1

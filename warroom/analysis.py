@@ -3,15 +3,15 @@
 from dataclasses import dataclass
 from typing import Unpack
 
-from warroom import chain
 from warroom.arguments import SetupArguments, make_setup
-from warroom.chain.flow import tidy
-from warroom.checks import whole_number
-from warroom.progress import progress_bar
-from warroom.reports import Report, analysis_report
+from warroom.markov import solvers
+from warroom.markov.explicit.flow import tidy
+from warroom.render.progress import progress_bar
+from warroom.render.reports import Report, analysis_report
 from warroom.results.analyses import AnalysisResult
 from warroom.results.base import Json
-from warroom.setup import Setup
+from warroom.setup.checks import whole_number
+from warroom.setup.model import Setup
 from warroom.simulation import thread_count
 
 # Progress is counted in this many steps.
@@ -31,7 +31,7 @@ class Analysis(Report, AnalysisResult):
 def solve(
     setup: Setup | None = None,
     *,
-    memory: int = chain.Budget.memory,
+    memory: int = solvers.Budget.memory,
     threads: int | None = None,
     progress: bool | None = None,
     **arguments: Unpack[SetupArguments],
@@ -45,16 +45,16 @@ def solve(
     4.0
     """
     setup = make_setup(setup, arguments, ("memory", "threads", "progress"))
-    budget = chain.Budget(whole_number(memory, 2**20, 2**60, ("memory",)))
+    budget = solvers.Budget(whole_number(memory, 2**20, 2**60, ("memory",)))
     count = thread_count(threads)
     with progress_bar(STEPS, "", progress) as show:
-        solution = chain.solve(
+        solution = solvers.solve(
             setup, budget, report=lambda share: show(int(share * STEPS)), threads=lambda: count
         )
     return Analysis.from_json(present(solution), setup=setup)
 
 
-def present(solution: chain.Solution) -> Json:
+def present(solution: solvers.Solution) -> Json:
     """Give a solution as the API's `result`."""
     outcomes = {"won": min(1.0, tidy(sum(solution.wins))), "draw": solution.draw, "cycle": solution.cycle}
     turns = {name: getattr(solution, name) for name in ("mean", "sd", "distribution", "tail")}

@@ -8,11 +8,11 @@ from os import PathLike
 from pathlib import Path
 from typing import Any, TypedDict
 
-from warroom.checks import known_fields, refusal, shown, whole_number
 from warroom.deals.files import DealFileWarning, Layout, Top, read_deal
-from warroom.hands import DECK_FIELDS, DeckLike, HandLike
-from warroom.rules import ALIASES, OPTIONS, Rules, RulesLike
-from warroom.setup import MAX_PLAYERS, MAX_SEED, Setup
+from warroom.setup.checks import known_fields, refusal, shown, whole_number
+from warroom.setup.hands import DECK_FIELDS, DeckLike, HandLike
+from warroom.setup.model import MAX_PLAYERS, MAX_SEED, Setup
+from warroom.setup.rules import ALIASES, OPTIONS, Rules, RulesLike
 
 MAX_FILE_BYTES = 1 << 24
 

@@ -6,18 +6,18 @@ from functools import partial
 from typing import TYPE_CHECKING, Any, Literal, Unpack, get_args
 
 from warroom.arguments import SetupArguments, setup_fields
-from warroom.charts.chart import Chart
-from warroom.charts.comparisons import ComparisonChart, draw_comparison
-from warroom.checks import one_of
-from warroom.reports import Report, comparison_report
+from warroom.batch.indexed import Series
+from warroom.batch.overview import overview
+from warroom.batch.paired import Side, add_sides, differences_of, first_chunk, play_sides
+from warroom.batch.variants import Sweep, Variants, read_variants
+from warroom.render.charts.chart import Chart
+from warroom.render.charts.comparisons import ComparisonChart, draw_comparison
+from warroom.render.reports import Report, comparison_report
 from warroom.results.base import Json, Result, about
 from warroom.results.comparisons import Difference
-from warroom.series.indexed import Series
-from warroom.series.paired import Side, add_sides, differences_of, first_chunk, play_sides
-from warroom.setup import Setup
+from warroom.setup.checks import one_of
+from warroom.setup.model import Setup
 from warroom.simulation import DEFAULT_GAMES, OWN_ARGUMENTS, Simulation, add_up, read_games, read_pace
-from warroom.stats.overview import overview
-from warroom.variants import Sweep, Variants, read_variants
 
 if TYPE_CHECKING:
     import pyarrow

@@ -7,22 +7,22 @@ from typing import Any, Self, Unpack, get_args
 import numpy as np
 
 from warroom.arguments import SetupArguments, make_setup
-from warroom.cards import Card, written
-from warroom.charts.chart import Chart
-from warroom.checks import one_of, whole_number
-from warroom.compiling.interpreting import at_once, run_metered
-from warroom.compiling.pausing import Pause, WorkMeter, never_pause
-from warroom.core.chance import Word, game_key
-from warroom.core.dealing import Dealer
-from warroom.core.endings import play_out, play_until
-from warroom.core.rows import ACTIVE, CYCLE, STATUSES, WAYS_TO_WIN
-from warroom.core.table import NOBODY, Cards, Seating, Table, lay_table, start_game
-from warroom.outcome import ENDED, Cycle, Outcome, Status, WonBy
-from warroom.reports import GameOdds
+from warroom.engine.chance import Word, game_key
+from warroom.engine.dealing import Dealer
+from warroom.engine.endings import play_out, play_until
+from warroom.engine.jit.interpreting import at_once, run_metered
+from warroom.engine.jit.pausing import Pause, WorkMeter, never_pause
+from warroom.engine.rows import ACTIVE, CYCLE, STATUSES, WAYS_TO_WIN
+from warroom.engine.table import NOBODY, Cards, Seating, Table, lay_table, start_game
+from warroom.engine.turn import Turn, read_turn
+from warroom.render.charts.chart import Chart
+from warroom.render.games import draw_game, tell_game
+from warroom.render.reports import GameOdds
 from warroom.results.odds import Know
-from warroom.setup import Setup
-from warroom.telling import draw_game, tell_game
-from warroom.turn import Turn, read_turn
+from warroom.results.outcomes import ENDED, Cycle, Outcome, Status, WonBy
+from warroom.setup.cards import Card, written
+from warroom.setup.checks import one_of, whole_number
+from warroom.setup.model import Setup
 
 _MAX_INDEX = 2**63 - 1
 
@@ -117,7 +117,7 @@ class Game:
 
     def chart(self, name: str = "cards", *, know: Know = "order") -> Chart:
         """Draw the `cards` that each seat has held, or the `odds`, over the turns so far."""
-        from warroom.charts.games import GameChart, chart_of_game
+        from warroom.render.charts.games import GameChart, chart_of_game
 
         name, know = one_of(name, get_args(GameChart), ("name",)), one_of(know, get_args(Know), ("know",))
         return chart_of_game(name, self, Game(self.setup, self.index), know)

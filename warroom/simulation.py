@@ -8,21 +8,21 @@ from numbers import Real
 from typing import TYPE_CHECKING, Any, Literal, Self, TypeVar, Unpack, get_args
 
 from warroom.arguments import SetupArguments, make_setup
-from warroom.charts.chart import Chart
-from warroom.charts.simulations import SimulationChart, simulation_chart
-from warroom.checks import one_of, refusal, shown, whole_number
+from warroom.batch.indexed import Series, count_games
+from warroom.batch.overview import Tallied
+from warroom.batch.search import Search
+from warroom.batch.summary import histogram
+from warroom.batch.tally import Tally
+from warroom.batch.threads import Compute, in_chunks
 from warroom.cpus import usable_cores
 from warroom.game import Game
-from warroom.progress import progress_bar
-from warroom.reports import Report, simulation_report
+from warroom.render.charts.chart import Chart
+from warroom.render.charts.simulations import SimulationChart, simulation_chart
+from warroom.render.progress import progress_bar
+from warroom.render.reports import Report, simulation_report
 from warroom.results.simulations import SimulationResult
-from warroom.series.indexed import Series, count_games
-from warroom.series.search import Search
-from warroom.series.threads import Compute, in_chunks
-from warroom.setup import MAX_SEED, Setup
-from warroom.stats.overview import Tallied
-from warroom.stats.summary import histogram
-from warroom.stats.tally import Tally
+from warroom.setup.checks import one_of, refusal, shown, whole_number
+from warroom.setup.model import MAX_SEED, Setup
 
 if TYPE_CHECKING:
     import pyarrow
@@ -104,7 +104,7 @@ class Simulation(Report, SimulationResult):
         """
         import pyarrow
 
-        from warroom.series.arrow import find_batches, schema_of
+        from warroom.batch.arrow import find_batches, schema_of
 
         search, series = Search.of(where, sort, columns, limit), Series(self.setup, self.exhaustive)
         indexes = search.narrow(range(whole_number(start, 0, MAX_SEED, ("start",)), self.completed))

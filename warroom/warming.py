@@ -4,16 +4,16 @@ from contextlib import suppress
 from dataclasses import replace
 from pathlib import Path
 
-from warroom.cards import Deck
-from warroom.compiling.cache import LIBRARY, cache_folder
-from warroom.compiling.interpreting import compiled_only
+from warroom.batch.batches import tally_games
+from warroom.batch.indexed import Series
+from warroom.engine.jit.cache import LIBRARY, cache_folder
+from warroom.engine.jit.interpreting import compiled_only
 from warroom.game import Game
 from warroom.odds.chances import QUICK, odds
-from warroom.odds.course import trace_course
-from warroom.rules import PRESETS
-from warroom.series.batches import tally_games
-from warroom.series.indexed import Series
-from warroom.setup import Setup
+from warroom.odds.structure import trace_course
+from warroom.setup.cards import Deck
+from warroom.setup.model import Setup
+from warroom.setup.rules import PRESETS
 
 
 @compiled_only()
@@ -40,5 +40,5 @@ def is_cached(*, everything: bool = False) -> bool:
 
 
 def _marks(everything: bool) -> list[Path | None]:
-    packages = ("core", "duel", "stats") + ("chain", "odds", "deals") * everything
+    packages = ("engine", "engine/kernel", "batch") + ("markov/explicit", "odds", "deals") * everything
     return [(folder := cache_folder(LIBRARY / package)) and folder / "warm" for package in packages]

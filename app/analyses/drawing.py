@@ -11,9 +11,9 @@ from textwrap import wrap
 from typing import NamedTuple
 
 from app.analyses.layout import Spot, assign_layers, lay_out
-from warroom.chain.graph import Edge, Graph, Node
-from warroom.setup import Setup
-from warroom.wording import counted, setup_facts
+from warroom.markov.explicit.graph import Edge, Graph, Node
+from warroom.render.wording import counted, setup_facts
+from warroom.setup.model import Setup
 
 Point = tuple[float, float]
 

@@ -8,7 +8,7 @@ from app.jobs.tables import JobRow
 from app.schemas import Json
 from warroom import Setup, chain
 from warroom.analysis import STEPS, present
-from warroom.compiling.pausing import Pause
+from warroom.engine.jit.pausing import Pause
 
 
 def _solve(

@@ -6,7 +6,7 @@ from itertools import accumulate, pairwise
 from statistics import fmean
 from typing import NamedTuple
 
-from warroom.chain.graph import Graph
+from warroom.markov.explicit.graph import Graph
 
 _SWEEPS = 40
 _LINE_BREADTH = 9

@@ -5,7 +5,7 @@ from pydantic import Field
 from app.jobs.schemas import Job
 from app.schemas import Output, schema_of
 from app.setups.schemas import FullSetup, ReadAsField
-from warroom.chain.graph import Kind
+from warroom.markov.explicit.graph import Kind
 from warroom.results import analyses
 
 Count = Annotated[str, Field(pattern=r"^[0-9]+$")]

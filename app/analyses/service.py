@@ -4,21 +4,21 @@ from decimal import Decimal
 
 from app.analyses.job import ANALYSIS
 from app.analyses.schemas import GraphEdge, GraphNode, SeatCards, StateGraph, StateSpace
+from app.api.idempotency import Key
 from app.context import Context
 from app.errors import BadInputError, ConflictError, require_current_engine
-from app.idempotency import Key
 from app.jobs.runner import Runner
 from app.jobs.service import create_job, find_job
 from app.jobs.tables import JobRow
 from app.setups.schemas import SetupRequest
 from app.setups.service import read_setup
-from warroom import chain
 from warroom.analysis import STEPS
-from warroom.chain.graph import Graph, state_graph
-from warroom.chain.positions import count_positions
 from warroom.deals.every_deal import count_deals
 from warroom.errors import SetupError
-from warroom.setup import Setup
+from warroom.markov import solvers
+from warroom.markov.explicit.graph import Graph, state_graph
+from warroom.markov.positions import count_positions
+from warroom.setup.model import Setup
 
 GRAPH_LIMITS = {"states": 1_000, "transitions": 10_000, "cards": 200}
 PICTURE_LIMITS = {"states": 200, "transitions": 600, "cards": 60}
@@ -28,7 +28,7 @@ def create_analysis(runner: Runner, asked: SetupRequest, *, key: Key | None) -> 
     settings = runner.context.settings
     setup = read_setup(asked, settings)
     with runner.context.cores.for_request() as pause:
-        chain.check(setup, chain.Budget(settings.max_analysis_bytes), pause=pause)
+        solvers.check(setup, solvers.Budget(settings.max_analysis_bytes), pause=pause)
     request = {"setup": setup.to_json(), "memory": settings.max_analysis_bytes}
     return create_job(runner, ANALYSIS, request, total=STEPS, key=key)
 
@@ -76,7 +76,7 @@ def measure_state_space(context: Context, asked: SetupRequest) -> StateSpace:
             deals = count_deals(setup, pause=pause)
         except SetupError:
             deals = None
-        can_solve = chain.can_solve(setup, chain.Budget(settings.max_analysis_bytes), pause=pause)
+        can_solve = solvers.can_solve(setup, solvers.Budget(settings.max_analysis_bytes), pause=pause)
     return StateSpace(
         positions=_written(positions),
         deals=_written(deals),

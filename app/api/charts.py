@@ -5,10 +5,10 @@ from typing import Any
 
 from fastapi import Response
 
+from app.access.guests import Places
 from app.api.openapi import problems
 from app.errors import BusyError
-from app.guests import Places
-from warroom.charts.canvas import Format
+from warroom.render.charts.canvas import Format
 
 _MEDIA_TYPES = {"svg": "image/svg+xml", "png": "image/png"}
 

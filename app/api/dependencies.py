@@ -6,12 +6,12 @@ from typing import Annotated
 
 from fastapi import Depends, Header, Path, Query, Request
 
+from app.access.guests import current_guest
+from app.api.idempotency import Key
+from app.api.pagination import Paging
 from app.context import Context
 from app.database import ID_PATTERN
 from app.errors import NotFoundError, quoted
-from app.guests import current_guest
-from app.idempotency import Key
-from app.paging import Paging
 
 
 async def _context(request: Request) -> Context:

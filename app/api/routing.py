@@ -12,13 +12,13 @@ from pydantic import ValidationError
 from starlette.convertors import PathConvertor, register_url_convertor
 from starlette.datastructures import Headers
 
+from app.access.shared_cores import has_hung_up
 from app.api.bodies import SMALL_BYTES, read_body
 from app.api.problems import invalid_input
 from app.api.sharing import SharedWork
 from app.errors import BadInputError, quoted, suggest
 from app.schemas import Json
 from app.settings import Settings
-from app.shared_cores import has_hung_up
 
 # The query parameters that may be given several times.
 REPEATABLE = {"pickup"}

@@ -5,8 +5,8 @@ from app.jobs.job_type import Chunked, JobType, Upgrade
 from app.schemas import Json
 from app.simulations.job import series_of
 from warroom import Setup
-from warroom.series.indexed import Series
-from warroom.series.paired import (
+from warroom.batch.indexed import Series
+from warroom.batch.paired import (
     Side,
     add_sides,
     differences_of,
@@ -15,7 +15,7 @@ from warroom.series.paired import (
     load_sides,
     play_sides,
 )
-from warroom.stats.summary import completed
+from warroom.batch.summary import completed
 
 
 def series_of_variant(request: Json, variant: Json) -> Series:

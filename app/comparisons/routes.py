@@ -13,8 +13,8 @@ from app.comparisons.schemas import ComparisonRequest
 from app.games.routes import PLAYS, located
 from app.games.schemas import Game, Index
 from app.jobs.routes import RunnerDep, Wait, add_job_routes, answer_created, creates
-from warroom.charts.canvas import Format
-from warroom.charts.comparisons import ComparisonChart
+from warroom.render.charts.canvas import Format
+from warroom.render.charts.comparisons import ComparisonChart
 
 router = make_router("/v1/comparisons", tag="Comparisons")
 

@@ -17,8 +17,8 @@ from app.setups.schemas import (
     SetupRequest,
 )
 from app.simulations.schemas import SimulationJob, SimulationRequest, SimulationResult
+from warroom.batch.variants import SWEEPABLE
 from warroom.results import comparisons
-from warroom.variants import SWEEPABLE
 
 ABOUT_NAME = "What the result and the chart call it."
 ABOUT_OF = "The setting: `players`, `deck.ranks`, `deck.suits`, `deck.jokers`, or `rules.` and any option."

@@ -2,24 +2,24 @@
 
 from functools import partial
 
+from app.api.idempotency import Key
 from app.comparisons.job import COMPARISON, all_series, series_of_variant
 from app.comparisons.schemas import ComparisonRequest
 from app.context import Context
 from app.errors import NotFoundError
 from app.games.schemas import Game
-from app.idempotency import Key
 from app.jobs.runner import Runner
 from app.jobs.service import create_job, find_job
 from app.jobs.tables import JobRow
 from app.setups.limits import check_limits
 from app.setups.service import fields_of
 from app.simulations.service import replay, stored_request, tallied
-from warroom.charts.canvas import Format
-from warroom.charts.comparisons import ComparisonChart, draw_comparison
-from warroom.series.paired import load_sides
-from warroom.stats.overview import Tallied, overview, to_csv
-from warroom.stats.tally import Tally
-from warroom.variants import VARIANT_FIELDS, Sweep, read_variants
+from warroom.batch.overview import Tallied, overview, to_csv
+from warroom.batch.paired import load_sides
+from warroom.batch.tally import Tally
+from warroom.batch.variants import VARIANT_FIELDS, Sweep, read_variants
+from warroom.render.charts.canvas import Format
+from warroom.render.charts.comparisons import ComparisonChart, draw_comparison
 
 
 def create_comparison(runner: Runner, asked: ComparisonRequest, *, key: Key | None) -> JobRow:

@@ -6,10 +6,10 @@ from typing import TypeVar
 
 from app.games.schemas import Turn as ShownTurn
 from app.schemas import Json
-from warroom.compiling.pausing import Pause
+from warroom.engine.jit.pausing import Pause
+from warroom.engine.turn import Turn
 from warroom.game import Game
-from warroom.setup import Setup
-from warroom.turn import Turn
+from warroom.setup.model import Setup
 
 MAX_TURNS_SHOWN = 1000
 MAX_CARDS_SHOWN = 150_000

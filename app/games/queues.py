@@ -7,8 +7,8 @@ from weakref import WeakValueDictionary
 
 from fastapi import Request
 
+from app.access.shared_cores import SharedCores
 from app.errors import HungUpError
-from app.shared_cores import SharedCores
 
 _queues: WeakValueDictionary[str, asyncio.Lock] = WeakValueDictionary()
 

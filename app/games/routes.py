@@ -6,6 +6,7 @@ from pydantic import Field
 
 from app.api.dependencies import ContextDep, IdempotencyKey, PagingQuery, PathId
 from app.api.openapi import created, problems
+from app.api.pagination import Page
 from app.api.routing import make_router
 from app.errors import BusyError, ConflictError, NotFoundError
 from app.games import service, turns
@@ -21,12 +22,11 @@ from app.games.schemas import (
     TurnsPlayed,
     TurnsRequest,
 )
-from app.paging import Page
 from app.setups.schemas import Name
 from app.setups.service import read_setup
 from app.setups.uploads import DealOptions, takes_deal_file, with_deal_file
-from warroom.outcome import Status
-from warroom.rules import MAX_TURNS
+from warroom.results.outcomes import Status
+from warroom.setup.rules import MAX_TURNS
 
 router = make_router("/v1", tag="Games")
 

@@ -3,12 +3,12 @@ from typing import Annotated, Literal, Self
 
 from pydantic import BaseModel, Field, model_validator
 
-from app.paging import Limit
+from app.api.pagination import Limit
 from app.schemas import NUMBER, TEXT, Input, Output, by_shape
 from app.setups.schemas import FullSetup, ReadAsField, SetupRequest
-from warroom.outcome import Status, WonBy
-from warroom.setup import MAX_SEED
-from warroom.turn import Tie
+from warroom.engine.turn import Tie
+from warroom.results.outcomes import Status, WonBy
+from warroom.setup.model import MAX_SEED
 
 ABOUT_INDEX = "Which game of the setup this is: the one that a simulation plays at that index."
 Index = Annotated[int, Field(ge=0, le=MAX_SEED)]

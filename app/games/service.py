@@ -3,6 +3,10 @@
 from sqlalchemy import Connection, delete, func, select
 from sqlalchemy.orm import defer
 
+from app.access.guest_records import admit_guest_record
+from app.access.guests import guest_address
+from app.api.idempotency import Key, transact_once
+from app.api.pagination import Page, Paging, read_page
 from app.context import Context
 from app.database import new_id, now
 from app.errors import BadInputError, require_current_engine
@@ -11,16 +15,12 @@ from app.games.schemas import Game, PlayerRecord
 from app.games.storage import no_such_game, store_game
 from app.games.tables import GameRow, SeatRow, SnapshotRow
 from app.games.views import show_game
-from app.guest_records import admit_guest_record
-from app.guests import guest_address
-from app.idempotency import Key, transact_once
-from app.paging import Page, Paging, read_page
 from app.schemas import Json
 from app.setups.service import load_setup
 from warroom import ENGINE_VERSION, Setup
 from warroom import game as engine
-from warroom.compiling.pausing import Pause
-from warroom.outcome import Status
+from warroom.engine.jit.pausing import Pause
+from warroom.results.outcomes import Status
 
 
 def create_game(context: Context, setup: Setup, *, index: int, key: Key | None, replay: bool = False) -> Game:

@@ -5,8 +5,8 @@ from datetime import datetime
 from sqlalchemy import ForeignKey, Index
 from sqlalchemy.orm import Mapped, mapped_column
 
+from app.access.guest_records import guest_index
 from app.database import Base
-from app.guest_records import guest_index
 from app.schemas import Json
 
 

@@ -5,7 +5,8 @@ from collections.abc import Iterable
 
 from sqlalchemy import Connection
 
-from app.compiler import is_compiling
+from app.api.idempotency import Key, transact_once
+from app.api.pagination import Page
 from app.context import Context
 from app.errors import ConflictError
 from app.games import history, storage
@@ -13,13 +14,12 @@ from app.games.schemas import Game, HistoryPaging, Turn, TurnsPlayed, TurnsReque
 from app.games.service import find_game, restore
 from app.games.tables import GameRow
 from app.games.views import show_game, show_turn
-from app.idempotency import Key, transact_once
+from app.jobs.compiler import is_compiling
 from app.metrics import GAMES_PLAYED
-from app.paging import Page
 from app.schemas import Json
 from warroom import game as engine
-from warroom.compiling.pausing import Pause, never_pause
-from warroom.turn import Turn as EngineTurn
+from warroom.engine.jit.pausing import Pause, never_pause
+from warroom.engine.turn import Turn as EngineTurn
 
 # The most that is played inside a transaction, for which other writers wait.
 MAX_TURNS_LOCKED = 100

@@ -3,7 +3,7 @@
 from app.games.schemas import Game, Turn
 from app.games.tables import GameRow
 from app.schemas import Json
-from warroom.turn import Turn as EngineTurn
+from warroom.engine.turn import Turn as EngineTurn
 
 
 def show_game(row: GameRow, position: Json | None = None) -> Game:

@@ -12,8 +12,8 @@ from app.jobs.tables import JobRow
 from app.jobs.workers import Workers
 from app.metrics import CHUNKS, GAMES_PLAYED
 from app.schemas import Json
-from warroom.compiling.pausing import Pause
-from warroom.series.threads import next_size
+from warroom.batch.threads import next_size
+from warroom.engine.jit.pausing import Pause
 
 # How many chunks per slot may be finished or under way beyond one that lags. It bounds memory.
 MAX_AHEAD = 8

@@ -7,7 +7,7 @@ from typing import Any, Generic, Protocol, TypeVar
 from app.jobs.schemas import Job
 from app.jobs.tables import JobRow
 from app.schemas import Json
-from warroom.compiling.pausing import Pause
+from warroom.engine.jit.pausing import Pause
 
 Plan = TypeVar("Plan")
 Part = TypeVar("Part")

@@ -17,17 +17,17 @@ from sqlalchemy import Select, select
 from sqlalchemy.orm import defer, undefer
 from sqlalchemy.orm.attributes import set_committed_value
 
+from app.access.guests import step_aside
+from app.api.pagination import Paging, read_items
 from app.api.sharing import SharedWork
 from app.context import Context
 from app.database import json_text
 from app.errors import NotFoundError, UnavailableError
-from app.guests import step_aside
 from app.jobs.job_type import JobType
 from app.jobs.runner import Runner
 from app.jobs.schemas import JobStatus
 from app.jobs.service import no_such_job
 from app.jobs.tables import UNFINISHED, JobRow
-from app.paging import Paging, read_items
 
 # Between progress events, and between looks at a job that another process runs.
 POLL_SECONDS = 0.25

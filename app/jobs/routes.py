@@ -11,13 +11,13 @@ from fastapi.sse import EventSourceResponse
 
 from app.api.dependencies import ContextDep, IdempotencyKey, PagingQuery, PathId
 from app.api.openapi import EVENTS, created, problems
+from app.api.pagination import Page
 from app.errors import BusyError, NotFoundError
 from app.jobs import reading, service
 from app.jobs.job_type import JobType
 from app.jobs.runner import Runner
 from app.jobs.schemas import JobStatus
 from app.jobs.tables import JobRow
-from app.paging import Page
 from app.setups.schemas import ReadAs
 
 JSON = "application/json"

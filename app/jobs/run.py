@@ -7,12 +7,11 @@ from collections.abc import Callable
 from contextlib import suppress
 from typing import Any, Protocol
 
-from app import compiler
+from app.access.guests import Guest, current_guest
 from app.context import Context
 from app.database import now
 from app.errors import OverBudgetError, UnavailableError
-from app.guests import Guest, current_guest
-from app.jobs import leases
+from app.jobs import compiler, leases
 from app.jobs.chunks import Chunks
 from app.jobs.job_type import Chunked, JobError, JobType, Single
 from app.jobs.listeners import Listeners

@@ -3,12 +3,12 @@
 from sqlalchemy import delete, func, select, update
 from sqlalchemy.orm import Session, defer
 
+from app.access.guest_records import admit_guest_record, count_guests
+from app.access.guests import guest_address, is_within_share
+from app.api.idempotency import Key, recall, write_once
 from app.context import Context
 from app.database import new_id, now
 from app.errors import BusyError, NotFoundError
-from app.guest_records import admit_guest_record, count_guests
-from app.guests import guest_address, is_within_share
-from app.idempotency import Key, recall, write_once
 from app.jobs import leases
 from app.jobs.job_type import JobType
 from app.jobs.runner import Runner

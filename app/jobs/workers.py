@@ -6,9 +6,9 @@ from concurrent.futures import Future, ThreadPoolExecutor
 from contextvars import copy_context
 from typing import Protocol, TypeVar
 
-from app.guests import within_budget
-from app.shared_cores import SharedCores
-from warroom.compiling.pausing import Pause
+from app.access.guests import within_budget
+from app.access.shared_cores import SharedCores
+from warroom.engine.jit.pausing import Pause
 
 Value = TypeVar("Value")
 

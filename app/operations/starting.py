@@ -6,9 +6,9 @@ from importlib.util import find_spec
 from alembic.util import CommandError
 from sqlalchemy.exc import SQLAlchemyError
 
-from app.compiler import load_engine
 from app.context import Context
 from app.errors import UnavailableError
+from app.jobs.compiler import load_engine
 from app.settings import Settings, StartError
 
 log = logging.getLogger(__name__)

@@ -5,10 +5,10 @@ from contextlib import suppress
 from sqlalchemy import update
 from sqlalchemy.orm import Session
 
+from app.api.idempotency import Key, recall, write_once
 from app.context import Context
 from app.database import now
 from app.errors import ConflictError, require_current_engine
-from app.idempotency import Key, recall, write_once
 from app.metrics import GAMES_PLAYED
 from app.rooms.outcomes import EndedGame, Outcome, finish
 from app.rooms.progress import Progress, SecretTurn

@@ -18,7 +18,7 @@ from app.rooms.progress import Progress, SecretTurn
 from app.rooms.tables import OutcomeRow, RoomRow
 from app.schemas import Json
 from app.setups.service import load_setup
-from warroom.compiling.pausing import Pause
+from warroom.engine.jit.pausing import Pause
 from warroom.game import Game
 
 

@@ -6,8 +6,8 @@ from pydantic import BaseModel
 
 from app.rooms.schemas import LaidInView, Standing, Verdict
 from app.schemas import Json
+from warroom.engine.turn import Turn
 from warroom.game import Game
-from warroom.turn import Turn
 
 
 class SecretTurn(BaseModel):

@@ -8,19 +8,19 @@ from fastapi.concurrency import run_in_threadpool
 from fastapi.sse import EventSourceResponse, ServerSentEvent
 from pydantic import BeforeValidator, Field
 
+from app.access.guests import step_aside
 from app.api.credentials import bearer_of
 from app.api.dependencies import ContextDep, IdempotencyKey, PathId
 from app.api.openapi import created, problems
 from app.api.routing import make_router
 from app.errors import BusyError, ConflictError, NotFoundError, UnauthorizedError
-from app.guests import step_aside
 from app.rooms import flips, service
 from app.rooms.news import Follower, News
 from app.rooms.qr_codes import draw_qr_code
 from app.rooms.schemas import ABOUT_ROBOTS, FlipRequest, NewRoom, QrCodeRequest, Robots, Room, RoomRequest
 from app.rooms.views import show_new_room, show_room
 from app.setups.uploads import DealOptions, takes_deal_file, with_deal_file
-from warroom.setup import MAX_SEED
+from warroom.setup.model import MAX_SEED
 
 router = make_router("/v1/rooms", tag="Rooms")
 

@@ -8,9 +8,9 @@ from pydantic import Field
 from app.games.schemas import Cycle
 from app.schemas import Input, Output
 from app.setups.schemas import Deck, FullRules, ReadAsField, SetupRequest
-from warroom.outcome import Status, WonBy
-from warroom.setup import MAX_PLAYERS, MAX_SEED
-from warroom.turn import Tie
+from warroom.engine.turn import Tie
+from warroom.results.outcomes import Status, WonBy
+from warroom.setup.model import MAX_PLAYERS, MAX_SEED
 
 ABOUT_ROBOTS = "The seats that flip by themselves."
 MAX_LINK = 500

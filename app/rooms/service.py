@@ -5,12 +5,12 @@ from collections.abc import Collection
 from sqlalchemy import delete, select
 from sqlalchemy.orm import Session
 
+from app.access.guest_records import admit_guest_record
+from app.access.guests import guest_address
+from app.api.idempotency import Key, write_once
 from app.context import Context
 from app.database import new_id, now
 from app.errors import BadInputError, NotFoundError
-from app.guest_records import admit_guest_record
-from app.guests import guest_address
-from app.idempotency import Key, write_once
 from app.metrics import GAMES_PLAYED
 from app.rooms.outcomes import Outcome, finish
 from app.rooms.progress import Progress, SecretTurn, standing_of

@@ -1,5 +1,5 @@
+from app.api.pagination import Page
 from app.api.routing import make_router
-from app.paging import Page
 from app.setups import service
 from app.setups.rules import RuleOption
 from app.setups.schemas import Preset

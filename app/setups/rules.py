@@ -9,10 +9,10 @@ from pydantic import BaseModel, BeforeValidator, Field, create_model
 
 from app.errors import quoted
 from app.schemas import LIST, NUMBER, TEXT, Input, Json, Output, by_shape
-from warroom.cards import MAX_CARDS
-from warroom.options import Option
-from warroom.rules import OPTIONS, PresetName
-from warroom.setup import MAX_PLAYERS
+from warroom.setup.cards import MAX_CARDS
+from warroom.setup.model import MAX_PLAYERS
+from warroom.setup.options import Option
+from warroom.setup.rules import OPTIONS, PresetName
 
 ABOUT_PRESET = "The rule set that the other options lie over. The default is `classic`."
 

@@ -11,10 +11,10 @@ from app.schemas import LIST, NUMBER, OBJECT, TEXT, Input, Output, by_shape
 from app.setups.rules import CardList, RulesRequest
 from app.setups.rules import FullRules as FullRules
 from warroom.arguments import nested_fields
-from warroom.cards import MAX_CARDS, STANDARD_RANKS
 from warroom.deals.files import Layout
-from warroom.rules import PresetName
-from warroom.setup import MAX_NAME, MAX_PLAYERS, MAX_SEED, is_printable
+from warroom.setup.cards import MAX_CARDS, STANDARD_RANKS
+from warroom.setup.model import MAX_NAME, MAX_PLAYERS, MAX_SEED, is_printable
+from warroom.setup.rules import PresetName
 
 ABOUT_SEED = "Fixes the deal and all later chance."
 

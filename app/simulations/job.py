@@ -6,9 +6,9 @@ from app.jobs.job_type import Chunked, JobType, Upgrade
 from app.schemas import Json
 from app.simulations.schemas import Simulation
 from warroom import Setup
-from warroom.series.indexed import Series
-from warroom.stats.summary import completed
-from warroom.stats.tally import Tally
+from warroom.batch.indexed import Series
+from warroom.batch.summary import completed
+from warroom.batch.tally import Tally
 
 
 def series_of(request: Json) -> Series:

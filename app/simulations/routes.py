@@ -22,9 +22,9 @@ from app.simulations.schemas import (
     SecondsPerTurn,
     SimulationRequest,
 )
-from warroom.charts.canvas import Format
-from warroom.charts.simulations import SimulationChart
-from warroom.options import number_from_text
+from warroom.render.charts.canvas import Format
+from warroom.render.charts.simulations import SimulationChart
+from warroom.setup.options import number_from_text
 
 router = make_router("/v1/simulations", tag="Simulations")
 

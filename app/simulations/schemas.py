@@ -7,7 +7,7 @@ from app.jobs.tables import JobRow
 from app.schemas import NUMBER, TEXT, AsStored, Output, by_shape, schema_of
 from app.setups.schemas import FullSetup, ReadAsField, SetupRequest
 from warroom.results import simulations
-from warroom.setup import MAX_SEED
+from warroom.setup.model import MAX_SEED
 from warroom.simulation import DEFAULT_GAMES, MAX_SECONDS_PER_TURN
 
 ABOUT_GAMES = (

@@ -1,10 +1,10 @@
 """Start a simulation, and look into one."""
 
+from app.api.idempotency import Key
 from app.context import Context
 from app.errors import NotFoundError, require_current_engine
 from app.games.schemas import Game
 from app.games.service import create_game
-from app.idempotency import Key
 from app.jobs.runner import Runner
 from app.jobs.service import create_job, find_job
 from app.jobs.tables import JobRow
@@ -13,12 +13,12 @@ from app.setups.service import read_setup
 from app.simulations.job import SIMULATION, series_of
 from app.simulations.schemas import Histogram, SimulationRequest
 from warroom import Setup
-from warroom.charts.canvas import Format
-from warroom.charts.simulations import SimulationChart, simulation_chart
-from warroom.series.indexed import Series, count_games
-from warroom.stats.overview import Tallied
-from warroom.stats.summary import histogram
-from warroom.stats.tally import Tally
+from warroom.batch.indexed import Series, count_games
+from warroom.batch.overview import Tallied
+from warroom.batch.summary import histogram
+from warroom.batch.tally import Tally
+from warroom.render.charts.canvas import Format
+from warroom.render.charts.simulations import SimulationChart, simulation_chart
 
 
 def create_simulation(runner: Runner, asked: SimulationRequest, *, key: Key | None) -> JobRow:

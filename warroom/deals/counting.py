@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from math import comb, factorial, perm, prod
 
-from warroom.compiling.pausing import Pause, never_pause
+from warroom.engine.jit.pausing import Pause, never_pause
 from warroom.errors import SetupError
 
 # In products of small numbers: about a second. Holdings that compete for the same values make the count

@@ -11,14 +11,14 @@ from itertools import islice
 import numpy as np
 from numpy.typing import NDArray
 
-from warroom.cards import Card
-from warroom.compiling.jit import compiled, inlined
-from warroom.compiling.pausing import Pause, never_pause
-from warroom.core.dealing import DealSource
-from warroom.core.table import Cards, copy_cards
 from warroom.deals.counting import OpenHand, count_rows
+from warroom.engine.dealing import DealSource
+from warroom.engine.jit.compiling import compiled, inlined
+from warroom.engine.jit.pausing import Pause, never_pause
+from warroom.engine.table import Cards, copy_cards
 from warroom.errors import SetupError
-from warroom.setup import Setup
+from warroom.setup.cards import Card
+from warroom.setup.model import Setup
 
 Counts = NDArray[np.int64]
 

@@ -4,15 +4,15 @@ from collections import Counter
 from collections.abc import Mapping, Sequence
 from typing import TYPE_CHECKING, NamedTuple
 
-from warroom.chain import Seat, Start, solve_start
-from warroom.chain.states import SUPPORTED as CHAIN_SUPPORTS
-from warroom.compiling.pausing import Pause, never_pause
+from warroom.batch.estimates import Moments, share
+from warroom.batch.tally import Tally
+from warroom.engine.jit.pausing import Pause, never_pause
+from warroom.markov.explicit.states import SUPPORTED as CHAIN_SUPPORTS
+from warroom.markov.solvers import Seat, Start, solve_start
 from warroom.odds.sampling import Position, sample_futures
-from warroom.outcome import ENDED
 from warroom.results.base import Json
 from warroom.results.odds import Know
-from warroom.stats.estimates import Moments, share
-from warroom.stats.tally import Tally
+from warroom.results.outcomes import ENDED
 
 if TYPE_CHECKING:
     from warroom.game import Game

@@ -7,18 +7,18 @@ from typing import TYPE_CHECKING, Self
 import numpy as np
 from numpy.typing import NDArray
 
-from warroom.cards import Card
-from warroom.compiling.jit import compiled
-from warroom.compiling.pausing import Pause, WorkMeter, metering
-from warroom.core.chance import game_key, shuffle, stream
-from warroom.core.dealing import DealSource
-from warroom.core.play import play_turn
-from warroom.core.rows import ACTIVE
-from warroom.core.table import Cards, Seating, Table, lay_table, start_game
-from warroom.options import ANY, Support
-from warroom.rules import MAX_TURNS, Rules
-from warroom.series.batches import BatchPlayer
-from warroom.stats.tally import Tally
+from warroom.batch.batches import BatchPlayer
+from warroom.batch.tally import Tally
+from warroom.engine.chance import game_key, shuffle, stream
+from warroom.engine.dealing import DealSource
+from warroom.engine.jit.compiling import compiled
+from warroom.engine.jit.pausing import Pause, WorkMeter, metering
+from warroom.engine.play import play_turn
+from warroom.engine.rows import ACTIVE
+from warroom.engine.table import Cards, Seating, Table, lay_table, start_game
+from warroom.setup.cards import Card
+from warroom.setup.options import ANY, Support
+from warroom.setup.rules import MAX_TURNS, Rules
 
 if TYPE_CHECKING:
     from warroom.game import Game

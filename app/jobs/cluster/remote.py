@@ -11,7 +11,7 @@ from distributed import get_worker
 
 from app.jobs.workers import StoppedError
 from warroom import ENGINE_VERSION
-from warroom.compiling.pausing import Pause
+from warroom.engine.jit.pausing import Pause
 from warroom.warming import warm_up
 
 

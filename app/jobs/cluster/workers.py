@@ -12,12 +12,12 @@ from functools import partial
 
 from distributed import Client
 
-from app.guests import Guest, current_guest
+from app.access.guests import Guest, current_guest
 from app.jobs.cluster import remote
 from app.jobs.cluster.members import LostError, Member
 from app.jobs.workers import Value
 from app.schemas import Json
-from warroom.compiling.pausing import Pause
+from warroom.engine.jit.pausing import Pause
 
 log = logging.getLogger(__name__)
 

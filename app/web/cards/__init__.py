@@ -2,7 +2,7 @@
 
 from app.web.cards.drawings import document, use
 from app.web.cards.faces import face, title
-from warroom.cards import Card
+from warroom.setup.cards import Card
 
 
 def card_svg(card: Card) -> str:

@@ -4,7 +4,7 @@ from typing import NamedTuple
 
 from app.web.cards.drawings import both_ways, group, use
 from app.web.cards.lettering import lettering, width
-from warroom.cards import Card
+from warroom.setup.cards import Card
 
 
 class Suit(NamedTuple):

@@ -9,7 +9,7 @@ from app.api.routing import make_router
 from app.errors import NotFoundError
 from app.web.cards import back_svg, card_svg
 from warroom.errors import SetupError
-from warroom.notation import read_card
+from warroom.setup.notation import read_card
 
 SVG = "image/svg+xml"
 

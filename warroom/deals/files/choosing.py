@@ -5,7 +5,6 @@ import unicodedata
 from collections.abc import Sequence
 from typing import Literal, NamedTuple, Self, get_args
 
-from warroom.cards import MAX_CARDS, Card
 from warroom.deals.files import notes
 from warroom.deals.files.counts import after_a_total
 from warroom.deals.files.decoding import decode
@@ -22,9 +21,18 @@ from warroom.deals.files.names import (
     split_name,
 )
 from warroom.errors import SetupError
-from warroom.notation import PLURAL, QUOTES, RANK_WORDS, parse_card, quoted, unclear_integer, why_not_a_card
-from warroom.rules import Leftover
-from warroom.setup import MAX_PLAYERS, even_shares
+from warroom.setup.cards import MAX_CARDS, Card
+from warroom.setup.model import MAX_PLAYERS, even_shares
+from warroom.setup.notation import (
+    PLURAL,
+    QUOTES,
+    RANK_WORDS,
+    parse_card,
+    quoted,
+    unclear_integer,
+    why_not_a_card,
+)
+from warroom.setup.rules import Leftover
 
 Top = Literal["first", "last"]
 

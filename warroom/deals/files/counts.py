@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 
 from warroom.deals.files.lines import Line
-from warroom.notation import parse_card
+from warroom.setup.notation import parse_card
 
 
 def as_count(text: str) -> int | None:

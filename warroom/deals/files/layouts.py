@@ -9,8 +9,8 @@ from warroom.deals.files.counts import after_a_total, as_count, counted_hands, n
 from warroom.deals.files.lines import BLANK, Line, joined, main_separator
 from warroom.deals.files.names import NUMBERED_PLAYER, Name, are_names, judge, split_name
 from warroom.errors import SetupError
-from warroom.notation import QUOTES, RANK_WORDS, parse_card, quoted, unbracketed
-from warroom.setup import MAX_PLAYERS
+from warroom.setup.model import MAX_PLAYERS
+from warroom.setup.notation import QUOTES, RANK_WORDS, parse_card, quoted, unbracketed
 
 Layout = Literal["lines", "inline", "headings", "counts", "columns", "deck"]
 

@@ -5,9 +5,9 @@ from collections.abc import Sequence
 from itertools import islice
 from typing import NamedTuple
 
-from warroom.cards import MAX_CARDS
 from warroom.errors import SetupError
-from warroom.notation import INVISIBLE, QUOTES, parse_card, quoted, split_cards, unbracketed
+from warroom.setup.cards import MAX_CARDS
+from warroom.setup.notation import INVISIBLE, QUOTES, parse_card, quoted, split_cards, unbracketed
 
 SEPARATORS = "\t;,"
 BLANK = SEPARATORS + " \n"

@@ -7,7 +7,7 @@ from enum import IntEnum
 from itertools import takewhile
 
 from warroom.deals.files.lines import BLANK, SEPARATORS, Line, main_separator
-from warroom.notation import (
+from warroom.setup.notation import (
     CARDS_RUN_TOGETHER,
     PLURAL,
     QUOTES,

@@ -4,9 +4,9 @@ from collections import Counter
 from collections.abc import Sequence
 from itertools import chain
 
-from warroom.cards import Card
 from warroom.deals.files.lines import BLANK, Line
-from warroom.notation import quoted
+from warroom.setup.cards import Card
+from warroom.setup.notation import quoted
 
 
 class DealFileWarning(UserWarning):

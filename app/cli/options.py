@@ -1,0 +1,72 @@
+"""The flags that describe a setup. They are named as its fields are, and the library checks their values."""
+
+import functools
+import inspect
+from collections.abc import Callable
+from typing import Annotated, Any
+
+import typer
+
+from warroom.deals.files import Layout, Top
+from warroom.setup.options import Option
+from warroom.setup.rules import OPTIONS, PresetName
+
+
+def _setup_flags(
+    file: Annotated[
+        typer.FileBinaryRead | None,
+        typer.Argument(help="A deal file, or - for standard input. With none, the deck is shuffled."),
+    ] = None,
+    players: Annotated[
+        int | None, typer.Option(help="How many play. A file that is one deck needs it.")
+    ] = None,
+    seed: Annotated[
+        int | None, typer.Option(help="Fixes the deal and all later chance. If left out, one is drawn.")
+    ] = None,
+    layout: Annotated[
+        Layout | None, typer.Option(help="How the deal file is laid out, where that is not plain.")
+    ] = None,
+    top: Annotated[
+        Top | None,
+        typer.Option(help="Which card of each hand in the deal file is played first. The default is first."),
+    ] = None,
+    ranks: Annotated[
+        int | None, typer.Option(help="Up to 13, the default, count down from the ace. More are integers.")
+    ] = None,
+    suits: Annotated[int | None, typer.Option(help="Copies of each rank. The default is 4.")] = None,
+    jokers: Annotated[int | None, typer.Option(help="Jokers beat aces. The default is 0.")] = None,
+    cards: Annotated[str | None, typer.Option(help='The whole deck, such as "A A 2 2 K K".')] = None,
+    preset: Annotated[
+        PresetName | None, typer.Option(help="The rules that the others lie over. The default is classic.")
+    ] = None,
+) -> None:
+    """Declare the flags of a setup, but for its rule options. It is never called: its signature is read."""
+
+
+def _rule_flag(option: Option) -> inspect.Parameter:
+    values = [*["N"] * bool(option.bounds), *option.words, *["TEXT"] * bool(option.free_form)]
+    text = option.help.replace("`", "") + " Put commas between those of a list." * option.per_seat
+    flag = typer.Option(help=text, metavar="|".join(values) or None, show_default=False)
+    annotation: Any = Annotated[bool | None, flag] if option.is_switch else Annotated[str | None, flag]
+    return inspect.Parameter(
+        option.name, inspect.Parameter.POSITIONAL_OR_KEYWORD, default=None, annotation=annotation
+    )
+
+
+FLAGS = {**inspect.signature(_setup_flags).parameters, **{name: _rule_flag(o) for name, o in OPTIONS.items()}}
+
+
+def takes_setup(command: Callable[..., None]) -> Callable[..., None]:
+    """Give a command these flags. It gets those that were set as a dict, in its first parameter."""
+    _, *own = inspect.signature(command).parameters.values()
+
+    @functools.wraps(command)
+    def with_flags(**arguments: Any) -> None:
+        given = {name: value for name in FLAGS if (value := arguments.pop(name, None)) is not None}
+        command(given, **arguments)
+
+    vars(with_flags)["__signature__"] = inspect.Signature([*FLAGS.values(), *own])
+    with_flags.__annotations__ = {
+        name: flag.annotation for name, flag in FLAGS.items()
+    } | command.__annotations__
+    return with_flags

@@ -1,0 +1,108 @@
+"""Check an export, and then make its bytes only as fast as they are taken."""
+
+import asyncio
+import threading
+from collections import deque
+from collections.abc import AsyncGenerator, Callable
+from concurrent.futures import Future, ThreadPoolExecutor
+from contextvars import copy_context
+from dataclasses import dataclass
+from functools import partial
+from typing import TYPE_CHECKING
+
+from app.context import Context
+from app.errors import BadInputError, require_current_engine
+from app.jobs.chunks import Computed, compute_chunk
+from app.jobs.service import find_job
+from app.jobs.workers import LocalWorkers, compute_here
+from app.simulations.exports.schemas import ExportOptions
+from app.simulations.job import SIMULATION, series_of
+from warroom.batch.indexed import Series
+from warroom.batch.search import Findings, Found, Search
+from warroom.batch.threads import next_size
+from warroom.engine.jit.pausing import Pause
+
+if TYPE_CHECKING:
+    from app.simulations.exports.writers import Writer
+
+# Together they bound an export's memory. A search may keep few of the games that it plays, so it takes more.
+MAX_BATCH_GAMES = 1 << 15
+MAX_SEARCHED_GAMES = 1 << 17
+MAX_BATCHES_AHEAD = 4
+
+
+@dataclass(frozen=True)
+class Export:
+    series: Series
+    indexes: range
+    search: Search
+    writer: "Writer"
+
+
+def prepare_export(context: Context, simulation_id: str, options: ExportOptions) -> Export:
+    """Check an export. All that can refuse it does so here, while an error reply can still be sent."""
+    row = find_job(context, SIMULATION, simulation_id)
+    require_current_engine(row.engine_version)
+    search = Search.of(options.where, options.sort, options.columns, options.limit)
+    indexes = search.narrow(range(options.start, row.completed))
+    if (rows := len(indexes[: search.limit])) > context.settings.max_export_rows:
+        raise BadInputError(
+            f"That is {'up to ' * bool(search.where)}{rows:,} rows, and the limit for one export is "
+            f"{context.settings.max_export_rows:,}. Take them in parts, with start and limit.",
+            "too_many_rows",
+            ("query", "limit"),
+        )
+    from app.simulations.exports.writers import open_writer
+    from warroom.batch.arrow import schema_of
+
+    return Export(
+        series_of(row.request), indexes, search, open_writer(options.format, schema_of(search.columns))
+    )
+
+
+async def stream_export(context: Context, export: Export) -> AsyncGenerator[bytes]:
+    """Play a few batches ahead of the reader, and then hold no core. Closing this stops the play."""
+    from warroom.batch.arrow import slices_of, to_batch
+
+    series, search, writer = export.series, export.search, export.writer
+    workers, stopped = LocalWorkers(context.cores), threading.Event()
+    # Freed memory stays with the thread that had it, so one thread does all the writing.
+    writing = ThreadPoolExecutor(1, thread_name_prefix="export")
+    left, size = export.indexes, max(1, series.first_chunk())
+    most = MAX_SEARCHED_GAMES if search.where or search.sort else MAX_BATCH_GAMES
+    findings = Findings(search)
+    ahead: deque[tuple[int, Future[Computed]]] = deque()
+
+    async def written(write: Callable[[Pause], bytes]) -> bytes:
+        return await asyncio.wrap_future(
+            writing.submit(copy_context().run, compute_here, context.cores, write, stopped)
+        )
+
+    def write_rows(found: Found, pause: Pause) -> bytes:
+        found = search.complete(series, found, pause=pause) if search.sort else found
+        return writer.write(to_batch(series, found, search.columns, pause=pause))
+
+    try:
+        # Nothing is sent before a sort is through, so that one which fails can still answer with an error.
+        if not search.sort:
+            yield writer.begin()
+        while (left or ahead) and not findings.are_enough:
+            while left and len(ahead) < min(workers.slots() + 1, MAX_BATCHES_AHEAD):
+                batch = left[: min(size, most)]
+                task = partial(compute_chunk, search.find, series, batch.start, batch.stop)
+                ahead.append((len(batch), workers.submit(task, stopped)))
+                left = left[len(batch) :]
+            games, computing = ahead.popleft()
+            found, seconds = await asyncio.wrap_future(computing)
+            size = next_size(games, seconds, workers.chunk_seconds)
+            for rows in slices_of(series, findings.add(found), search.columns):
+                yield await written(partial(write_rows, rows))
+        if search.sort:
+            yield writer.begin()
+        for rows in slices_of(series, findings.best, search.columns):
+            yield await written(partial(write_rows, rows))
+        yield await written(lambda _: writer.end())
+    finally:
+        stopped.set()
+        workers.close()
+        writing.shutdown(wait=False)

@@ -1,0 +1,77 @@
+"""A guest's work stops when it has used its processor time, whatever kind of work it is."""
+
+from contextlib import closing
+
+import httpx
+import pytest
+
+from tests.app.access.guests.calls import GUESTS, KEY, client
+from tests.support.calls import ENDLESS, HUGE, new_game, ok, refused, simulate, start_job
+from tests.support.cluster import Cluster
+from tests.support.servers import Server
+
+# It runs to its ten millionth turn.
+SLOW_GAME = HUGE | {"seed": 3}
+SLOW_ANALYSIS = {"deck": {"ranks": 10, "suits": 1}}
+
+
+@pytest.fixture(scope="module")
+def strict(tmp_path_factory):
+    server = Server(tmp_path_factory.mktemp("strict"), **GUESTS, guest_seconds=0.3)
+    with closing(server.launch()):
+        yield server.ready()
+        assert "Traceback" not in server.log
+
+
+def stopped(api, plural, **body):
+    job = ok(api.get(start_job(api, plural, **body), params={"wait": 110}))
+    assert job["status"] == "cancelled"
+    assert "after 0.3 seconds of computing" in job["error"]
+    return job
+
+
+def test_a_job_is_cancelled_says_why_and_keeps_its_result(strict):
+    job = stopped(strict.api, "simulations", **ENDLESS, seed=1)
+    with client(strict, KEY) as owner:
+        whole = simulate(owner, games=job["completed"], seed=1)
+    assert job["result"] | {"final": True} == whole["result"]
+
+
+@pytest.mark.parametrize(
+    ("plural", "body"),
+    [
+        ("simulations", HUGE),
+        ("comparisons", ENDLESS | {"variants": [{"name": "a"}, {"name": "b", "rules": "bicycle"}]}),
+        ("analyses", SLOW_ANALYSIS),
+    ],
+)
+def test_so_is_every_kind_of_job(strict, plural, body):
+    stopped(strict.api, plural, **body)
+
+
+def test_a_request_is_refused_and_stores_nothing(strict):
+    address = f"/v1/games/{new_game(strict.api, **SLOW_GAME)['id']}"
+    refused(strict.api.post(f"{address}/turns", json={"count": "all"}), 422, "over_budget")
+    assert ok(strict.api.get(address))["turn"] == 0
+    refused(strict.api.post("/v1/rooms", json=SLOW_GAME), 422, "over_budget")
+
+
+def test_an_export_is_cut_off_and_a_sorted_one_is_refused(strict):
+    with client(strict, KEY) as owner:
+        job = simulate(owner, games=20_000, players=3, deck={"suits": 16})
+    address = f"/v1/simulations/{job['id']}/games"
+    with pytest.raises(httpx.RemoteProtocolError):
+        strict.api.get(address)
+    # The longest of the games played so far would be a wrong top ten.
+    refused(strict.api.get(f"{address}?sort=-turns&limit=10"), 422, "over_budget")
+    assert strict.api.get(f"{address}?limit=10").text.count("\n") == 11
+
+
+@pytest.mark.slow
+def test_time_on_a_cluster_counts_too(start_server, tmp_path):
+    with closing(Cluster(tmp_path)) as cluster:
+        cluster.start_scheduler()
+        cluster.start_worker()
+        api = start_server(**GUESTS, guest_seconds=0.3, dask_scheduler=cluster.address).api
+        assert stopped(api, "simulations", **ENDLESS)["completed"]
+        assert not stopped(api, "simulations", **SLOW_GAME)["completed"]

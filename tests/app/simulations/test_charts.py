@@ -1,0 +1,32 @@
+from typing import get_args
+
+import pytest
+
+from tests.support.calls import HUGE, ok, refused, simulate, start_job
+from tests.warroom.render.charts.reading import words
+from warroom.render.charts.simulations import SimulationChart
+
+
+@pytest.mark.parametrize("name", get_args(SimulationChart))
+def test_a_chart_is_titled_with_the_games_and_the_rules(api, name):
+    job = simulate(api, rules="bicycle", games=1234)
+    reply = api.get(f"/v1/simulations/{job['id']}/charts/{name}.svg")
+    assert reply.headers["content-type"] == "image/svg+xml"
+    assert "1,234 games" in words(reply.content)
+    assert "bicycle rules" in words(reply.content)
+
+
+def test_every_deal_and_the_players_names_are_shown(api):
+    job = simulate(api, players=["Ann", "<b>Bob"], deck={"ranks": 2}, rules="bataille", games="all")
+    address = f"/v1/simulations/{job['id']}/charts"
+    picture = words(api.get(f"{address}/wins.svg").content)
+    assert "Every deal: 70 games" in picture
+    assert "<b>Bob" in picture
+    assert api.get(f"{address}/wins.png").content.startswith(b"\x89PNG")
+    assert "'lengths'" in refused(api.get(f"{address}/length.svg"), 422)["detail"]
+
+
+def test_a_chart_before_any_game_is_in(api):
+    address = start_job(api, **HUGE)
+    assert ok(api.post(f"{address}/cancel"))["completed"] == 0
+    assert "No game has been played yet" in words(api.get(f"{address}/charts/lengths.svg").content)

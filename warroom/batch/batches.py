@@ -1,0 +1,98 @@
+"""Playing games by the million."""
+
+from collections.abc import Iterator
+
+import numpy as np
+
+from warroom.batch.statistics import Counts
+from warroom.batch.tally import Tally
+from warroom.engine.batch import play_batch, weigh_first_hands
+from warroom.engine.dealing import Dealer, DealSource
+from warroom.engine.jit.compiling import dtype_of
+from warroom.engine.jit.pausing import Pause, metering, never_pause
+from warroom.engine.kernel.kernel import duel_player
+from warroom.engine.kernel.rules import can_duel
+from warroom.engine.rows import Games, Row, Rows
+from warroom.engine.table import MAX_BATTLES, Cards, Seating, lay_table
+from warroom.setup.model import Setup
+
+# Enough to hide the cost of a call, and few enough for the deals to stay in the CPU's cache.
+CARDS_PER_BATCH = 1 << 19
+GAMES_PER_TALLY = 1 << 16
+
+
+class BatchPlayer:
+    """Plays deals that share a seating, on one thread. A deal is a row of ranks, seat after seat."""
+
+    def __init__(
+        self,
+        seating: Seating,
+        seed: int,
+        *,
+        cycle_starts: bool = False,
+        tuned: bool = True,
+        detailed: bool = False,
+    ) -> None:
+        """`cycle_starts` and `detailed` ask for more columns. `tuned` changes only the speed."""
+        self._seating = seating
+        self._seed = seed
+        self._cycle_starts = cycle_starts
+        self._values = np.array([card.value for card in seating.cards], np.int64)
+        self._tables = lay_table(seating), lay_table(seating)
+        self._tables[0].detailed = detailed
+        self._play_batch = (
+            duel_player(seating) if tuned and not detailed and can_duel(seating) else play_batch
+        )
+        self.batch_size = CARDS_PER_BATCH // sum(seating.held)
+
+    def play(self, dealer: DealSource, start: int, stop: int, *, pause: Pause = never_pause) -> Games:
+        """Play the games with these indexes. Memory grows with their number."""
+        return self._play_into(np.empty(stop - start, dtype_of(Row)), dealer, start, pause)
+
+    def _play_into(self, rows: Rows, dealer: DealSource, start: int, pause: Pause) -> Games:
+        depths = np.zeros(MAX_BATTLES, np.int64)
+        for first, last in spans(start, start + len(rows), self.batch_size):
+            batch = rows[first - start : last - start]
+            batch.view(np.int64).fill(0)
+            self.play_deals(dealer(first, last), np.arange(first, last), batch, depths, pause)
+        return Games(start, rows, depths)
+
+    def play_deals(self, deals: Cards, indexes: Counts, rows: Rows, depths: Counts, pause: Pause) -> None:
+        """Play these deals as the games with these indexes. Their rows must be blank."""
+        weigh_first_hands(deals, self._seating.held[0], self._values, rows)
+        with metering(pause) as meter:
+            self._play_batch(
+                *self._tables, deals, self._seed, indexes, self._cycle_starts, rows, depths, meter
+            )
+        pause()
+
+    def tally(self, dealer: DealSource, start: int, stop: int, *, pause: Pause = never_pause) -> Tally:
+        """Play the games with these indexes, and count them in constant memory."""
+        # One array serves them all, since fresh memory costs a page fault for every forty games.
+        rows = np.empty(min(stop - start, GAMES_PER_TALLY), dtype_of(Row))
+        parts = (
+            self._play_into(rows[: last - first], dealer, first, pause)
+            for first, last in spans(start, stop, GAMES_PER_TALLY)
+        )
+        return sum(map(Tally.of, parts), Tally())
+
+
+def spans(start: int, stop: int, size: int) -> Iterator[tuple[int, int]]:
+    """Cut the indexes from start to stop into (start, stop) pairs of at most this size."""
+    for first in range(start, stop, size):
+        yield first, min(first + size, stop)
+
+
+def shuffled_deals(setup: Setup) -> DealSource:
+    return Dealer(setup, setup.order.ranks.__getitem__).deal
+
+
+def play_games(
+    setup: Setup, start: int, stop: int, *, cycle_starts: bool = False, pause: Pause = never_pause
+) -> Games:
+    player = BatchPlayer(Seating.of(setup), setup.seed, cycle_starts=cycle_starts)
+    return player.play(shuffled_deals(setup), start, stop, pause=pause)
+
+
+def tally_games(setup: Setup, start: int, stop: int, *, pause: Pause = never_pause) -> Tally:
+    return BatchPlayer(Seating.of(setup), setup.seed).tally(shuffled_deals(setup), start, stop, pause=pause)

@@ -1,0 +1,85 @@
+"""The games that a simulation plays, by index."""
+
+from dataclasses import dataclass
+from decimal import Decimal
+from typing import Literal
+
+from warroom.batch.batches import BatchPlayer, shuffled_deals
+from warroom.batch.summary import summarise
+from warroom.batch.tally import Tally
+from warroom.deals.every_deal import count_deals, every_deal, refuse_chance, setup_of_deal
+from warroom.engine.dealing import DealSource
+from warroom.engine.jit.pausing import Pause, never_pause
+from warroom.engine.rows import Games
+from warroom.engine.table import Seating
+from warroom.errors import SetupError
+from warroom.results.base import Json
+from warroom.setup.model import Setup
+
+TURNS_IN_FIRST_CHUNK = 30_000_000
+
+
+@dataclass(frozen=True)
+class Series:
+    """A setup's shuffled deals or, if `exhaustive`, each of its distinct deals in turn."""
+
+    setup: Setup
+    exhaustive: bool = False
+
+    def play(self, start: int, stop: int, *, cycle_starts: bool = False, pause: Pause = never_pause) -> Games:
+        """Play the games with these indexes, and give a row for each."""
+        player = BatchPlayer(Seating.of(self.setup), self.setup.seed, cycle_starts=cycle_starts)
+        return player.play(self.deals(pause), start, stop, pause=pause)
+
+    def tally(self, start: int, stop: int, *, pause: Pause = never_pause) -> Tally:
+        """Play the games with these indexes, and count them in constant memory."""
+        player = BatchPlayer(Seating.of(self.setup), self.setup.seed)
+        return player.tally(self.deals(pause), start, stop, pause=pause)
+
+    def deals(self, pause: Pause = never_pause) -> DealSource:
+        return every_deal(self.setup, pause=pause) if self.exhaustive else shuffled_deals(self.setup)
+
+    def setup_of(self, index: int, *, pause: Pause = never_pause) -> Setup:
+        """Give the setup whose game at this index is this series' game."""
+        return setup_of_deal(self.setup, index, pause=pause) if self.exhaustive else self.setup
+
+    def first_chunk(self) -> int:
+        """Give a number of games that are sure to be played quickly, by a high guess at their length."""
+        rules, cards = self.setup.rules, self.setup.dealt
+        # Where chance mixes the cards and ties are settled, a game seldom lasts the square of their number.
+        is_brisk = rules.uses_chance and rules.ties != "return"
+        turns = min(rules.max_turns, cards**2) if is_brisk else rules.max_turns
+        return TURNS_IN_FIRST_CHUNK // (turns + cards)
+
+    def summarise(self, tally: Tally, *, games: int, seconds_per_turn: float) -> Json:
+        """Give the result so far of a simulation that is to play this many games."""
+        return summarise(
+            tally,
+            players=self.setup.players,
+            seconds_per_turn=seconds_per_turn,
+            final=tally.games == games,
+            exact=self.exhaustive,
+            unplayed=games - tally.games,
+            max_turns=self.setup.rules.max_turns,
+            cards=self.setup.dealt,
+        )
+
+
+def count_games(games: int | Literal["all"], setup: Setup, limit: int, *, pause: Pause = never_pause) -> int:
+    """Work out how many games a simulation is to play, and refuse more than `limit`."""
+    if games != "all":
+        if games > limit:
+            message = f"That is {games:,} games, and the limit is {limit:,}."
+            raise SetupError(message, "too_many_games", ("games",))
+        return games
+    refuse_chance(setup)
+    if (deals := count_deals(setup, pause=pause)) > limit:
+        # The count may have thousands of digits.
+        count = f"{deals:,}" if deals < 10**18 else f"about {Decimal(deals):.2e}".replace("e+", " × 10^")
+        raise SetupError(
+            f"This setup has {count} distinct deals, and the limit is {limit:,} games. "
+            "Use fewer cards, or give a number of games to play a sample.",
+            "too_many_deals",
+            ("games",),
+        )
+    return deals

@@ -1,0 +1,256 @@
+"""Finding games: which rows of a series to keep, in what order, and with which columns."""
+
+import operator
+import re
+from collections.abc import Callable, Collection, Iterable, Iterator, Sequence
+from dataclasses import dataclass
+from itertools import accumulate, pairwise
+from typing import Any, NamedTuple, Self
+
+import numpy as np
+from numpy.typing import NDArray
+
+from warroom.batch.batches import GAMES_PER_TALLY, BatchPlayer, spans
+from warroom.batch.indexed import Series
+from warroom.batch.statistics import Counts
+from warroom.deals.every_deal import hands_of_deal
+from warroom.engine.dealing import Dealer, DealSource
+from warroom.engine.jit.compiling import dtype_of
+from warroom.engine.jit.pausing import Pause, never_pause
+from warroom.engine.rows import COLUMNS, CYCLE, Column, Row, Rows
+from warroom.engine.table import MAX_BATTLES, Cards, Seating
+from warroom.errors import SetupError
+from warroom.setup.cards import written
+from warroom.setup.checks import as_list, one_of, refusal, shown, whole_number
+from warroom.setup.model import MAX_SEED
+from warroom.setup.options import number_from_text
+
+Flags = NDArray[np.bool_]
+
+MAX_SORTED = 10_000
+MAX_CONDITIONS = 32
+ALL_COLUMNS = {"index": Column(), **COLUMNS, "deal": Column()}
+DEFAULT_COLUMNS = tuple(ALL_COLUMNS)[: tuple(ALL_COLUMNS).index("won_by")]
+
+_COMPARABLE = [name for name in ALL_COLUMNS if name != "deal"]
+_RELATIONS: dict[str, Callable[[Any, Any], Any]] = {
+    "=": operator.eq,
+    "!=": operator.ne,
+    "<": operator.lt,
+    "<=": operator.le,
+    ">": operator.gt,
+    ">=": operator.ge,
+}
+_CONDITION = re.compile(r"(\w+)\s*(!=|<=|>=|=|<|>)\s*([\w.+-]+)")
+_GOOD = "A good one is deepest_war>=3,winner=2: a column, one of = != < <= > >=, and a value."
+# Dealing this many games in a row costs about as much as dealing one by itself.
+_DEALS_PER_CALL = 50
+
+
+class Found(NamedTuple):
+    """Some games of a series."""
+
+    indexes: Counts
+    rows: Rows
+
+    def pick(self, which: Any) -> "Found":
+        return Found(self.indexes[which], self.rows[which])
+
+    def numbers(self, name: str) -> Counts:
+        """Give a column as numbers that compare as its cells do. Words go by the alphabet."""
+        if name == "index":
+            return self.indexes
+        words = COLUMNS[name].words
+        return np.argsort(np.argsort(words))[self.rows[name]] if words else self.rows[name]
+
+    def nulls(self, name: str) -> Flags | None:
+        """Tell which of a column's cells do not apply, or None if all always do."""
+        status = ALL_COLUMNS[name].only_if
+        return None if status is None else self.rows["status"] != status
+
+    def lacking(self, names: Iterable[str]) -> Flags:
+        """Tell which games need the general engine for these columns, after they were played for a tally."""
+        columns = [ALL_COLUMNS[name] for name in names]
+        if any(column.after_cycle_start and not column.detailed for column in columns):
+            lacking: Flags = self.rows["status"] == CYCLE
+        else:
+            lacking = np.zeros(len(self.rows), np.bool_)
+        return lacking | any(column.detailed for column in columns)
+
+
+class Condition(NamedTuple):
+    column: str
+    relation: str
+    number: float
+
+    def holds(self, found: Found) -> Flags:
+        """Tell which games meet the condition. An empty cell meets only `!=`."""
+        holds: Flags = _RELATIONS[self.relation](found.numbers(self.column), self.number)
+        if (nulls := found.nulls(self.column)) is not None:
+            holds[nulls] = self.relation == "!="
+        return holds
+
+
+@dataclass(frozen=True)
+class Search:
+    where: tuple[Condition, ...] = ()
+    sort: tuple[tuple[str, int], ...] = ()  # each column with its sign, which is -1 for the largest first
+    columns: tuple[str, ...] = DEFAULT_COLUMNS
+    limit: int | None = None
+
+    @classmethod
+    def of(
+        cls,
+        where: str | Sequence[str] | None = None,
+        sort: str | Sequence[str] | None = None,
+        columns: str | Sequence[str] | None = None,
+        limit: int | None = None,
+    ) -> Self:
+        """Read and check a search, as the API's query spells it."""
+        if limit is not None:
+            limit = whole_number(limit, 1, MAX_SEED if sort is None else MAX_SORTED, ("limit",))
+        keys = [(key.removeprefix("-"), -1 if key.startswith("-") else 1) for key in _parts("sort", sort)]
+        _check_columns("sort", [name for name, _ in keys], _COMPARABLE)
+        _check_columns("columns", chosen := _parts("columns", columns), ALL_COLUMNS)
+        conditions = tuple(map(_read_condition, _parts("where", where)))
+        return cls(
+            conditions, tuple(keys), tuple(chosen) or DEFAULT_COLUMNS, limit or (MAX_SORTED if keys else None)
+        )
+
+    def narrow(self, indexes: range) -> range:
+        """Leave out the games that need not be played, because those before them fill the `limit`."""
+        return indexes if self.where or self.sort else indexes[: self.limit]
+
+    def find(self, series: Series, start: int, stop: int, *, pause: Pause = never_pause) -> Found:
+        """Give the first `limit` of these games that meet the conditions, in order.
+
+        Unless they are sorted, and so may yet be outdone, they have all their `columns`.
+        """
+        kept: list[Found] = []
+        for span in spans(start, stop, GAMES_PER_TALLY):
+            found = Found(np.arange(*span), series.play(*span, pause=pause).rows)
+            # Conditions on what is known already may spare the general engine most of the games.
+            for condition in self.where:
+                found = found.pick(np.flatnonzero(condition.holds(found) | found.lacking([condition.column])))
+            asked = [*(condition.column for condition in self.where), *(name for name, _ in self.sort)]
+            if _play_again(series, found, asked, pause):
+                for condition in self.where:
+                    found = found.pick(condition.holds(found))
+            kept = [self.first_of(*kept, found)] if self.limit else [*kept, found]
+        found = self.first_of(*kept)
+        return found if self.sort else self.complete(series, found, pause=pause)
+
+    def first_of(self, *parts: Found) -> Found:
+        """Join parts, lower indexes first, and keep the first `limit` games in this search's order."""
+        found = Found(*map(np.concatenate, zip(*parts, strict=True))) if len(parts) > 1 else parts[0]
+        if self.sort and self.limit:
+            first = _sort_key(found, *self.sort[0])
+            if len(first) > self.limit:  # cheaper than sorting them all
+                found = found.pick(
+                    np.flatnonzero(first <= np.partition(first, self.limit - 1)[self.limit - 1])
+                )
+            keys = [_sort_key(found, *key) for key in reversed(self.sort)]
+            return found.pick(np.lexsort(keys)[: self.limit])
+        return found.pick(slice(self.limit))
+
+    def complete(self, series: Series, found: Found, *, pause: Pause = never_pause) -> Found:
+        """Fill in the `columns` that only the general engine gives."""
+        _play_again(series, found, self.columns, pause)
+        return found
+
+
+class Findings:
+    """Takes what a search finds in one chunk after another, and says what can be handed out."""
+
+    def __init__(self, search: Search) -> None:
+        self._search, self._wanted = search, search.limit
+        self.best = Found(np.zeros(0, np.int64), np.zeros(0, dtype_of(Row)))
+        """The games that lead a sorted search, to hand out at its end. They are not yet `complete`."""
+
+    def add(self, part: Found) -> Found:
+        """Take the next chunk's games, and return those that can be handed out now."""
+        if self._search.sort:
+            self.best = self._search.first_of(self.best, part)
+            return part.pick(slice(0))
+        part = part.pick(slice(self._wanted))
+        if self._wanted is not None:
+            self._wanted -= len(part.indexes)
+        return part
+
+    @property
+    def are_enough(self) -> bool:
+        return self._wanted == 0
+
+
+def _sort_key(found: Found, name: str, sign: int) -> Counts:
+    key = sign * found.numbers(name)
+    if (nulls := found.nulls(name)) is not None:
+        key[nulls] = np.iinfo(np.int64).max  # empty cells come last
+    return key
+
+
+def _play_again(series: Series, found: Found, columns: Collection[str], pause: Pause) -> bool:
+    """Replace the rows that lack any of these columns with full ones, and tell whether there were any."""
+    if not len(places := np.flatnonzero(found.lacking(columns))):
+        return False
+    detailed = any(ALL_COLUMNS[name].detailed for name in columns)
+    player = BatchPlayer(Seating.of(series.setup), series.setup.seed, cycle_starts=True, detailed=detailed)
+    indexes, rows = found.indexes[places], np.zeros(len(places), found.rows.dtype)
+    for part, deals in _deals_at(series.deals(pause), indexes, player.batch_size):
+        player.play_deals(deals, indexes[part], rows[part], np.zeros(MAX_BATTLES, np.int64), pause)
+    found.rows[places] = rows
+    return True
+
+
+def _deals_at(dealer: DealSource, indexes: Counts, most: int) -> Iterator[tuple[slice, Cards]]:
+    """Deal the games with these indexes, in runs of near ones that span at most `most` games."""
+    steps = np.diff(indexes)
+    breaks = np.flatnonzero((steps < 0) | (steps > _DEALS_PER_CALL) | (np.diff(indexes // most) != 0)) + 1
+    for first, last in pairwise([0, *breaks.tolist(), len(indexes)] if len(indexes) else []):
+        start, stop = int(indexes[first]), int(indexes[last - 1]) + 1
+        yield slice(first, last), dealer(start, stop)[indexes[first:last] - start]
+
+
+def written_deals(series: Series, indexes: Counts, *, pause: Pause = never_pause) -> Iterator[str]:
+    """Write the hands of each of these games as a deal file of one line."""
+    setup = series.setup
+    cards = list(setup.order.ranks)
+    numbers, names = {card: n for n, card in enumerate(cards)}, np.array(list(map(str, cards)), object)
+    seats = list(pairwise(accumulate((share.size for share in setup.shares), initial=0)))
+    dealer = series.deals(pause) if series.exhaustive else Dealer(setup, numbers.__getitem__).deal
+    for _, deals in _deals_at(dealer, indexes, 1 + GAMES_PER_TALLY // setup.dealt):
+        pause()
+        for deal in (deals if series.exhaustive else names[deals]).tolist():
+            hands = hands_of_deal(setup, deal) if series.exhaustive else [deal[a:b] for a, b in seats]
+            yield " / ".join(written(hand) or "[]" for hand in hands)
+
+
+def _parts(name: str, given: str | Sequence[str] | None) -> list[str]:
+    if given is None:
+        return []
+    parts = given.split(",", MAX_CONDITIONS) if isinstance(given, str) else as_list(given, (name,))
+    if not 1 <= len(parts) <= MAX_CONDITIONS:
+        raise refusal((name,), f"should have 1 to {MAX_CONDITIONS} parts, with commas between them.")
+    return [str(part).strip() for part in parts]
+
+
+def _check_columns(name: str, columns: list[str], known: Collection[str]) -> None:
+    for place, column in enumerate(columns):
+        if one_of(column, known, (name,)) in columns[:place]:
+            raise refusal((name,), f"names {column} twice.")
+
+
+def _read_condition(text: str) -> Condition:
+    try:
+        if not (match := _CONDITION.fullmatch(text)):
+            raise SetupError("It is not a comparison.")
+        name, relation, value = match.groups()
+        if words := ALL_COLUMNS[one_of(name, _COMPARABLE, ("The column",))].words:
+            return Condition(name, relation, sorted(words).index(one_of(value, words, (name,))))
+        if isinstance(number := number_from_text(value), str) or not abs(number) < 2**63:
+            raise SetupError(f"{name} is a number.")
+        return Condition(name, relation, number)
+    except SetupError as error:
+        raise refusal(
+            ("where",), f"has a bad condition, {shown(text)}. {error} {_GOOD}", "bad_condition"
+        ) from None

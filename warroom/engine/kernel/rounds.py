@@ -1,0 +1,63 @@
+"""One round of the kernel: every lane plays a run of turns, and then a war if it has come to one."""
+
+import numpy as np
+from numpy.typing import NDArray
+
+from warroom.engine.jit.compiling import compiled, inlined
+from warroom.engine.kernel.lanes import Lane, can_play
+from warroom.engine.kernel.rules import COINS, FIXED, PILES, SLIDING, DuelRules
+from warroom.engine.kernel.runs import is_back_at_mark, play_run, play_sliding_turn
+from warroom.engine.kernel.vectors import first_one
+from warroom.engine.kernel.wars import Pot, play_plain_war, play_war, turn_pile_over
+
+LANES = 32
+
+Lanes = NDArray[np.void]
+
+
+@compiled
+def play_round(lanes: Lanes, busy: int, rules: DuelRules, pot: Pot) -> int:
+    """Let each busy lane play on, in the loop that suits the rules. Returns the lanes that need attention."""
+    if rules.features == COINS:
+        return _play_round(lanes, busy, rules, COINS, pot)
+    if rules.features == FIXED:
+        return _play_round(lanes, busy, rules, FIXED, pot)
+    if rules.features == PILES:
+        return _play_round(lanes, busy, rules, PILES, pot)
+    if rules.features == SLIDING:
+        return _play_round(lanes, busy, rules, SLIDING, pot)
+    return _play_round(lanes, busy, rules, rules.features, pot)
+
+
+@inlined
+def _play_round(lanes: Lanes, busy: int, rules: DuelRules, features: int, pot: Pot) -> int:
+    stalled = 0
+    for n in range(LANES):
+        if busy >> n & 1:
+            if features & SLIDING:
+                stalled |= play_sliding_turn(lanes[n], rules, features) << n
+            else:
+                stalled |= play_run(lanes[n], rules, features) << n
+
+    waiting = stalled
+    while waiting:
+        n = first_one(waiting)
+        waiting &= waiting - 1
+        stalled ^= _go_on(lanes[np.uint64(n)], rules, features, pot) << n
+    return stalled
+
+
+@inlined
+def _go_on(lane: Lane, rules: DuelRules, features: int, pot: Pot) -> bool:
+    """Get a stalled lane past an empty hand or a war. Returns whether it needs no more attention."""
+    if not can_play(lane):
+        return False
+    if features & PILES:
+        # Mostly just one hand is empty. Picking it out spares a branch that no CPU could predict.
+        for side in (int(lane.held[1] == lane.piled[1]), 0):
+            turn_pile_over(lane, side, 1, lane.turn + 1)
+    if lane.hands[0, 0] != lane.hands[1, 0]:
+        return True
+    if (features & FIXED and is_back_at_mark(lane, features)) or not rules.fights_wars:
+        return False
+    return (play_plain_war(lane, rules, features, pot) or play_war(lane, rules, pot)) and can_play(lane)

@@ -1,0 +1,1 @@
+"""A game as a Markov chain, and the two ways to solve it."""

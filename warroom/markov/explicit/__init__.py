@@ -1,0 +1,1 @@
+"""The solver that builds every state and transition of a chain."""

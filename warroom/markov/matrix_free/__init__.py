@@ -1,0 +1,23 @@
+"""Two shuffled hands under `shuffle_in`, solved with no stored matrix. docs/solving.md has the method."""
+
+from warroom.setup.options import ANY, Support
+
+MOST_CARDS = 64  # in play; the preconditioner grows as the fourth power of their number
+
+SUPPORTED = Support(
+    "The solver for shuffled hands",
+    {
+        "face_down": [int],
+        "short_hand": ["card_stands", "last_card", "shorten", "lose", "draw"],
+        "pickup": ["shuffle_in"],
+        "war_players": ["tied", "all"],  # which are the same for two players
+        "lowest_beats_highest": [False],
+        "leftover": ANY,
+        "max_turns": [int],
+        "at_limit": ["unfinished"],
+        "wars_to_win": [None],
+        "ties": ["war"],
+        "ranking": ANY,
+        "suit_order": ANY,
+    },
+)

@@ -1,0 +1,179 @@
+"""A game as a Markov chain, and the choice of how to solve it. docs/solving.md explains the methods."""
+
+from collections.abc import Callable, Sequence
+from dataclasses import replace
+
+import numpy as np
+
+from warroom.batch.batches import BatchPlayer
+from warroom.cpus import usable_cores
+from warroom.engine.jit.pausing import Pause, never_pause
+from warroom.engine.rows import CYCLE, DRAW, TURN_LIMIT
+from warroom.errors import SetupError
+from warroom.markov.explicit.build import Chain, build
+from warroom.markov.explicit.flow import Solution, solve_chain
+from warroom.markov.explicit.size import Budget, TooLargeError, estimate
+from warroom.markov.explicit.states import Seat, Start
+from warroom.markov.matrix_free import MOST_CARDS
+from warroom.markov.shuffled import plan_for, solve_plan
+from warroom.setup.cards import JOKER, Card
+from warroom.setup.model import Setup
+from warroom.setup.ranking import CardOrder
+from warroom.setup.rules import MAX_TURNS, Rules
+
+__all__ = [
+    "Budget",
+    "Seat",
+    "Solution",
+    "Start",
+    "TooLargeError",
+    "can_solve",
+    "check",
+    "solve",
+    "solve_position",
+    "solve_start",
+]
+
+_BUILDING = 0.6  # of the work, roughly
+_WORK_PER_STATE = 1000
+# A chain is tried whatever its estimate, for a few tenths of a second. That reaches any that has a graph.
+_TRIAL = Budget(work=10**7, states=50_000)
+_SMALL_ESTIMATE = 5000  # states
+
+
+def check(setup: Setup, budget: Budget, *, pause: Pause = never_pause) -> None:
+    """Refuse at once a chain that is not expected to fit (TooLargeError), or an unsupported rule."""
+    start = Start.of(setup)
+    objection = budget.objection(start)
+    if objection and not (plan_for(start, budget) or _try_small(start, budget, pause)):
+        raise TooLargeError(objection, _hint(start, budget))
+
+
+def can_solve(setup: Setup, budget: Budget, *, pause: Pause = never_pause) -> bool:
+    try:
+        check(setup, budget, pause=pause)
+    except SetupError:
+        return False
+    return True
+
+
+def solve(
+    setup: Setup,
+    budget: Budget | None = None,
+    *,
+    pause: Pause = never_pause,
+    report: Callable[[float], None] = lambda share: None,
+    threads: Callable[[], int] | None = None,
+) -> Solution:
+    """Solve from all deals, or from the hands given.
+
+    `report` is told what share of the work is done. `threads` is asked now and then how many threads may
+    work; without it, one for each core does.
+    """
+    start, budget, furthest, cores = Start.of(setup), budget or Budget(), 0.0, usable_cores()
+
+    def beat(share: float) -> None:
+        nonlocal furthest
+        furthest = max(furthest, share)
+        report(furthest)
+        pause()
+
+    objection, plan = budget.objection(start), plan_for(start, budget)
+    if not objection and not (plan and plan.with_distribution):
+        return _solve(start, budget, beat)
+    if small := _try_small(start, budget, pause):
+        return solve_chain(small, beat)
+    if not plan:
+        raise TooLargeError(objection, _hint(start, budget))
+    return solve_plan(start, plan, threads or (lambda: cores), lambda: beat(0), beat)
+
+
+def _try_small(start: Start, budget: Budget, pause: Pause) -> Chain | None:
+    """Build the chain if it turns out to be small. The estimate is loosest where cards are named."""
+    if not any(seat.hand for seat in start.seats) and estimate(start).states > _SMALL_ESTIMATE:
+        return None
+    trial = Budget(budget.memory, min(budget.work, _TRIAL.work), min(budget.states, _TRIAL.states))
+    try:
+        return build(start, trial, lambda done, found: pause())._replace(budget=budget)
+    except TooLargeError:
+        return None
+
+
+def _hint(start: Start, budget: Budget) -> str:
+    """Say what change of the game would bring it within reach."""
+    if plan_for(replace(start, rules=replace(start.rules, pickup="shuffle_in")), budget):
+        return 'With "pickup": "shuffle_in", this game can be solved.'
+    return (
+        f'Up to about {MOST_CARDS} cards can be solved for two players with "pickup": "shuffle_in", if their '
+        "hands are shuffled, hardly any cards are left out, and the lowest card does not beat the highest."
+    )
+
+
+def solve_position(
+    rules: Rules,
+    values: tuple[int, ...],
+    hands: Sequence[Sequence[int]],
+    piles: Sequence[Sequence[int]],
+    *,
+    know_order: bool,
+    max_states: int,
+    pause: Pause = never_pause,
+) -> Solution | None:
+    """Solve from the middle of a game, as `solve_start` does. `values` are the deck's, lowest first.
+
+    Without `know_order`, each hand lies in uniformly random order.
+    """
+    is_standard = all(2 <= value <= JOKER.value for value in values)
+    cards = {value: Card.standard(value) if is_standard else Card.integer(value) for value in values}
+    order = CardOrder(cards.values(), rules.ranking, rules.suit_order)
+    rank = {value: order.ranks[card] for value, card in cards.items()}
+    seats = (
+        Seat(tuple(rank[value] for value in hand), know_order, tuple(rank[value] for value in pile))
+        for hand, pile in zip(hands, piles, strict=True)
+    )
+    return solve_start(Start.among(rules, order.cards, tuple(seats)), max_states=max_states, pause=pause)
+
+
+def solve_start(start: Start, *, max_states: int, pause: Pause = never_pause) -> Solution | None:
+    """Solve a chain of at most `max_states`, or else return None.
+
+    The work is held in proportion too, so a chain with fewer states that branches a great deal is too large.
+    """
+    budget = Budget(states=max_states, work=max_states * _WORK_PER_STATE)
+    try:
+        return _solve(start, budget, lambda _: pause())
+    except TooLargeError:
+        return None
+
+
+def _solve(start: Start, budget: Budget, pause: Callable[[float], None]) -> Solution:
+    if start.is_foregone:
+        return _play_out(start, min(budget.states, MAX_TURNS), lambda: pause(0))
+    budget.check(start)
+    chain = build(start, budget, lambda done, found: pause(_BUILDING * done / max(1, found)))
+    return solve_chain(chain, lambda share: pause(_BUILDING + (1 - _BUILDING) * share))
+
+
+def _play_out(start: Start, max_turns: int, pause: Pause) -> Solution:
+    """Solve a start that leaves nothing to chance, by playing its one game in constant memory."""
+    seating = replace(start.seating, horizon=max_turns)
+    deal = np.array([[rank for seat in start.seats for rank in seat.hand]], np.int16)
+    player = BatchPlayer(seating, seed=0, cycle_starts=True)
+    [game] = player.play(lambda *_: deal, 0, 1, pause=pause).rows
+    status, turns = int(game["status"]), int(game["turns"])
+    if status == TURN_LIMIT:
+        raise TooLargeError(f"This game neither ends nor repeats within {max_turns:,} turns.")
+    ends = status != CYCLE
+    return Solution(
+        wins=tuple(float(game["winner"] == seat + 1) for seat in range(len(start.seats))),
+        draw=float(status == DRAW),
+        cycle=float(not ends),
+        mean=float(turns) if ends else None,
+        sd=0.0 if ends else None,
+        distribution=((turns, 1.0),) if ends else (),
+        tail=0.0,
+        states=turns,
+        transitions=turns,
+        closed_classes=int(not ends),
+        error_bound=0.0,
+    )

@@ -1,0 +1,231 @@
+"""The course of one game: cards held, wars, the lead, low points and the top cards, in bounded memory."""
+
+from dataclasses import dataclass
+from typing import TYPE_CHECKING, Annotated, Generic, NamedTuple, TypeVar
+
+import numpy as np
+from numpy.typing import NDArray
+
+from warroom.engine.chance import Word, game_key
+from warroom.engine.jit.compiling import Struct, blank, compiled, inlined
+from warroom.engine.jit.pausing import Pause, WorkMeter, count_work, metering, never_pause
+from warroom.engine.play import play_turn
+from warroom.engine.rows import ACTIVE
+from warroom.engine.table import NOBODY, PerCard, PerSeat, Seating, Table, count_of, lay_table, start_game
+from warroom.setup.cards import MAX_CARDS, Card
+from warroom.setup.model import MAX_PLAYERS
+
+if TYPE_CHECKING:
+    from warroom.game import Game
+
+T = TypeVar("T")
+
+MAX_ITEMS = 2_000  # even, so that halving a full log keeps its spacing
+
+
+@dataclass(frozen=True)
+class Thinned(Generic[T]):
+    """A thinned list: of `count` entries in all, `items` has the first and every `stride`-th after it."""
+
+    count: int
+    stride: int
+    items: list[T]
+
+
+class Held(NamedTuple):
+    turn: int
+    counts: list[int]
+
+
+class War(NamedTuple):
+    """A turn with at least one war."""
+
+    turn: int
+    wars: int
+    cards: int
+    winner: int | None
+
+
+class LeadChange(NamedTuple):
+    turn: int
+    from_seat: int
+    to_seat: int
+
+
+class LowPoint(NamedTuple):
+    seat: int
+    turn: int  # the first with so few
+    cards: int
+
+
+class TopCard(NamedTuple):
+    card: Card
+    dealt_to: int
+    held_by: int | None  # None for one that was discarded, or left on the table
+    captures: int
+
+
+class Capture(NamedTuple):
+    turn: int
+    top_card: int  # its place in `top_cards`
+    from_seat: int
+    to_seat: int
+
+
+@dataclass(frozen=True)
+class Course:
+    """Seats count from 1. `held` always ends with the last turn, even off its stride."""
+
+    turn: int
+    held: Thinned[Held]
+    wars: Thinned[War]
+    wars_by_depth: dict[int, int]
+    lead_changes: Thinned[LeadChange]
+    low_points: list[LowPoint]
+    top_cards: list[TopCard]
+    captures: Thinned[Capture]
+
+
+class _Log(Struct):
+    """Lines of numbers. When it is full, it drops every other line and from then on keeps half as many."""
+
+    count: int
+    stride: int
+    kept: int
+    lines: Annotated[NDArray[np.int32], MAX_ITEMS, 1 + MAX_PLAYERS]
+
+
+class _Watch(Struct):
+    leader: int
+    fewest: PerSeat
+    fewest_at: PerSeat
+    captures: Annotated[NDArray[np.int64], MAX_CARDS]
+    holder: PerCard
+    is_top: PerCard
+
+
+def trace_course(dealt: "Game", turns: int, *, pause: Pause = never_pause) -> Course:
+    """Follow the first `turns` turns of a game that stands at its deal, which is not moved."""
+    setup, cards = dealt.setup, [card for hand in dealt.hands for card in hand]
+    seats = [seat for seat, held in enumerate(dealt.counts) for _ in range(held)]
+    # Each card is known by its place in the deal, which tells even two aces of spades apart.
+    table = lay_table(Seating.of(setup), [setup.order.ranks[card] for card in cards])
+    start_game(table, np.arange(len(cards), dtype=np.int16), Word(game_key(setup.seed, dealt.index)))
+
+    watch = blank(_Watch)
+    watch.leader = NOBODY
+    watch.fewest[:] = table.held
+    watch.holder[: len(cards)] = seats
+    tops = [place for place, card in enumerate(cards) if card.value == setup.order.cards[-1].value]
+    watch.is_top[tops] = True
+    held, wars, leads, captures = logs = [blank(_Log) for _ in range(4)]
+    for log in logs:
+        log.stride = 1
+    with metering(pause) as meter:
+        _follow(table, turns, watch, held, wars, leads, captures, meter)
+
+    players, last = setup.players, int(table.turn)
+    counts = [Held(turn, counts) for turn, *counts in _lines(held, 1 + players)]
+    if counts[-1].turn < last:
+        counts.append(Held(last, (table.held + table.aside)[:players].tolist()))
+    watch.holder[table.discards[: table.discarded]] = NOBODY
+    if table.battle and table.taker == NOBODY:
+        watch.holder[table.pot[: table.pot_size]] = NOBODY
+    number = {place: number for number, place in enumerate(tops)}
+    return Course(
+        turn=last,
+        held=_thinned(held, counts),
+        wars=_thinned(wars, [War(turn, n, pot, seat or None) for turn, n, pot, seat in _lines(wars, 4)]),
+        wars_by_depth={int(depth): int(table.depths[depth]) for depth in np.flatnonzero(table.depths)},
+        lead_changes=_thinned(leads, [LeadChange(*line) for line in _lines(leads, 3)]),
+        low_points=[
+            LowPoint(seat + 1, int(watch.fewest_at[seat]), int(watch.fewest[seat])) for seat in range(players)
+        ],
+        top_cards=[
+            TopCard(cards[top], seats[top] + 1, int(watch.holder[top]) + 1 or None, int(watch.captures[top]))
+            for top in tops
+        ],
+        captures=_thinned(
+            captures, [Capture(turn, number[card], *seats) for turn, card, *seats in _lines(captures, 4)]
+        ),
+    )
+
+
+def _lines(log: _Log, width: int) -> list[list[int]]:
+    lines: list[list[int]] = log.lines[: log.kept, :width].tolist()
+    return lines
+
+
+def _thinned(log: _Log, items: list[T]) -> Thinned[T]:
+    return Thinned(int(log.count), int(log.stride), items)
+
+
+@compiled
+def _follow(
+    table: Table,
+    turns: int,
+    watch: _Watch,
+    held: _Log,
+    wars: _Log,
+    leads: _Log,
+    captures: _Log,
+    meter: WorkMeter,
+) -> None:
+    _note_counts(table, watch, held, leads)
+    while table.status == ACTIVE and table.turn < turns:
+        play_turn(table, meter)
+        _note_counts(table, watch, held, leads)
+        if table.battle:
+            _note(wars, table.turn, table.battle, table.pot_size, table.taker + 1)
+        for place in range(table.pot_size if table.taker != NOBODY else 0):
+            card, loser = table.pot[place], table.pot_seat[place]
+            if watch.is_top[card] and loser != table.taker:
+                watch.holder[card] = table.taker
+                watch.captures[card] += 1
+                _note(captures, table.turn, card, loser + 1, table.taker + 1)
+        count_work(meter, table.players // 4)
+
+
+@inlined
+def _note_counts(table: Table, watch: _Watch, held: _Log, leads: _Log) -> None:
+    """Log the seats' cards, and any change of the lead, which is with whoever last held the most alone."""
+    line = _next_line(held)
+    if line >= 0:
+        held.lines[line, 0] = table.turn
+    most, leader = 0, NOBODY
+    for seat in range(table.players):
+        count = count_of(table, seat)
+        if line >= 0:
+            held.lines[line, 1 + seat] = count
+        if count < watch.fewest[seat]:
+            watch.fewest[seat], watch.fewest_at[seat] = count, table.turn
+        if count >= most:
+            most, leader = count, seat if count > most else NOBODY
+    if leader != NOBODY and leader != watch.leader:
+        if watch.leader != NOBODY:
+            _note(leads, table.turn, watch.leader + 1, leader + 1, 0)
+        watch.leader = leader
+
+
+@inlined
+def _note(log: _Log, turn: int, first: int, second: int, third: int) -> None:
+    line = _next_line(log)
+    if line >= 0:
+        log.lines[line, 0], log.lines[line, 1] = turn, first
+        log.lines[line, 2], log.lines[line, 3] = second, third
+
+
+@compiled
+def _next_line(log: _Log) -> int:
+    """Count one more entry, and give the line to write it on, or -1 if it is not kept."""
+    log.count += 1
+    if (log.count - 1) & (log.stride - 1):
+        return -1
+    if log.kept == MAX_ITEMS:
+        log.kept //= 2
+        log.stride *= 2
+        for line in range(log.kept):
+            for column in range(1 + MAX_PLAYERS):
+                log.lines[line, column] = log.lines[2 * line, column]
+    log.kept += 1
+    return log.kept - 1

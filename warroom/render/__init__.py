@@ -1,0 +1,1 @@
+"""Games and results for people: text, HTML, charts and graphs."""

@@ -1,0 +1,28 @@
+"""A chart as the library hands it out."""
+
+from collections.abc import Callable
+from dataclasses import dataclass
+from os import PathLike
+from pathlib import Path
+from typing import get_args
+
+from warroom.render.charts.canvas import Format
+from warroom.setup.checks import one_of
+
+
+@dataclass(frozen=True, repr=False)
+class Chart:
+    """A chart that shows itself in a notebook. `draw("svg")` and `draw("png")` give its bytes."""
+
+    draw: Callable[[Format], bytes]
+
+    def save(self, path: str | PathLike[str]) -> None:
+        """Write the chart to a file whose name ends in .svg or .png."""
+        format = one_of(Path(path).suffix[1:].lower(), get_args(Format), ("The file's ending",))
+        Path(path).write_bytes(self.draw(format))
+
+    def __repr__(self) -> str:
+        return "<Chart: save it as .svg or .png>"
+
+    def _repr_svg_(self) -> str:
+        return self.draw("svg").decode()

@@ -1,0 +1,151 @@
+"""The charts of a comparison."""
+
+from collections.abc import Callable, Sequence
+from typing import TYPE_CHECKING, Any, Literal
+
+from warroom.batch.overview import Tallied
+from warroom.render.charts.canvas import (
+    BLUE,
+    GRID,
+    HEIGHT,
+    INK,
+    Format,
+    add_legend,
+    as_counts,
+    as_shares,
+    render,
+    say,
+)
+from warroom.render.charts.lettering import font_families, variant_labels
+from warroom.render.charts.simulations import NOTHING_PLAYED, draw_survival
+from warroom.render.wording import counted, percent
+from warroom.results.base import Json
+from warroom.setup.rules import OPTIONS
+
+if TYPE_CHECKING:
+    from matplotlib.axes import Axes
+
+ComparisonChart = Literal["survival", "means", "wins"]
+Named = Sequence[tuple[str, Tallied]]
+
+
+def draw_comparison(
+    name: ComparisonChart, variants: Named, sweep: tuple[str, Sequence[Any]] | None, *, format: Format
+) -> bytes:
+    """Draw one of a comparison's charts. `sweep` is the setting that was swept, and its values."""
+    if name == "survival" or not variants[0][1].tally.games:
+        return comparison_chart(variants, format=format)
+    runs, labels = [run for _, run in variants], variant_labels([name for name, _ in variants])
+    is_means = name == "means"
+    figures = [run.turns() if is_means else run.seat_1_wins() for run in runs]
+    points = {place: _with_margins(figure, runs[0].exact) for place, figure in enumerate(figures) if figure}
+    numbers = sweep[1] if sweep and all(type(value) is int for value in sweep[1]) else None
+    as_figure, label = (
+        (as_counts, "Mean turns of the games that ended")
+        if is_means
+        else (as_shares, "Share of all games that seat 1 wins")
+    )
+
+    def draw(axes: "Axes") -> None:
+        if not points:
+            say(axes, "No game ended")
+        elif sweep and numbers:
+            places = sorted(points, key=numbers.__getitem__)
+            values, *margins = zip(*(points[place] for place in places), strict=True)
+            axes.errorbar(
+                [numbers[place] for place in places],
+                values,
+                margins,
+                fmt="o-",
+                ms=4,
+                color=BLUE,
+                ecolor=INK,
+                elinewidth=0.9,
+            )
+            axes.set_ylim(0, 1.08 * max(value + above for value, _, above in points.values()) or 1)
+            as_counts(axes.xaxis, _setting_label(sweep[0]))
+            as_figure(axes.yaxis, label)
+        else:
+            _draw_bars(axes, points, labels, "{:,.1f}".format if is_means else percent)
+            as_figure(axes.xaxis, label)
+
+    notes = [] if runs[0].exact else ["The lines are 95% intervals."]
+    if unended := sum(run.tally.lengths.total() < run.tally.games for run in runs):
+        fate = "left out" if is_means else "counted as not won"
+        notes.append(
+            f"In {counted(unended, 'variant')} some games never ended or were cut off, and are {fate}."
+        )
+    if not is_means and (drawn := sum(run.count("draw") > 0 for run in runs)):
+        notes.append(f"In {counted(drawn, 'variant')} some games were drawn.")
+    title = "How long War lasts" if is_means else "How often seat 1 wins at War"
+    return render(
+        draw,
+        title=f"{title}, by {sweep[0]}" if sweep else f"{title}, in {counted(len(runs), 'variant')}",
+        facts=_shared_facts(runs),
+        note=" ".join(notes),
+        height=HEIGHT if numbers else max(2.6, min(1 + 0.5 * len(runs), HEIGHT), 0.8 + 0.2 * len(runs)),
+        format=format,
+    )
+
+
+def _setting_label(path: str) -> str:
+    name = path.rpartition(".")[2]
+    return OPTIONS[name].label if name in OPTIONS else name.capitalize()
+
+
+def _with_margins(figure: Json, exact: bool) -> tuple[float, float, float]:
+    value = figure["mean"] if "mean" in figure else figure["share"]
+    low, high = (value, value) if exact else figure["ci95"]
+    return value, max(value - low, 0), max(high - value, 0)
+
+
+def _draw_bars(
+    axes: "Axes",
+    points: dict[int, tuple[float, float, float]],
+    labels: list[str],
+    write: Callable[[float], str],
+) -> None:
+    values, *margins = zip(*points.values(), strict=True)
+    axes.barh(list(points), values, 0.7, color=BLUE, xerr=margins, ecolor=INK)
+    for row in range(len(labels)):
+        value, _, above = points.get(row, (0, 0, 0))
+        text = write(value) if row in points else "No game ended"
+        axes.annotate(
+            text, (value + above, row), (6, 0), textcoords="offset points", size=9.5, color=INK, va="center"
+        )
+    axes.set_yticks(range(len(labels)), labels, parse_math=False, family=font_families())
+    right = 1.13 * max(value + above for value, _, above in points.values()) or 1
+    axes.set(xlim=(0, right), ylim=(len(labels) - 0.4, -0.6))
+    axes.grid(axis="y", visible=False)
+    axes.grid(axis="x", color=GRID)
+
+
+def comparison_chart(variants: Named, *, format: Format) -> bytes:
+    """Draw each variant's survival curve."""
+    runs = [run for _, run in variants]
+    notes = {
+        "cycle": "A game that is proven endless counts as still going.",
+        "turn_limit": "Where games were cut off, the curve stops at the turn limit.",
+    }
+
+    def draw(axes: "Axes") -> None:
+        if any(run.tally.games for run in runs):
+            add_legend(axes, variant_labels([name for name, _ in variants]), draw_survival(axes, runs))
+        else:
+            say(axes, NOTHING_PLAYED)
+
+    return render(
+        draw,
+        title=f"Games of War still going, in {counted(len(runs), 'variant')}",
+        facts=_shared_facts(runs),
+        note=" ".join(note for status, note in notes.items() if any(run.count(status) for run in runs)),
+        height=max(HEIGHT, 0.6 + 0.21 * len(runs)),
+        format=format,
+    )
+
+
+def _shared_facts(runs: Sequence[Tallied]) -> list[str]:
+    facts = [run.facts[1:] for run in runs]
+    games = sorted(run.tally.games for run in runs)
+    played = runs[0].played if games[0] == games[-1] else f"{games[0]:,} to {games[-1]:,} games"
+    return [f"{played} each", *(fact for fact in facts[0] if all(fact in others for others in facts))]

@@ -1,0 +1,86 @@
+"""Setups, counts and shares in words, for charts, reports and the command line."""
+
+from dataclasses import replace
+
+from warroom.setup.cards import ListedDeck, written
+from warroom.setup.model import Setup
+from warroom.setup.options import Option
+from warroom.setup.rules import OPTIONS, PRESETS, Rules
+
+_MOST_CARDS_NAMED = 8
+_MOST_HANDS_NAMED = 3
+
+
+def counted(count: int, thing: str) -> str:
+    return f"{count:,} {thing}{'' if count == 1 else 's'}"
+
+
+def percent(share: float) -> str:
+    """Write a share as a percentage, never rounded to none or all."""
+    if 0 < share < 0.0001:
+        return "<0.01%"
+    if 0.9995 <= share < 1:
+        return ">99.9%"
+    return f"{share:.{0 if share in (0, 1) else 2 if share < 0.01 else 1}%}"
+
+
+def setup_facts(setup: Setup) -> list[str]:
+    """Describe a setup as short phrases: its players, cards, hands and rules."""
+    return [counted(setup.players, "player"), *_card_facts(setup), *rule_facts(setup.rules)]
+
+
+def describe(setup: Setup) -> str:
+    """Describe a setup, with its seed, in one line."""
+    return ", ".join([*setup_facts(setup), f"seed {setup.seed}"])
+
+
+def _card_facts(setup: Setup) -> list[str]:
+    deck, dealt = setup.deck, setup.dealt
+    if not setup.stock:
+        return [f"{dealt:,} given cards"]
+    cards = f"{deck.size:,} cards"
+    if isinstance(deck, ListedDeck):
+        cards = (
+            f"a deck of {written(deck.listed)}"
+            if deck.size <= _MOST_CARDS_NAMED
+            else f"{deck.size:,} listed cards"
+        )
+    elif deck.ranks == deck.size:
+        cards = f"{deck.size:,} distinct cards"
+    else:
+        cards += f" of {counted(deck.ranks, 'rank')}" * ((deck.ranks, deck.suits) != (13, 4))
+        cards += f" with {counted(deck.jokers, 'joker')}" * (deck.jokers > 0)
+    return [cards, *[f"{deck.size - dealt:,} left out"] * (dealt < deck.size), *_hand_facts(setup)]
+
+
+def _hand_facts(setup: Setup) -> list[str]:
+    facts = []
+    for seat, (hand, share) in enumerate(zip(setup.hands or (), setup.shares, strict=False), 1):
+        if hand != "rest":
+            few = 0 < len(share.named) <= _MOST_CARDS_NAMED
+            named = written(share.named) if few else counted(len(share.named), "given card")
+            cards = f"{named} and {share.drawn or 'no'} more" if share.named else counted(share.drawn, "card")
+            facts.append(f"seat {seat} dealt {cards}")
+    return facts if len(facts) <= _MOST_HANDS_NAMED else [f"{len(facts)} hands partly given"]
+
+
+def rule_facts(rules: Rules) -> list[str]:
+    """Describe rules as short phrases: the preset that they are, if any, and the options that matter."""
+    unlimited = replace(rules, max_turns=Rules.max_turns)
+    values = {name: _written(OPTIONS[name], value) for name, value in vars(rules).items()}
+    facts = [f"{name} rules" for name, preset in PRESETS.items() if preset.rules == unlimited]
+    for name, option in OPTIONS.items():
+        value = getattr(rules, name)
+        if option.in_every_title or value != option.default:
+            word = option.words.get(values[name])
+            facts.append(((word and word.says) or option.says).format_map(values))
+    return list(filter(None, facts))
+
+
+def _written(option: Option, value: object) -> str:
+    if not isinstance(value, tuple):
+        return f"{value:,}" if isinstance(value, int) else str(value)
+    if option.per_seat:
+        words = list(dict.fromkeys(value))
+        return " / ".join(words) if len(words) <= 3 else "mixed"
+    return " ".join(value if len(value) <= 15 else (*value[:3], "…", *value[-3:]))

@@ -1,0 +1,279 @@
+"""The house rules: every option, declared once, and the presets. docs/rules.md explains them."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass, field, fields, replace
+from typing import Any, Literal, NamedTuple
+
+from warroom.setup.cards import Card
+from warroom.setup.checks import known_fields, one_of, refusal
+from warroom.setup.options import FreeForm, Option, Word
+from warroom.setup.ranking import RANKING_WORDS, Ranking, read_ranking, read_suit_order
+
+ShortHand = Literal["card_stands", "last_card", "shorten", "lose", "draw"]
+Pickup = Literal[
+    "random",
+    "shuffle_in",
+    "reshuffle",
+    "winner_first",
+    "winner_last",
+    "seat_order",
+    "as_played",
+    "last_first",
+    "high_first",
+    "low_first",
+    "aside",
+]
+WarPlayers = Literal["tied", "all"]
+Leftover = Literal["remove", "deal"]
+Ties = Literal["war", "discard", "return"]
+AtLimit = Literal["unfinished", "most_cards"]
+PresetName = Literal[
+    "classic", "art-of-war", "bicycle", "bataille", "codingame", "pyanitsa", "razboi", "one-pass"
+]
+
+CHANCE_PICKUPS = frozenset({"random", "shuffle_in", "reshuffle"})
+MAX_FACE_DOWN = 25
+MAX_TURNS = 10_000_000
+
+_PIPS = {"J": 10, "Q": 10, "K": 10, "A": 11, "JOKER": 11}
+
+
+def _option(default: object, **about: Any) -> Any:
+    return field(default=default, metadata={"option": Option(default=default, **about)})
+
+
+@dataclass(frozen=True)
+class Rules:
+    """A set of house rules. The defaults are the `classic` preset.
+
+    >>> Rules.of({"preset": "bicycle", "face_down": 2}).short_hand
+    'lose'
+    """
+
+    # Stored setups may lack an option, so a new one's default must be the game as it was played before.
+    face_down: int | Literal["pips", "pips_less_one"] = _option(
+        3,
+        label="Cards face down in a war",
+        help="How many cards each fighter burns in a war. `pips`: as many as the tied card counts, where J, "
+        "Q and K count ten and an ace eleven. `pips_less_one`: one fewer.",
+        says="{face_down} face down",
+        bounds=(0, MAX_FACE_DOWN),
+        words={
+            "pips": Word("As many as the tied card counts", "as many face down as the tied card counts"),
+            "pips_less_one": Word("One fewer than the tied card counts", "wars as long as the tied card"),
+        },
+        in_every_title=True,
+        common=True,
+    )
+    short_hand: ShortHand = _option(
+        "card_stands",
+        label="With too few cards for a war",
+        help="What becomes of a fighter with too few cards for a war. `last_card`: the last is shown. "
+        "`card_stands`: the same, and with none left the card last shown counts again. "
+        "`shorten`: all burn fewer. `lose`: they drop out. `draw`: the game is drawn.",
+        words={
+            "card_stands": Word("Your last card stands", "a last card stands"),
+            "last_card": Word("You show your last card", "a short hand shows its last card"),
+            "shorten": Word("Everyone lays fewer", "wars shorten to fit"),
+            "lose": Word("You lose", "a short hand loses"),
+            "draw": Word("The game is a draw", "a short hand draws"),
+        },
+        in_every_title=True,
+        common=True,
+    )
+    pickup: Pickup | tuple[Pickup, ...] = _option(
+        "random",
+        label="Picking up the pot",
+        help="How the winner takes the pot, for all seats or as a list with one per seat. By chance: "
+        "under the hand in `random` order, slid into it (`shuffle_in`), or onto a pile that is shuffled "
+        "when needed (`reshuffle`). `aside` puts it on a pile that is never played, and the most cards win. "
+        "The others are fixed orders, under which a game may cycle.",
+        says="{pickup} pickup",
+        words={
+            "random": Word("Under the hand, in any order"),
+            "shuffle_in": Word("Shuffled into the hand"),
+            "reshuffle": Word("Onto a pile, shuffled later"),
+            "winner_first": Word("Winner’s cards first"),
+            "winner_last": Word("Winner’s cards last"),
+            "seat_order": Word("In seat order"),
+            "as_played": Word("As they were played"),
+            "last_first": Word("Last cards first"),
+            "high_first": Word("High cards first"),
+            "low_first": Word("Low cards first"),
+            "aside": Word("Put aside: one pass, then count", "one pass, then count"),
+        },
+        per_seat=True,
+        in_every_title=True,
+        common=True,
+    )
+    war_players: WarPlayers = _option(
+        "tied",
+        label="Who fights a war",
+        help="Who fights a war: the `tied` leaders, or `all` whose cards were compared.",
+        words={"tied": Word("Those who tied"), "all": Word("Everyone", "everyone fights a war")},
+    )
+    lowest_beats_highest: bool = _option(
+        False,
+        label="The lowest card beats the highest",
+        help="Whether the lowest value of the deck beats the highest.",
+        says="lowest beats highest",
+    )
+    leftover: Leftover = _option(
+        "remove",
+        label="Cards left over in the deal",
+        help="Cards that do not deal evenly: `remove` them, or `deal` them to the first seats.",
+        words={"remove": Word("Put aside"), "deal": Word("Dealt anyway")},
+    )
+    max_turns: int = _option(
+        100_000,
+        label="Stop at turn",
+        help="The turn at which a game that has not ended stops. `at_limit` says what becomes of it.",
+        bounds=(1, MAX_TURNS),
+        common=True,
+    )
+    at_limit: AtLimit = _option(
+        "unfinished",
+        label="When time is up",
+        help="What becomes of a game at turn `max_turns`: it is left `unfinished`, with the status "
+        "`turn_limit`, or whoever holds the `most_cards` wins.",
+        words={
+            "unfinished": Word("The game is left unfinished"),
+            "most_cards": Word("Most cards wins", "most cards wins at turn {max_turns}"),
+        },
+        common=True,
+        aliases=("time_limit",),
+    )
+    wars_to_win: int | None = _option(
+        None,
+        label="Wars that win the game",
+        help="The game is won by the first player to take the pot of this many turns with a war in them.",
+        says="wars to win: {wars_to_win}",
+        bounds=(1, 1_000),
+    )
+    ties: Ties = _option(
+        "war",
+        label="When cards tie",
+        help="What a tie leads to: a `war`; or the cards shown leave the game (`discard`); or each player "
+        "takes their own back (`return`), under which most games never end.",
+        words={
+            "war": Word("There is a war"),
+            "discard": Word("They are thrown away", "ties are thrown away"),
+            "return": Word("They are taken back (most games never end)", "ties are taken back"),
+        },
+    )
+    ranking: Ranking = _option(
+        "aces_high",
+        label="The order of the cards",
+        help="Which cards beat which: `aces_high`, `aces_low`, `reversed` (the lowest wins), or a list of "
+        "ranks, lowest first, that names every value in the deck.",
+        says="ranked {ranking}",
+        words=RANKING_WORDS,
+        free_form=FreeForm(read_ranking, "9 J Q K 10 A", takes_list=True),
+        aliases=("lowest_wins", "low_wins", "ace_low", "ace_high", "order", "card_order"),
+    )
+    suit_order: str | None = _option(
+        None,
+        label="Suits that break a tie, lowest first",
+        help="The four suits, lowest first, such as `CDHS`. Between equal values, the later suit wins.",
+        says="suits rank {suit_order}",
+        free_form=FreeForm(read_suit_order, "CDHS"),
+        aliases=("trump", "trumps"),
+    )
+
+    def __post_init__(self) -> None:
+        for name, option in OPTIONS.items():
+            object.__setattr__(self, name, option.read(getattr(self, name)))
+        if "aside" in (pickups := set(self.pickups(1))) and len(pickups) > 1:
+            raise refusal(("rules", "pickup"), "can be aside for all seats or for none.", "bad_rules")
+        if self.suit_order and self.lowest_beats_highest:
+            complaint = "cannot go with lowest_beats_highest. Leave one of them out."
+            raise refusal(("rules", "suit_order"), complaint, "bad_rules")
+
+    @classmethod
+    def of(cls, given: "RulesLike | None", base: "Rules | None" = None) -> "Rules":
+        """Read rules as the API takes them: a preset's name, or a dict of options.
+
+        The options lie over the `preset` that they name, or else over `base`, or else over `classic`.
+        """
+        if isinstance(given, Rules):
+            return given
+        if isinstance(given, str):
+            return PRESETS[one_of(given, PRESETS, ("rules",), "bad_rules", ALIASES)].rules
+        options = dict(
+            known_fields({} if given is None else given, ["preset", *OPTIONS], ("rules",), ALIASES)
+        )
+        if (preset := options.pop("preset", None)) is not None:
+            base = PRESETS[one_of(preset, PRESETS, ("rules", "preset"), "bad_rules")].rules
+        changes = {name: v for name, v in options.items() if v is not None or OPTIONS[name].can_be_off}
+        base = base or PRESETS["classic"].rules
+        return replace(base, **changes) if changes else base
+
+    def to_json(self) -> dict[str, Any]:
+        """Give every option, as the API shows it."""
+        return {
+            name: list(value) if isinstance(value, tuple) else value for name, value in vars(self).items()
+        }
+
+    def pickups(self, players: int) -> tuple[Pickup, ...]:
+        """Give each seat's pickup."""
+        return (self.pickup,) * players if isinstance(self.pickup, str) else self.pickup
+
+    def face_down_after(self, tied: Card) -> int:
+        """Give the number of cards that each fighter burns after a tie of this card."""
+        if isinstance(self.face_down, int):
+            return self.face_down
+        pips = _PIPS.get(tied.rank, min(tied.value, MAX_FACE_DOWN))
+        return pips if self.face_down == "pips" else max(pips - 1, 0)
+
+    @property
+    def uses_chance(self) -> bool:
+        """Whether anything is left to chance after the deal."""
+        return not CHANCE_PICKUPS.isdisjoint(self.pickups(1))
+
+    @property
+    def may_cycle(self) -> bool:
+        """Whether a position that comes back proves that the game never ends."""
+        return not self.uses_chance and self.at_limit == "unfinished"
+
+
+RulesLike = Rules | str | Mapping[str, Any]
+
+OPTIONS: dict[str, Option] = {
+    each.name: replace(each.metadata["option"], name=each.name) for each in fields(Rules)
+}
+# Words that are no option, each with the option that someone who writes it as one is looking for.
+ALIASES = {word: name for name, option in OPTIONS.items() for word in (*option.words, *option.aliases)}
+
+
+class Preset(NamedTuple):
+    rules: Rules
+    description: str
+
+
+PRESETS: dict[PresetName, Preset] = {
+    "classic": Preset(Rules(), "Three cards down, a last card stands, and the pot is picked up at random."),
+    "art-of-war": Preset(
+        Rules(face_down=1, short_hand="lose", pickup="winner_first", leftover="deal"),
+        "Any number of players, one card down, and out when out of cards.",
+    ),
+    "bicycle": Preset(Rules(face_down=1, short_hand="lose"), "One card down, as on the Bicycle rules page."),
+    "bataille": Preset(
+        Rules(face_down=0, short_hand="lose", pickup="last_first"),
+        "The French game, as Delahaye and Mathieu studied it.",
+    ),
+    "codingame": Preset(
+        Rules(short_hand="draw", pickup="seat_order"), "The CodinGame puzzle. Its PAT is a draw here."
+    ),
+    "pyanitsa": Preset(
+        Rules(face_down=1, short_hand="lose", pickup="seat_order", lowest_beats_highest=True),
+        "The Russian game, as programming contests pose it.",
+    ),
+    "razboi": Preset(
+        Rules(face_down="pips_less_one", short_hand="shorten"),
+        "The Romanian game, where a war takes as many cards as the tied card counts.",
+    ),
+    "one-pass": Preset(
+        Rules(face_down=0, short_hand="last_card", pickup="aside"),
+        "Once through the hands, and then the most cards win.",
+    ),
+}

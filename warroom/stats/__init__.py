@@ -1,1 +1,0 @@
-"""From played games to counts, and from counts to results with their intervals."""
