@@ -1,5 +1,7 @@
 """Where compiled code is kept."""
 
+import pytest
+
 from warroom.engine.jit.cache import cache_folder
 from warroom.engine.jit.compiling import CACHE_LINE, blank
 from warroom.engine.table import Table
@@ -21,6 +23,14 @@ def test_an_edit_to_any_file_of_a_package_moves_its_cache(tmp_path, monkeypatch)
         (tmp_path / "callee.py").write_text(source)
         folders.append(cache_folder.__wrapped__(tmp_path))
     assert folders[0] == folders[2] != folders[1]
+
+
+@pytest.mark.parametrize("setting", ["CPU_NAME", "CPU_FEATURES"])
+def test_another_processor_has_another_cache(tmp_path, monkeypatch, setting):
+    monkeypatch.setenv("NUMBA_CACHE_DIR", str(tmp_path / "cache"))
+    here = cache_folder.__wrapped__(tmp_path)
+    monkeypatch.setattr(f"numba.config.{setting}", "another")
+    assert cache_folder.__wrapped__(tmp_path) != here
 
 
 def test_with_nowhere_to_write_there_is_no_cache(tmp_path, monkeypatch):

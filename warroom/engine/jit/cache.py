@@ -15,7 +15,7 @@ from typing import Any
 import numba
 import platformdirs
 from llvmlite.binding import get_host_cpu_name
-from numba.core import caching
+from numba.core import caching, codegen
 
 LIBRARY = Path(__file__).parents[2]
 _IMPORT = re.compile(r"^from warroom\.([\w.]+) import (\([^)]*|.*)", re.MULTILINE)
@@ -26,10 +26,13 @@ def cache_folder(package: Path) -> Path | None:
     """Give the folder for a package's compiled code, or None if there is none and none can be made.
 
     Numba misses edits to a callee in another file, so the folder is named by a hash of the package's
-    source and of all that it imports from the library.
+    source and of all that it imports from the library. Virtual machines with one CPU's name may differ in
+    its features, so both are in the hash.
     """
-    processor = numba.config.CPU_NAME or get_host_cpu_name()
-    digest = hashlib.sha256(f"{package.name} {sys.version} {numba.__version__} {processor}".encode())
+    cpu = numba.config.CPU_NAME or get_host_cpu_name()
+    features = numba.config.CPU_FEATURES
+    features = codegen.get_host_cpu_features() if features is None else features
+    digest = hashlib.sha256(f"{package.name} {sys.version} {numba.__version__} {cpu} {features}".encode())
     for source in sorted(_with_imports(package.glob("*.py"))):
         digest.update(source.read_bytes())
     root = Path(os.environ.get("NUMBA_CACHE_DIR") or platformdirs.user_cache_path("warroom"))
