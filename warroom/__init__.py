@@ -26,14 +26,14 @@ ENGINE_VERSION = 1
 # Each name is loaded at its first use, so that `import warroom` takes no time.
 _MODULES = {
     "analysis": ("Analysis", "solve"),
-    "cards": ("Card", "Deck"),
+    "setup.cards": ("Card", "Deck"),
     "comparison": ("Comparison", "compare"),
     "errors": ("SetupError",),
     "game": ("Game",),
-    "rules": ("OPTIONS", "PRESETS", "Rules"),
-    "setup": ("Setup",),
+    "setup.rules": ("OPTIONS", "PRESETS", "Rules"),
+    "setup.model": ("Setup",),
     "simulation": ("Interrupted", "Simulation", "simulate"),
-    "turn": ("Turn",),
+    "engine.turn": ("Turn",),
 }
 __all__ = [
     "ENGINE_VERSION", "OPTIONS", "PRESETS", "Analysis", "Card", "Comparison", "Deck", "Game", "Interrupted",
