@@ -6,20 +6,21 @@ from app.analyses.schemas import Analysis
 from app.jobs.job_type import JobError, JobType, Single
 from app.jobs.tables import JobRow
 from app.schemas import Json
-from warroom import Setup, chain
+from warroom import Setup
 from warroom.analysis import STEPS, present
 from warroom.engine.jit.pausing import Pause
+from warroom.markov import solvers
 
 
 def _solve(
     request: Json, /, *, pause: Pause, report: Callable[[int], None], threads: Callable[[], int]
 ) -> Json:
-    setup, budget = Setup(**request["setup"]), chain.Budget(request["memory"])
+    setup, budget = Setup(**request["setup"]), solvers.Budget(request["memory"])
     try:
-        solution = chain.solve(
+        solution = solvers.solve(
             setup, budget, pause=pause, report=lambda share: report(int(share * STEPS)), threads=threads
         )
-    except chain.TooLargeError as error:
+    except solvers.TooLargeError as error:
         raise JobError(str(error)) from None
     return present(solution)
 
