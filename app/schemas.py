@@ -1,34 +1,24 @@
 """The bases of all schemas."""
 
-import dataclasses
 import functools
-import inspect
-import operator
 import re
 from collections.abc import Iterable, Mapping
-from types import GenericAlias, UnionType
-from typing import Annotated, Any, TypeVar, Union, cast, get_args, get_origin, get_type_hints
+from typing import Annotated, Any, TypeVar
 
 from pydantic import (
     BaseModel,
     ConfigDict,
     Discriminator,
-    Field,
     Tag,
     WrapSerializer,
     WrapValidator,
-    create_model,
     model_validator,
 )
-from pydantic.json_schema import SkipJsonSchema
 from pydantic_core import PydanticCustomError
 
 from app.errors import quoted, suggest
 from warroom import errors
-from warroom.results.base import Result, json_name
 from warroom.setup.rules import ALIASES, PRESETS
-
-Json = dict[str, Any]
 
 # Pydantic's errors in the words of JSON, by type.
 _WORDING = {
@@ -78,44 +68,6 @@ class Input(BaseModel):
                 message = f"Unknown field {quoted(name)}. {suggest(name, cls.suggestions())}"
                 raise PydanticCustomError("unknown_field", "{message}", {"field": name, "message": message})
         return data
-
-
-class Output(BaseModel):
-    """What the service answers. Every field is always there."""
-
-    model_config = ConfigDict(json_schema_serialization_defaults_required=True)
-
-
-_UNLISTED_NONE: Any = cast(Any, SkipJsonSchema)[None]
-
-
-@functools.cache
-def schema_of(result: Any) -> Any:
-    """Make the schema of one of the library's results: the same name, fields and descriptions."""
-    hints = get_type_hints(result, include_extras=True)
-    fields: Json = {}
-    for declared in dataclasses.fields(result):
-        hint, description = _with_schemas(hints[declared.name]), declared.metadata["description"]
-        if declared.metadata.get("optional"):
-            absent = Field(default=None, description=description, exclude_if=lambda value: value is None)
-            fields[json_name(declared)] = (get_args(hint)[0] | _UNLISTED_NONE, absent)
-        else:
-            fields[json_name(declared)] = (hint, Field(description=description))
-    # A dataclass with no docstring is given its signature as one.
-    doc = inspect.cleandoc(result.__doc__ or "")
-    return create_model(
-        result.__name__, __doc__=None if doc.startswith(f"{result.__name__}(") else doc, **fields
-    )
-
-
-def _with_schemas(hint: Any) -> Any:
-    origin = get_origin(hint)
-    if origin in (Union, UnionType):
-        return functools.reduce(operator.or_, map(_with_schemas, get_args(hint)))
-    if origin is list:
-        return GenericAlias(list, _with_schemas(get_args(hint)[0]))
-    is_result = origin is None and isinstance(hint, type) and issubclass(hint, Result)
-    return schema_of(hint) if is_result else hint
 
 
 _Shape = TypeVar("_Shape")

@@ -1,7 +1,8 @@
 """`warroom.solve`: a game's Markov chain, solved."""
 
-from dataclasses import dataclass
 from typing import Unpack
+
+from pydantic import Field
 
 from warroom.arguments import SetupArguments, make_setup
 from warroom.markov import solvers
@@ -18,11 +19,10 @@ from warroom.simulation import thread_count
 STEPS = 1000
 
 
-@dataclass(frozen=True, kw_only=True, repr=False)
 class Analysis(Report, AnalysisResult):
     """The API's `result` of an analysis, with the setup that gave it."""
 
-    setup: Setup
+    setup: Setup = Field(exclude=True)
 
     def _report(self) -> tuple[str, list[list[list[str]]]]:
         return analysis_report(self)
@@ -51,7 +51,7 @@ def solve(
         solution = solvers.solve(
             setup, budget, report=lambda share: show(int(share * STEPS)), threads=lambda: count
         )
-    return Analysis.from_json(present(solution), setup=setup)
+    return Analysis(**present(solution), setup=setup)
 
 
 def present(solution: solvers.Solution) -> Json:

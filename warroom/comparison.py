@@ -1,9 +1,10 @@
 """`warroom.compare`: variants of one setup, played on the same deals and set side by side."""
 
 from collections.abc import Mapping, Sequence
-from dataclasses import dataclass
 from functools import partial
 from typing import TYPE_CHECKING, Any, Literal, Unpack, get_args
+
+from pydantic import Field
 
 from warroom.arguments import SetupArguments, setup_fields
 from warroom.batch.indexed import Series
@@ -13,7 +14,7 @@ from warroom.batch.variants import Sweep, Variants, read_variants
 from warroom.render.charts.chart import Chart
 from warroom.render.charts.comparisons import ComparisonChart, draw_comparison
 from warroom.render.reports import Report, comparison_report
-from warroom.results.base import Json, Result, about
+from warroom.results.base import Json, Output
 from warroom.results.comparisons import Difference
 from warroom.setup.checks import one_of
 from warroom.setup.model import Setup
@@ -23,22 +24,22 @@ if TYPE_CHECKING:
     import pyarrow
 
 
-@dataclass(frozen=True, kw_only=True)
-class Variant(Result):
-    name: str = about("What the result and the charts call it.")
-    setup: Setup = about("Its setup in full.")
-    result: Simulation = about("The same as a simulation of that setup gives.")
-    difference: Difference | None = about("From the first variant, for which it is None.")
+class Variant(Output):
+    """A variant of a comparison, with its whole simulation. The first has no `difference`."""
+
+    name: str
+    setup: Setup
+    result: Simulation
+    difference: Difference | None
 
 
-@dataclass(frozen=True, kw_only=True, repr=False)
-class Comparison(Report, Result):
+class Comparison(Report, Output):
     """The API's `result` of a comparison, with its base setup, and ways to its table and its charts."""
 
-    final: bool = about("Whether all the games are in.")
-    variants: list[Variant] = about("In the order given.")
-    setup: Setup
-    sweep: Sweep | None
+    final: bool
+    variants: list[Variant]
+    setup: Setup = Field(exclude=True)
+    sweep: Sweep | None = Field(exclude=True)
 
     def chart(self, name: ComparisonChart | None = None) -> Chart:
         """Draw `survival`, `means` or `wins`. The default is `means` for a sweep, and else `survival`."""
@@ -94,8 +95,7 @@ def play_variants(
 
     def present(sides: list[Side]) -> Comparison:
         from_first = [
-            Difference.from_json(each) if each else None
-            for each in differences_of(series, sides, games=total)
+            Difference(**each) if each else None for each in differences_of(series, sides, games=total)
         ]
         played = [
             Variant(

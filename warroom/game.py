@@ -111,9 +111,7 @@ class Game:
         from warroom.odds.chances import odds
 
         know = one_of(know, get_args(Know), ("know",))
-        return GameOdds.from_json(
-            odds(self, know, pause=pause) | {"turn": self.turn, "know": know}, names=self.setup.names
-        )
+        return GameOdds(**odds(self, know, pause=pause), turn=self.turn, know=know, names=self.setup.names)
 
     def chart(self, name: str = "cards", *, know: Know = "order") -> Chart:
         """Draw the `cards` that each seat has held, or the `odds`, over the turns so far."""

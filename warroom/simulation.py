@@ -3,9 +3,10 @@
 import operator
 from collections.abc import Callable, Sequence
 from contextlib import closing
-from dataclasses import dataclass, field
 from numbers import Real
 from typing import TYPE_CHECKING, Any, Literal, Self, TypeVar, Unpack, get_args
+
+from pydantic import Field
 
 from warroom.arguments import SetupArguments, make_setup
 from warroom.batch.indexed import Series, count_games
@@ -44,22 +45,21 @@ class Interrupted(KeyboardInterrupt):
         self.result = result
 
 
-@dataclass(frozen=True, kw_only=True, repr=False)
 class Simulation(Report, SimulationResult):
     """The API's `result`, with the setup that gave it, and ways to its charts and its games."""
 
-    setup: Setup
-    games: int
-    exhaustive: bool
-    seconds_per_turn: float
-    _tally: Tally = field(compare=False)
+    setup: Setup = Field(exclude=True)
+    games: int = Field(exclude=True)
+    exhaustive: bool = Field(exclude=True)
+    seconds_per_turn: float = Field(exclude=True)
+    _tally: Tally
 
     @classmethod
     def of(cls, series: Series, tally: Tally, games: int, seconds_per_turn: float) -> Self:
         result = series.summarise(tally, games=games, seconds_per_turn=seconds_per_turn)
-        return cls.from_json(
-            result, **vars(series), games=games, seconds_per_turn=seconds_per_turn, _tally=tally
-        )
+        simulation = cls(**result, **vars(series), games=games, seconds_per_turn=seconds_per_turn)
+        simulation._tally = tally
+        return simulation
 
     @property
     def completed(self) -> int:

@@ -5,11 +5,11 @@ from collections.abc import Callable
 from app.analyses.schemas import Analysis
 from app.jobs.job_type import JobError, JobType, Single
 from app.jobs.tables import JobRow
-from app.schemas import Json
 from warroom import Setup
 from warroom.analysis import STEPS, present
 from warroom.engine.jit.pausing import Pause
 from warroom.markov import solvers
+from warroom.results.base import Json
 
 
 def _solve(

@@ -1,15 +1,14 @@
-from typing import Annotated, Any
+from typing import Annotated
 
 from pydantic import Field
 
 from app.jobs.schemas import Job
-from app.schemas import Output, schema_of
 from app.setups.schemas import FullSetup, ReadAsField
 from warroom.markov.explicit.graph import Kind
-from warroom.results import analyses
+from warroom.results.analyses import AnalysisResult
+from warroom.results.base import Output
 
 Count = Annotated[str, Field(pattern=r"^[0-9]+$")]
-AnalysisResult: Any = schema_of(analyses.AnalysisResult)
 
 
 class Analysis(Job):

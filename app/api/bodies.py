@@ -12,7 +12,7 @@ from starlette.formparsers import MultiPartException, MultiPartParser
 from starlette.requests import Request
 
 from app.errors import BadInputError, TooLargeError, quoted
-from app.schemas import Json
+from warroom.results.base import Json
 
 # A larger body could hold up the event loop.
 SMALL_BYTES = 10_000

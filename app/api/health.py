@@ -7,8 +7,8 @@ from sqlalchemy import text
 
 from app.api.dependencies import ContextDep
 from app.api.routing import make_router
-from app.schemas import Output
 from warroom import ENGINE_VERSION
+from warroom.results.base import Output
 
 router = make_router("", tag="Service")
 

@@ -9,7 +9,7 @@ from sqlalchemy.orm import Mapped, Session, mapped_column
 
 from app.database import Base, Database, now
 from app.errors import BadInputError
-from app.schemas import Json
+from warroom.results.base import Json
 
 LIFETIME = timedelta(days=1)
 

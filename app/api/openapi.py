@@ -11,7 +11,7 @@ from fastapi import FastAPI
 
 from app.api.problems import MEDIA_TYPE, Fault, Problem
 from app.errors import BadInputError, NotFoundError, ServiceError, TooLargeError, UnavailableError
-from app.schemas import Json
+from warroom.results.base import Json
 
 DESCRIPTION = (files("app.api.docs") / "introduction.md").read_text(encoding="utf-8")
 _SCHEMAS = "#/components/schemas/"

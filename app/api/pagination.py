@@ -8,7 +8,7 @@ from sqlalchemy import Select
 from sqlalchemy.orm import InstrumentedAttribute
 
 from app.database import ID_PATTERN, Database
-from app.schemas import Output
+from warroom.results.base import Output
 
 Item = TypeVar("Item", bound=BaseModel)
 Shown = TypeVar("Shown")

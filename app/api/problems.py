@@ -13,8 +13,9 @@ from starlette.requests import ClientDisconnect
 from starlette.routing import Match
 
 from app.errors import Loc, ServiceError, quoted
-from app.schemas import SHAPES, Output, complain
+from app.schemas import SHAPES, complain
 from warroom.errors import SetupError
+from warroom.results.base import Output
 
 MEDIA_TYPE = "application/problem+json"
 MAX_FAULTS = 10

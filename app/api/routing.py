@@ -17,8 +17,8 @@ from app.api.bodies import SMALL_BYTES, read_body
 from app.api.problems import invalid_input
 from app.api.sharing import SharedWork
 from app.errors import BadInputError, quoted, suggest
-from app.schemas import Json
 from app.settings import Settings
+from warroom.results.base import Json
 
 # The query parameters that may be given several times.
 REPEATABLE = {"pickup"}

@@ -2,7 +2,6 @@
 
 from app.comparisons.schemas import Comparison
 from app.jobs.job_type import Chunked, JobType, Upgrade
-from app.schemas import Json
 from app.simulations.job import series_of
 from warroom import Setup
 from warroom.batch.indexed import Series
@@ -16,6 +15,7 @@ from warroom.batch.paired import (
     play_sides,
 )
 from warroom.batch.summary import completed
+from warroom.results.base import Json
 
 
 def series_of_variant(request: Json, variant: Json) -> Series:

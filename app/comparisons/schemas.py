@@ -4,7 +4,7 @@ from typing import Annotated, Any
 from pydantic import ConfigDict, Field, ValidationInfo, field_validator
 
 from app.errors import BadInputError
-from app.schemas import LIST, OBJECT, AsStored, Input, Output, by_shape, schema_of
+from app.schemas import LIST, OBJECT, AsStored, Input, by_shape
 from app.setups.schemas import (
     Deck,
     FullHand,
@@ -16,14 +16,14 @@ from app.setups.schemas import (
     RulesOrPreset,
     SetupRequest,
 )
-from app.simulations.schemas import SimulationJob, SimulationRequest, SimulationResult
+from app.simulations.schemas import SimulationJob, SimulationRequest
 from warroom.batch.variants import SWEEPABLE
-from warroom.results import comparisons
+from warroom.results.base import Output
+from warroom.results.comparisons import Difference
+from warroom.results.simulations import SimulationResult
 
 ABOUT_NAME = "What the result and the chart call it."
 ABOUT_OF = "The setting: `players`, `deck.ranks`, `deck.suits`, `deck.jokers`, or `rules.` and any option."
-
-Difference: Any = schema_of(comparisons.Difference)
 
 
 class VariantRequest(Input):

@@ -19,7 +19,7 @@ from sqlalchemy.orm import DeclarativeBase, Session
 
 from app.database.engines import PATIENCE_SECONDS, create_engine, set_patience
 from app.errors import UnavailableError
-from app.schemas import Json
+from warroom.results.base import Json
 
 log = logging.getLogger(__name__)
 

@@ -5,10 +5,10 @@ from collections.abc import Iterable, Iterator
 from typing import TypeVar
 
 from app.games.schemas import Turn as ShownTurn
-from app.schemas import Json
 from warroom.engine.jit.pausing import Pause
 from warroom.engine.turn import Turn
 from warroom.game import Game
+from warroom.results.base import Json
 from warroom.setup.model import Setup
 
 MAX_TURNS_SHOWN = 1000

@@ -4,9 +4,10 @@ from typing import Annotated, Literal, Self
 from pydantic import BaseModel, Field, model_validator
 
 from app.api.pagination import Limit
-from app.schemas import NUMBER, TEXT, Input, Output, by_shape
+from app.schemas import NUMBER, TEXT, Input, by_shape
 from app.setups.schemas import FullSetup, ReadAsField, SetupRequest
 from warroom.engine.turn import Tie
+from warroom.results.base import Output
 from warroom.results.outcomes import Status, WonBy
 from warroom.setup.model import MAX_SEED
 

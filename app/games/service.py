@@ -15,11 +15,11 @@ from app.games.schemas import Game, PlayerRecord
 from app.games.storage import no_such_game, store_game
 from app.games.tables import GameRow, SeatRow, SnapshotRow
 from app.games.views import show_game
-from app.schemas import Json
 from app.setups.service import load_setup
 from warroom import ENGINE_VERSION, Setup
 from warroom import game as engine
 from warroom.engine.jit.pausing import Pause
+from warroom.results.base import Json
 from warroom.results.outcomes import Status
 
 

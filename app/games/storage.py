@@ -11,7 +11,7 @@ from sqlalchemy import Connection, Table, bindparam, insert, select, update
 
 from app.errors import NotFoundError
 from app.games.tables import GameRow, SeatRow, SnapshotRow
-from app.schemas import Json
+from warroom.results.base import Json
 
 _games, _snapshots, _seats = (cast(Table, row.__table__) for row in (GameRow, SnapshotRow, SeatRow))
 

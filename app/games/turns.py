@@ -16,10 +16,10 @@ from app.games.tables import GameRow
 from app.games.views import show_game, show_turn
 from app.jobs.compiler import is_compiling
 from app.metrics import GAMES_PLAYED
-from app.schemas import Json
 from warroom import game as engine
 from warroom.engine.jit.pausing import Pause, never_pause
 from warroom.engine.turn import Turn as EngineTurn
+from warroom.results.base import Json
 
 # The most that is played inside a transaction, for which other writers wait.
 MAX_TURNS_LOCKED = 100

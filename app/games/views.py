@@ -2,8 +2,8 @@
 
 from app.games.schemas import Game, Turn
 from app.games.tables import GameRow
-from app.schemas import Json
 from warroom.engine.turn import Turn as EngineTurn
+from warroom.results.base import Json
 
 
 def show_game(row: GameRow, position: Json | None = None) -> Game:

@@ -11,9 +11,9 @@ from app.jobs.job_type import Chunked, Compute, Part, Plan
 from app.jobs.tables import JobRow
 from app.jobs.workers import Workers
 from app.metrics import CHUNKS, GAMES_PLAYED
-from app.schemas import Json
 from warroom.batch.threads import next_size
 from warroom.engine.jit.pausing import Pause
+from warroom.results.base import Json
 
 # How many chunks per slot may be finished or under way beyond one that lags. It bounds memory.
 MAX_AHEAD = 8

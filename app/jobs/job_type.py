@@ -6,8 +6,8 @@ from typing import Any, Generic, Protocol, TypeVar
 
 from app.jobs.schemas import Job
 from app.jobs.tables import JobRow
-from app.schemas import Json
 from warroom.engine.jit.pausing import Pause
+from warroom.results.base import Json
 
 Plan = TypeVar("Plan")
 Part = TypeVar("Part")

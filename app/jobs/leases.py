@@ -10,8 +10,8 @@ from sqlalchemy.orm import defer
 from app.context import Context
 from app.database.json_text import JsonText
 from app.jobs.tables import UNFINISHED, JobRow
-from app.schemas import Json
 from warroom import ENGINE_VERSION
+from warroom.results.base import Json
 
 RELEASED: Json = {"lease": None, "lease_until": None, "waiting_for": None}
 _AFRESH: Json = {

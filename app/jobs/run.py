@@ -17,7 +17,7 @@ from app.jobs.job_type import Chunked, JobError, JobType, Single
 from app.jobs.listeners import Listeners
 from app.jobs.tables import JobRow
 from app.jobs.workers import StoppedError, Workers, compute_here
-from app.schemas import Json
+from warroom.results.base import Json
 
 log = logging.getLogger(__name__)
 

@@ -4,7 +4,7 @@ from typing import Any, Literal, Self
 from pydantic import Field
 
 from app.jobs.tables import JobRow
-from app.schemas import Output
+from warroom.results.base import Output
 
 JobStatus = Literal["queued", "running", "done", "cancelled", "failed"]
 

@@ -13,8 +13,8 @@ from app.jobs import leases
 from app.jobs.job_type import JobType
 from app.jobs.runner import Runner
 from app.jobs.tables import UNFINISHED, JobRow
-from app.schemas import Json
 from warroom import ENGINE_VERSION
+from warroom.results.base import Json
 
 
 def create_job(runner: Runner, job_type: JobType, request: Json, *, total: int, key: Key | None) -> JobRow:

@@ -16,9 +16,9 @@ from app.rooms.schemas import FlipRequest
 from app.rooms.service import find_room
 from app.rooms.tables import OutcomeRow, RoomRow
 from app.rooms.tokens import require_seat
-from app.schemas import Json
 from app.setups.service import load_setup
 from warroom.game import Game
+from warroom.results.base import Json
 
 
 class _OvertakenError(Exception):

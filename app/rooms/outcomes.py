@@ -16,10 +16,10 @@ from app.games.storage import store_game
 from app.games.tables import GameRow
 from app.rooms.progress import Progress, SecretTurn
 from app.rooms.tables import OutcomeRow, RoomRow
-from app.schemas import Json
 from app.setups.service import load_setup
 from warroom.engine.jit.pausing import Pause
 from warroom.game import Game
+from warroom.results.base import Json
 
 
 class Outcome(BaseModel):

@@ -6,9 +6,10 @@ from typing import Annotated
 from pydantic import Field
 
 from app.games.schemas import Cycle
-from app.schemas import Input, Output
+from app.schemas import Input
 from app.setups.schemas import Deck, FullRules, ReadAsField, SetupRequest
 from warroom.engine.turn import Tie
+from warroom.results.base import Output
 from warroom.results.outcomes import Status, WonBy
 from warroom.setup.model import MAX_PLAYERS, MAX_SEED
 

@@ -17,10 +17,10 @@ from app.rooms.progress import Progress, SecretTurn, standing_of
 from app.rooms.schemas import RoomRequest
 from app.rooms.tables import OutcomeRow, RoomRow
 from app.rooms.tokens import as_stored, new_tokens
-from app.schemas import Json
 from app.setups.service import read_setup
 from warroom import ENGINE_VERSION
 from warroom.game import Game
+from warroom.results.base import Json
 
 # Well within the number of values that either database takes in one statement.
 IDS_AT_ONCE = 10_000

@@ -7,7 +7,7 @@ from sqlalchemy.orm import Mapped, mapped_column
 
 from app.access.guest_records import guest_index
 from app.database import Base
-from app.schemas import Json
+from warroom.results.base import Json
 
 
 class RoomRow(Base):

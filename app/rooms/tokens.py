@@ -6,7 +6,7 @@ from hashlib import sha256
 
 from app.errors import UnauthorizedError
 from app.rooms.tables import RoomRow
-from app.schemas import Json
+from warroom.results.base import Json
 
 
 def new_tokens(seats: Iterable[int]) -> dict[int, str]:

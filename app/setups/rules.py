@@ -8,7 +8,8 @@ from typing import TYPE_CHECKING, Annotated, Any, Literal
 from pydantic import BaseModel, BeforeValidator, Field, create_model
 
 from app.errors import quoted
-from app.schemas import LIST, NUMBER, TEXT, Input, Json, Output, by_shape
+from app.schemas import LIST, NUMBER, TEXT, Input, by_shape
+from warroom.results.base import Json, Output
 from warroom.setup.cards import MAX_CARDS
 from warroom.setup.model import MAX_PLAYERS
 from warroom.setup.options import Option

@@ -7,11 +7,12 @@ from pydantic import AfterValidator, BeforeValidator, Field
 from pydantic_core import PydanticCustomError
 
 from app.errors import quoted
-from app.schemas import LIST, NUMBER, OBJECT, TEXT, Input, Output, by_shape
+from app.schemas import LIST, NUMBER, OBJECT, TEXT, Input, by_shape
 from app.setups.rules import CardList, RulesRequest
 from app.setups.rules import FullRules as FullRules
 from warroom.arguments import nested_fields
 from warroom.deals.files import Layout
+from warroom.results.base import Output
 from warroom.setup.cards import MAX_CARDS, STANDARD_RANKS
 from warroom.setup.model import MAX_NAME, MAX_PLAYERS, MAX_SEED, is_printable
 from warroom.setup.rules import PresetName

@@ -4,12 +4,12 @@ from functools import lru_cache
 
 from pydantic_core import from_json, to_json
 
-from app.schemas import Json
 from app.settings import Settings
 from app.setups.limits import check_limits
 from app.setups.schemas import Preset, SetupRequest
 from warroom import PRESETS, Setup
 from warroom.arguments import setup_fields
+from warroom.results.base import Json
 
 
 def fields_of(request: SetupRequest) -> Json:

@@ -10,11 +10,11 @@ from starlette.datastructures import QueryParams
 from app.api.bodies import Body
 from app.api.problems import invalid_input
 from app.errors import BadInputError
-from app.schemas import Json
 from app.setups.rules import RulesQuery
 from app.setups.schemas import ABOUT_SEED, PlayerCount, ReadAs, Seed, SetupRequest
 from warroom import Rules
 from warroom.deals.files import Layout, Top, read_deal
+from warroom.results.base import Json
 
 Asked = TypeVar("Asked", bound=SetupRequest)
 _Model = TypeVar("_Model", bound=BaseModel)

@@ -3,12 +3,12 @@
 import operator
 
 from app.jobs.job_type import Chunked, JobType, Upgrade
-from app.schemas import Json
 from app.simulations.schemas import Simulation
 from warroom import Setup
 from warroom.batch.indexed import Series
 from warroom.batch.summary import completed
 from warroom.batch.tally import Tally
+from warroom.results.base import Json
 
 
 def series_of(request: Json) -> Series:

@@ -1,12 +1,13 @@
-from typing import Annotated, Any, Literal, Self
+from typing import Annotated, Literal, Self
 
 from pydantic import Field
 
 from app.jobs.schemas import Job
 from app.jobs.tables import JobRow
-from app.schemas import NUMBER, TEXT, AsStored, Output, by_shape, schema_of
+from app.schemas import NUMBER, TEXT, AsStored, by_shape
 from app.setups.schemas import FullSetup, ReadAsField, SetupRequest
-from warroom.results import simulations
+from warroom.results.base import Output
+from warroom.results.simulations import SimulationResult
 from warroom.setup.model import MAX_SEED
 from warroom.simulation import DEFAULT_GAMES, MAX_SECONDS_PER_TURN
 
@@ -25,9 +26,6 @@ GameCount = Annotated[
     by_shape('a number or "all"'),
 ]
 SecondsPerTurn = Annotated[float, Field(gt=0, le=MAX_SECONDS_PER_TURN, allow_inf_nan=False)]
-
-
-SimulationResult: Any = schema_of(simulations.SimulationResult)
 
 
 class SimulationRequest(SetupRequest):

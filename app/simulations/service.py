@@ -8,7 +8,6 @@ from app.games.service import create_game
 from app.jobs.runner import Runner
 from app.jobs.service import create_job, find_job
 from app.jobs.tables import JobRow
-from app.schemas import Json
 from app.setups.service import read_setup
 from app.simulations.job import SIMULATION, series_of
 from app.simulations.schemas import Histogram, SimulationRequest
@@ -19,6 +18,7 @@ from warroom.batch.summary import histogram
 from warroom.batch.tally import Tally
 from warroom.render.charts.canvas import Format
 from warroom.render.charts.simulations import SimulationChart, simulation_chart
+from warroom.results.base import Json
 
 
 def create_simulation(runner: Runner, asked: SimulationRequest, *, key: Key | None) -> JobRow:

@@ -3,10 +3,11 @@
 import math
 from abc import ABC, abstractmethod
 from collections.abc import Iterator
-from dataclasses import dataclass
 from html import escape
 from itertools import zip_longest
 from typing import TYPE_CHECKING
+
+from pydantic import Field
 
 from warroom.batch.tally import RECORDS
 from warroom.render.html import draw_table
@@ -49,17 +50,18 @@ class Report(ABC):
                 lines.append("  ".join([label.ljust(label_width), *aligned]).rstrip())
         return "\n".join(lines)
 
+    __str__ = __repr__
+
     def _repr_html_(self) -> str:
         heading, tables = self._report()
         escaped = ([[label, *map(escape, cells)] for label, *cells in table] for table in tables if table)
         return "".join(draw_table("" if place else heading, table) for place, table in enumerate(escaped))
 
 
-@dataclass(frozen=True, kw_only=True, repr=False)
 class GameOdds(Report, Odds):
     """The API's odds, with the players' names to print them by."""
 
-    names: tuple[str, ...]
+    names: tuple[str, ...] = Field(exclude=True)
 
     def _report(self) -> Tables:
         chances: list[tuple[str, Chance]] = [(f"{self.names[won.seat - 1]} wins", won) for won in self.wins]

@@ -1,1 +1,1 @@
-"""The typed results of the library. The API's schemas are made from these, and have the same fields."""
+"""What comes out: models that the library returns and the API serves as they are."""

@@ -1,20 +1,18 @@
 """How a variant differs from the first. `series.paired` fills it."""
 
-from dataclasses import dataclass
+from pydantic import Field
 
-from warroom.results.base import Interval, Result, about
-
-
-@dataclass(frozen=True, kw_only=True)
-class Estimate(Result):
-    value: float = about("This variant's figure less the first's.")
-    ci95: Interval = about("Its 95% interval, which allows for the deals that the two share.")
+from warroom.results.base import Interval, Output
 
 
-@dataclass(frozen=True, kw_only=True)
-class Difference(Result):
-    mean_turns: Estimate | None = about(
-        "In the mean length of the games that ended. Null if either variant has none."
+class Estimate(Output):
+    value: float = Field(description="This variant's figure less the first's.")
+    ci95: Interval = Field(description="Its 95% interval, which allows for the deals that the two share.")
+
+
+class Difference(Output):
+    mean_turns: Estimate | None = Field(
+        description="In the mean length of the games that ended. Null if either variant has none."
     )
-    cycle_share: Estimate = about("In the share of games that are proven endless.")
-    seat_1_wins: Estimate = about("In the share of all games that seat 1 wins.")
+    cycle_share: Estimate = Field(description="In the share of games that are proven endless.")
+    seat_1_wins: Estimate = Field(description="In the share of all games that seat 1 wins.")

@@ -6,6 +6,8 @@ from collections.abc import Sequence
 from dataclasses import dataclass, field
 from typing import Any, Self
 
+from pydantic_core import CoreSchema, core_schema
+
 from warroom.errors import Loc, SetupError, quoted
 from warroom.setup.cards import MAX_CARDS, Card, Deck, ListedDeck
 from warroom.setup.checks import as_list, refusal, shown, whole_number
@@ -123,6 +125,12 @@ class Setup:
             "hands": self.hands and [show_hand(hand) for hand in self.hands],
             "seed": self.seed,
         }
+
+    @classmethod
+    def __get_pydantic_core_schema__(cls, *_: object) -> CoreSchema:
+        """Let a result hold a setup, and write it as `to_json` does."""
+        as_json = core_schema.plain_serializer_function_ser_schema(cls.to_json)
+        return core_schema.is_instance_schema(cls, serialization=as_json)
 
     def _check(self) -> None:
         if (pickups := len(self.rules.pickups(self.players))) != self.players:

@@ -4,8 +4,8 @@ from app.access.guards.access import OPEN_ROUTES, Access
 from app.access.guards.checks import needs_key
 from app.api.openapi import problems
 from app.errors import BusyError, ForbiddenError, UnauthorizedError
-from app.schemas import Json
 from app.settings import Settings
+from warroom.results.base import Json
 
 _API_KEY = {"type": "http", "scheme": "bearer", "description": "The value of `WARROOM_API_KEY`."}
 _SEAT_TOKEN = {"type": "http", "scheme": "bearer", "description": "A seat's token, from the room's maker."}

@@ -8,7 +8,7 @@ from pydantic import Field
 from app.access.guards.checks import has_key, is_guest
 from app.api.dependencies import ContextDep
 from app.api.routing import make_router
-from app.schemas import Output
+from warroom.results.base import Output
 
 router = make_router("", tag="Service")
 

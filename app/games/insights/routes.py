@@ -6,11 +6,11 @@ from app.api.charts import CHART_RESPONSES, chart_response
 from app.api.dependencies import ContextDep, PathId
 from app.api.routing import make_router
 from app.games.insights import service
-from app.games.insights.schemas import Odds, OddsHistory, Structure
+from app.games.insights.schemas import Structure
 from app.games.routes import PLAYS, TurnQuery
 from warroom.render.charts.canvas import Format
 from warroom.render.charts.games import GameChart
-from warroom.results.odds import ABOUT_KNOW, Know
+from warroom.results.odds import ABOUT_KNOW, Know, Odds, OddsHistory
 from warroom.setup.rules import MAX_TURNS
 
 router = make_router("/v1/games/{id}", tag="Games")

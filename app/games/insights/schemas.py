@@ -1,14 +1,10 @@
-from typing import Any, Generic, TypeVar
+from typing import Generic, TypeVar
 
 from pydantic import Field
 
-from app.schemas import Output, schema_of
-from warroom.results import odds
+from warroom.results.base import Output
 
 T = TypeVar("T")
-
-Odds: Any = schema_of(odds.Odds)
-OddsHistory: Any = schema_of(odds.OddsHistory)
 
 
 class Series(Output, Generic[T]):

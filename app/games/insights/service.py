@@ -4,16 +4,16 @@ import functools
 from typing import Any
 
 from app.context import Context
-from app.games.insights.schemas import Odds, OddsHistory, Structure
+from app.games.insights.schemas import Structure
 from app.games.service import find_game, restore
 from app.games.tables import GameRow
-from app.schemas import Json
 from warroom.engine.jit.pausing import Pause
 from warroom.odds.chances import odds, odds_history
 from warroom.odds.structure import Course, Thinned, trace_course
 from warroom.render.charts.canvas import Format
 from warroom.render.charts.games import POINTS_IN_CHART, GameChart, cards_chart, odds_chart
-from warroom.results.odds import Know
+from warroom.results.base import Json
+from warroom.results.odds import Know, Odds, OddsHistory
 
 
 def read_odds(context: Context, game_id: str, *, know: Know, turn: int | None) -> Odds:

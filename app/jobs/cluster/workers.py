@@ -16,8 +16,8 @@ from app.access.guests import Guest, current_guest
 from app.jobs.cluster import remote
 from app.jobs.cluster.members import LostError, Member
 from app.jobs.workers import Value
-from app.schemas import Json
 from warroom.engine.jit.pausing import Pause
+from warroom.results.base import Json
 
 log = logging.getLogger(__name__)
 
