@@ -4,7 +4,9 @@ from tests.support.calls import load_cases, new_game, ok, refused, simulate
 
 DEAL = b"Ann: K 5\nBob: 2 9 3\n"
 CONTEST = b"4\n2 5 1\n2 2 6\n"
-CASES = load_cases("deal-files.json") + load_cases("more-deal-files.json")
+CASES = (
+    load_cases("deal-files.json") + load_cases("more-deal-files.json") + load_cases("ambiguous-files.json")
+)
 
 
 @pytest.mark.parametrize("case", CASES, ids=lambda case: case["name"])

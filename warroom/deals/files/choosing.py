@@ -3,13 +3,14 @@
 import re
 import unicodedata
 from collections.abc import Sequence
-from typing import Literal, NamedTuple, Self, get_args
+from dataclasses import dataclass, field, replace
+from typing import Literal, get_args
 
-from warroom.deals.files import notes
-from warroom.deals.files.counts import after_a_total
+from warroom.deals.files.counts import after_a_total, numbers_in
 from warroom.deals.files.decoding import decode
+from warroom.deals.files.games import number_of_games
 from warroom.deals.files.layouts import BRACKETED, READERS, Layout, Request, Seat, may_be_counted
-from warroom.deals.files.lines import BLANK, Line, check_numbers, joined, read_lines, too_many_cards
+from warroom.deals.files.lines import BLANK, Line, check_numbers, joined, read_lines, too_many_cards, unpacked
 from warroom.deals.files.names import (
     MAX_NAME,
     NUMBERED_PLAYER,
@@ -20,6 +21,7 @@ from warroom.deals.files.names import (
     may_be_spaced_names,
     split_name,
 )
+from warroom.engine.jit.pausing import Pause, never_pause
 from warroom.errors import SetupError
 from warroom.setup.cards import MAX_CARDS, Card
 from warroom.setup.model import MAX_PLAYERS, even_shares
@@ -36,29 +38,24 @@ from warroom.setup.rules import Leftover
 
 Top = Literal["first", "last"]
 
+_READ_AS_COUNTS = "The numbers before the hands were read as counts of their cards, and are not played."
 _LIST_OF_OBJECTS = re.compile(r"""\[\s*+\{\s*+["'][^"'\n]*+["']\s*+:""")
 _LIST_OF_SETUPS = re.compile(r'\s*+\[\s*+\{\s*+(?:\}|"(?:players|hands|deck|rules|seed|games|index)"\s*+:)')
 
 
-class _Deal(NamedTuple):
+class DealFileWarning(UserWarning):
+    """Some numbers in a deal file were read as counts of its cards, and are not played."""
+
+
+@dataclass(frozen=True)
+class DealFile:
+    """A deal as it was read. `notes` says which numbers were taken as counts, and are not played."""
+
     hands: tuple[tuple[Card, ...], ...]
     names: tuple[str, ...] | None
     layout: Layout
-
-
-class DealFile(_Deal):
-    """A deal as it was read. It unpacks as `hands, names, layout`.
-
-    `notes` says what else the file may have meant, and how to ask for that.
-    """
-
     notes: tuple[str, ...] = ()
-
-    def with_notes(self, *notes: str) -> Self:
-        """The same deal with these notes."""
-        noted = self._replace()
-        noted.notes = notes
-        return noted
+    seats: Sequence[Seat] = field(default=(), compare=False, repr=False)
 
 
 def read_deal(
@@ -68,6 +65,7 @@ def read_deal(
     layout: Layout | None = None,
     leftover: Leftover = "remove",
     top: Top = "first",
+    pause: Pause = never_pause,
 ) -> DealFile:
     """Read the deal in a file, or raise a SetupError that says where it is wrong or unclear.
 
@@ -85,7 +83,7 @@ def read_deal(
     if _LIST_OF_SETUPS.match(text):
         raise SetupError("This is a JSON list of setups. Give one object at a time.", "bad_deal_file")
     try:
-        deal = _read_text(text, players, layout, leftover)
+        deal = _read_text(text, players, layout, leftover, pause)
     except SetupError:
         if not _LIST_OF_OBJECTS.search(text):
             raise
@@ -94,59 +92,78 @@ def read_deal(
             'Write each card as text, as in [["QH", "10S"], ["2C", "9D"]].',
             "bad_deal_file",
         ) from None
-    if top == "last":
-        return deal._replace(hands=tuple(hand[::-1] for hand in deal.hands)).with_notes(*deal.notes)
-    return deal
+    return replace(deal, hands=tuple(hand[::-1] for hand in deal.hands)) if top == "last" else deal
 
 
-def _read_text(text: str, players: int | None, layout: Layout | None, leftover: Leftover) -> DealFile:
-    lines = read_lines(text)
+def _read_text(
+    text: str, players: int | None, layout: Layout | None, leftover: Leftover, pause: Pause
+) -> DealFile:
+    lines = read_lines(text, pause)
     if not lines:
         raise SetupError("The file has no cards. Write a line for each player, like K 5 9.", "bad_deal_file")
     title = lines.pop(0) if has_title(lines) else None
     check_numbers(lines)
+    request = Request(unpacked(lines), players, named=layout is not None, pause=pause)
+    deal = _read_as(layout, request, leftover) if layout else _recognise(request, title, leftover)
+    if not players and (games := number_of_games(deal.hands, deal.seats)) > 1:
+        raise SetupError(
+            f"This file can be read as {games} games or as one of {len(deal.hands)} players. "
+            f"Give each game a file of its own, or add players={len(deal.hands)}.",
+            "ambiguous_deal_file",
+        )
+    return deal
 
-    request = Request(lines, players, named=layout is not None)
-    if layout:
-        return _read_as(layout, request, leftover)
+
+def _recognise(request: Request, title: Line | None, leftover: Leftover) -> DealFile:
     fits: dict[tuple[tuple[Card, ...], ...], DealFile] = {}
     for candidate in READERS:
         if deal := _if_it_fits(candidate, request, leftover):
             fits.setdefault(deal.hands, deal)
     if len(fits) > 1:
-        options = " or ".join(f"layout={deal.layout} ({_sketch(deal)})" for deal in fits.values())
-        raise SetupError(f"This file can be read in more than one way. Add {options}.", "ambiguous_deal_file")
+        raise _ambiguous({f"layout={deal.layout}": deal for deal in fits.values()})
     deal = _weigh_counts(next(iter(fits.values()), None), request)
     # Where nothing fits, reading it again raises the error that is most likely to help.
     deal = deal or _read_as(_most_plausible(request), request, leftover)
-    if title and deal.layout == "lines" and not split_name(lines[0], ",")[0]:
+    if title and deal.layout == "lines" and not split_name(request.lines[0], ",")[0]:
         _check_title(title, deal)
-    if not players and not deal.names and (games := notes.several_games(deal.hands)):
-        return deal.with_notes(*deal.notes, games)
     return deal
 
 
 def _weigh_counts(plain: DealFile | None, request: Request) -> DealFile | None:
     """Choose between the `plain` reading, if any, and those in which some numbers count the cards.
 
-    A total that agrees with a count before each hand is no accident. Less than that only earns a note.
+    A total that agrees with a count before each hand is no accident. Less than that is ambiguous.
     """
-    lines = request.lines
+    lines, first = request.lines, request.lines[0]
     counted = _if_it_fits("counts", request._replace(named=True))
-    without_first = None
-    if not request.players and len(lines) > 2:
-        without_first = _if_it_fits("lines", request._replace(players=len(lines) - 1))
+    may_have_header = not request.players and len(lines) > 2
+    below = _if_it_fits("lines", request._replace(players=len(lines) - 1)) if may_have_header else None
+    header = quoted(first.text.strip(BLANK))
     if plain is None:
         if counted:
-            return counted.with_notes(notes.READ_AS_COUNTS)
-        return without_first and without_first.with_notes(notes.read_as_sizes(lines[0]))
+            return replace(counted, notes=(_READ_AS_COUNTS,))
+        note = f"{header} on line {first.number} was read as a count of the cards below, and is not played."
+        return below and replace(below, notes=(note,))
     if counted and plain.layout == "lines" and after_a_total(lines):
-        return counted.with_notes(notes.may_be_lines(len(plain.hands)))
+        return replace(counted, notes=(f"{_READ_AS_COUNTS} If all the numbers are cards, add layout=lines.",))
     if counted and counted.hands != plain.hands:
-        return plain.with_notes(notes.MAY_BE_COUNTS)
-    if without_first and plain.layout == "lines":
-        return plain.with_notes(notes.may_be_sizes(lines[0], len(without_first.hands)))
+        raise _ambiguous({f"layout={deal.layout}": deal for deal in (counted, plain)})
+    if may_have_header and plain.layout == "lines":
+        if below:
+            raise _ambiguous({f"players={len(deal.hands)}": deal for deal in (below, plain)})
+        if len(numbers := numbers_in(first)) == 1 and numbers[0] and (len(lines) - 1) % numbers[0] == 0:
+            raise first.error(
+                f"{header} could be a hand, or the number of games or players below. If it is a hand, add "
+                f"players={len(lines)}; if not, remove it, and give each game a file of its own.",
+                "ambiguous_deal_file",
+            )
     return plain
+
+
+def _ambiguous(readings: dict[str, DealFile]) -> SetupError:
+    """Refuse a file with each of its readings, which are keyed by the option that chooses them."""
+    options = " or ".join(f"{option} ({_sketch(deal)})" for option, deal in readings.items())
+    return SetupError(f"This file can be read in more than one way. Add {options}.", "ambiguous_deal_file")
 
 
 def _if_it_fits(layout: Layout, request: Request, leftover: Leftover = "remove") -> DealFile | None:
@@ -157,6 +174,7 @@ def _if_it_fits(layout: Layout, request: Request, leftover: Leftover = "remove")
 
 
 def _read_as(layout: Layout, request: Request, leftover: Leftover) -> DealFile:
+    request.pause()
     seats, players = READERS[layout](request), request.players
     names, hands = _names(seats), _hands(seats)
     if layout == "deck" and players:
@@ -188,7 +206,7 @@ def _read_as(layout: Layout, request: Request, leftover: Leftover) -> DealFile:
         raise SetupError(
             f"Read as {layout}, the file has fewer than two players with cards.", "bad_deal_file"
         )
-    return DealFile(hands, names, layout)
+    return DealFile(hands, names, layout, seats=seats)
 
 
 def _hands(seats: Sequence[Seat]) -> tuple[tuple[Card, ...], ...]:
@@ -249,7 +267,7 @@ def _most_plausible(request: Request) -> Layout:
         return "inline"
     if texts[0] in ("[", "{") or texts[0].startswith("[["):
         return "deck" if len(BRACKETED.findall(joined(lines).text)) == 1 and texts[0] == "[" else "inline"
-    cells = list(top.cells().values())
+    cells = list(top.cells().values())[: MAX_PLAYERS + 1]
     names = [cell for cell in cells if judge(cell) != Name.NO and ":" not in clean(cell)]
     if names:  # Ann,Jack
         names += [cell for cell in cells if clean(cell).lower() in RANK_WORDS]

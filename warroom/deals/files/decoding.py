@@ -1,16 +1,12 @@
 """From bytes to text."""
 
-import codecs
 import re
+from math import inf
 
 from warroom.errors import SetupError
 
-# UTF-32 comes first, because its little-endian mark starts with that of UTF-16.
-_MARKS = {
-    (codecs.BOM_UTF32_LE, codecs.BOM_UTF32_BE): "utf-32",
-    (codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE): "utf-16",
-    (codecs.BOM_UTF8,): "utf-8-sig",
-}
+# The first that fits is taken. Left to rank them, the library reads some short UTF-8 files as Windows-1252.
+_ENCODINGS = ["utf_8", "utf_16", "utf_32", "cp1252"]
 _DOCUMENTS = {
     b"PK\x03\x04": "a workbook or another zip file (.xlsx, .ods, .docx)",
     b"\xd0\xcf\x11\xe0": "an Office file (.xls, .doc)",
@@ -21,29 +17,13 @@ _CONTROL = re.compile("[\x00-\x08\x0e-\x1b]")
 
 
 def decode(data: bytes) -> str:
-    for start, kind in _DOCUMENTS.items():
-        if data.startswith(start):
-            raise _not_text(f"This file is {kind}.")
-    for encoding in _likely_encodings(data):
-        try:
-            text = data.decode(encoding).rstrip("\x00\x1a")  # padding, and the end mark of DOS
-        except UnicodeDecodeError:
-            continue
-        if not _CONTROL.search(text):
-            return text
-    raise _not_text("This file is not text in UTF-8, UTF-16 or Windows-1252.")
+    from charset_normalizer import from_bytes
 
-
-def _likely_encodings(data: bytes) -> list[str]:
-    for marks, encoding in _MARKS.items():
-        if data.startswith(marks):
-            return [encoding]
-    # With no mark, UTF-16 shows in the zero half of each ASCII character.
-    even, odd = data[::2].count(0), data[1::2].count(0)
-    if abs(even - odd) > len(data) // 8:
-        return ["utf-16-le" if odd > even else "utf-16-be"]
-    return ["utf-8", "cp1252"]
-
-
-def _not_text(cause: str) -> SetupError:
-    return SetupError(f"{cause} Save the deal as CSV or plain text.", "bad_deal_file")
+    kind = next((kind for start, kind in _DOCUMENTS.items() if data.startswith(start)), None)
+    matches = from_bytes(data, cp_isolation=_ENCODINGS, threshold=inf, preemptive_behaviour=False)
+    match = min(matches, key=lambda match: _ENCODINGS.index(match.encoding), default=None)
+    text = str(match).rstrip("\x00\x1a")  # padding, and the end mark of DOS
+    if kind or match is None or _CONTROL.search(text):
+        kind = kind or "not text in UTF-8, Windows-1252, or UTF-16 with a byte order mark"
+        raise SetupError(f"This file is {kind}. Save the deal as CSV or plain text.", "bad_deal_file")
+    return text

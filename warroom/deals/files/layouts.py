@@ -8,6 +8,7 @@ from typing import Literal, NamedTuple
 from warroom.deals.files.counts import after_a_total, as_count, counted_hands, numbers_in, states_sizes
 from warroom.deals.files.lines import BLANK, Line, joined, main_separator
 from warroom.deals.files.names import NUMBERED_PLAYER, Name, are_names, judge, split_name
+from warroom.engine.jit.pausing import Pause
 from warroom.errors import SetupError
 from warroom.setup.model import MAX_PLAYERS
 from warroom.setup.notation import QUOTES, RANK_WORDS, parse_card, quoted, unbracketed
@@ -28,6 +29,7 @@ class Request(NamedTuple):
     lines: Sequence[Line]
     players: int | None
     named: bool  # the layout was asked for, which settles the doubts that would stop it being recognised
+    pause: Pause
 
 
 def _lines(request: Request) -> list[Seat]:

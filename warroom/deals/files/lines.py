@@ -1,10 +1,11 @@
 """From text to numbered lines, and from a line to its cells and words."""
 
 import re
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from itertools import islice
 from typing import NamedTuple
 
+from warroom.engine.jit.pausing import Pause
 from warroom.errors import SetupError
 from warroom.setup.cards import MAX_CARDS
 from warroom.setup.notation import INVISIBLE, QUOTES, parse_card, quoted, split_cards, unbracketed
@@ -14,6 +15,7 @@ BLANK = SEPARATORS + " \n"
 # Room for the most cards with the most names, so that later steps never see a long file.
 _MAX_WORDS = 3 * MAX_CARDS
 _LONGEST_WORD = 1000
+_MAX_CHARACTERS = 200_000
 
 _FULL_WIDTH = str.maketrans("，、；：／（）［］＃０１２３４５６７８９", ",,;:/()[]#0123456789")
 _ODD_SPACE = re.compile(r"(?!(?<=\d)[\xa0\u202f]\d{3}\b)[^\S\t ]")  # but not one that may group thousands
@@ -26,6 +28,7 @@ _RULED = re.compile(r'[|+,;\t "]*+[-_=*~─━═–—]{3}[-_=*~─━═–—
 _ASSIGNED = re.compile(r"(?<=\w) *+=(?!=)")
 _ASSIGNED_LIST = re.compile(r"(?<=\w) *+=(?= *+[\[({])")
 _DECLARED = re.compile(r"^[\t ]*+(?:const|let|var) ++(?=\w++ *+=)")
+_PACKED = re.compile(r"\b(?:(?:10|[2-9TJQKA]){5,}+|(?:10|[2-9tjqka]){5,}+)\b(?![\"' ]*+:)")
 # 1,200 and 5,0 and 1 200 may be one number each, on a line where something else separates the cards.
 _GROUPED_NUMBERS = [
     (re.compile(r"(?<![\w,.])(?:\d{1,3}(?:,\d{3})++|\d++,0++)(?!\w|,\d)"), re.compile(r'[;\t"]|\d,? ++\d')),
@@ -58,11 +61,12 @@ class Line(NamedTuple):
         return cells
 
 
-def read_lines(text: str) -> list[Line]:
+def read_lines(text: str, pause: Pause) -> list[Line]:
     """The lines that say something, without comments, ruled lines and trailing separators."""
     lines, count = [], 0
-    for number, raw in enumerate(INVISIBLE.sub("", text).translate(_FULL_WIDTH).splitlines(), 1):
-        if not raw.strip(BLANK + QUOTES) or _COMMENT.match(raw):
+    for number, raw in list(_filled_lines(text)):
+        pause()
+        if _COMMENT.match(raw):
             continue
         raw = _EMPTY_CELL.sub("", _ODD_SPACE.sub(" ", raw))
         raw = _COMMENT.split(raw, maxsplit=1)[0].rstrip(" ")
@@ -80,6 +84,19 @@ def read_lines(text: str) -> list[Line]:
     if all(_QUOTED.fullmatch(line.text) for line in lines):
         lines = [line._replace(text=line.text[1:-1].rstrip(BLANK)) for line in lines]
     return _assignments_as_names(_without_ruled_lines(lines))
+
+
+def _filled_lines(text: str) -> Iterator[tuple[int, str]]:
+    """Number the lines that are not blank. Their size is limited before a costly pattern sees them."""
+    size = 0
+    for number, raw in enumerate(text.splitlines(), 1):
+        if raw and raw.strip(BLANK + QUOTES):
+            kept = raw.rstrip(BLANK)
+            if (size := size + len(kept) + 1) > _MAX_CHARACTERS:
+                limit = f"{_MAX_CHARACTERS:,} characters, blank lines and trailing separators aside"
+                raise Line(number, raw).error(f"the file goes past the limit of {limit}.")
+            padding = raw[len(kept) :].strip(" ")[:1]
+            yield number, INVISIBLE.sub("", kept + padding).translate(_FULL_WIDTH)
 
 
 def _without_ruled_lines(lines: list[Line]) -> list[Line]:
@@ -127,6 +144,21 @@ def check_numbers(lines: Sequence[Line]) -> None:
                     f"{quoted(number[0])} could be one number or several. "
                     "Write integers in plain digits, with one kind of separator between them."
                 )
+
+
+def unpacked(lines: list[Line]) -> list[Line]:
+    """Rewrite `K4T9A2` as `[K 4 T 9 A 2]`, if every hand is five or more ranks run together."""
+    hands = [hand for line in lines for hand in _PACKED.findall(line.text)]
+    others = (word for line in lines for word in split_cards(_PACKED.sub(" ", line.text.rpartition(":")[2])))
+    if all(map(str.isdigit, hands)) or any(map(parse_card, others)):
+        return lines
+    if sum(len(hand.replace("10", "T")) for hand in hands) > MAX_CARDS:
+        raise too_many_cards(lines[-1])
+
+    def spaced(hand: re.Match[str]) -> str:
+        return f"[{' '.join(hand[0].replace('10', 'T'))}]"
+
+    return [line._replace(text=_PACKED.sub(spaced, line.text)) for line in lines]
 
 
 def joined(lines: Sequence[Line]) -> Line:

@@ -24,6 +24,7 @@ NUMBERED_PLAYER = re.compile(r"\W*(?:player|hand|seat) ?#?\d{1,2}\W*", re.IGNORE
 _RANK = r"(?:10|[0-9tjqka])"
 _NEARLY_A_CARD = re.compile(
     rf"{_RANK}.|\W{_RANK}|[shdc](?:10|[2-9tjqka])"  # KX, ?K, SK
+    r"|(?=.*?\d[a-z])[\da-ftjqk]{5,}"  # D4A9E2
     r"|#[a-z].*|nan|null|n/a"  # what a spreadsheet leaves for a lost value
     rf"|[-+]?\d[\d.e+]*+.?|.*[{SUIT_SIGNS}].*"  # 11H, Z♠
     rf"|.*(?: |_of_)(?:{'|'.join(SUIT_WORDS)})s?",  # Kign of hearts
@@ -103,7 +104,7 @@ def has_title(lines: Sequence[Line]) -> bool:
         return bool(caption) and colon_below and first.text.rstrip(QUOTES).endswith(":")
 
     words = [word for word in split_cards(first.text) if any(char.isalnum() for char in word)]
-    if not any(map(_is_prose, words)):
+    if not any(map(_is_prose, words[:MAX_NAME])):
         return False
     cards = sum(map(_looks_like_a_card, words))
     if not colon_below and not split_name(below[0], separator)[0]:

@@ -6,7 +6,7 @@ import pytest
 from warroom.deals.files import read_deal
 from warroom.errors import SetupError
 
-FILES = [Path(__file__).parents[3] / "cases" / name for name in ("deal-files.json", "more-deal-files.json")]
+FILES = sorted((Path(__file__).parents[3] / "cases").glob("*-files.json"))
 CASES = [case for file in FILES for case in json.loads(file.read_text(encoding="utf-8"))]
 
 

@@ -14,7 +14,7 @@ quick = settings(derandomize=True, deadline=None, max_examples=30)
 STANDARD = st.sampled_from(Deck(jokers=1).cards() + [Card.standard(value) for value in range(2, 15)])
 INTEGERS = (st.integers(0, 5) | st.integers(0, 10**9)).map(Card.integer)
 NAMES = ["Ann", "Zoë", "Mary Jo", "O'Brien", "P2"]
-ENCODINGS = ["utf-8", "utf-8-sig", "utf-16", "utf-16-le", "utf-16-be", "utf-32", "cp1252"]
+ENCODINGS = ["utf-8", "utf-8-sig", "utf-16", "utf-32", "cp1252"]
 
 
 @st.composite
@@ -63,9 +63,10 @@ def test_a_deal_comes_back_or_the_message_says_how_to_get_it(layout, data):
     except SetupError as refusal:
         assert "one number or several" in str(refusal)
         return
-    assert deal == (hands, names, layout)
+    assert (deal.hands, deal.names, deal.layout) == (hands, names, layout)
     try:
-        assert read_deal(file, players=len(hands))[:2] == (hands, names)
+        deal = read_deal(file, players=len(hands))
+        assert (deal.hands, deal.names) == (hands, names)
     except SetupError as refusal:
         assert f"layout={layout}" in str(refusal)
 

@@ -2,12 +2,11 @@
 
 import gzip
 import io
-import pickle
 
 import openpyxl
 import pytest
 
-from warroom.deals.files import DealFile, read_deal
+from warroom.deals.files import read_deal
 from warroom.errors import SetupError
 
 ANN_AND_BOB = ("Ann", "Bob")
@@ -104,6 +103,9 @@ def test_a_player_with_no_cards_keeps_the_seat(text):
         ("2|1 4|1 5", {"players": 2, "layout": "lines"}, "1 4 / 1 5"),
         ("6|3 5 1 4|3 2 6 3", {"layout": "lines"}, "6 / 3 5 1 4 / 3 2 6 3"),
         ("6|3 5 1 4|3 2 6 3", {"layout": "counts", "top": "last"}, "4 1 5 / 3 6 2"),
+        ("23456|78923", {"layout": "lines"}, "23456 / 78923"),
+        ("K4T9A2", {"players": 2}, "K 10 A / 4 9 2"),
+        ("K 5|2 9||A 4", {}, "K 5 / 2 9 / A 4"),
         ("100,200|300,400", {}, "100 200 / 300 400"),
     ],
 )
@@ -157,6 +159,16 @@ def test_options_settle_what_a_file_means(text, options, deal):
         ("K 5; 2 9 3", 2, ['"/"', "layout=deck"]),
         ("Ann: K 5|7 8|Bob: 2 9", None, ["line 2", "layout=headings"]),
         ("K 5|2 11", None, ["line 2", '"11"', "Write J"]),
+        ("2 3|K 5|2 9 3", None, ['players=2 ("K 5 / 2 9 3")', 'players=3 ("2 3 / K 5 / 2 9 3")']),
+        ("2|K 5 4|2 9", None, ["line 1", "players=3"]),
+        ("KH QH|3C 2C|KH 5D|3C 9S", None, ["2 games", "players=4"]),
+        ("# one|K 5|2 9|# two|A 4|7 8|# three|3 3|4 J", None, ["3 games", "players=6"]),
+        ("K 5||2 9|||A 4||7 8", None, ["2 games"]),
+        ("Ann: K 5|Bob: 2 9||Cy: A 4|Di: 7 8", None, ["2 games"]),
+        ("[K 5] [2 9]|[A 4] [7 8]", None, ["2 games"]),
+        ("K4T9A2, Q72J85|K4T9A3, Q72J86", None, ["2 games"]),
+        ("K4T9A2|Q72J", None, ["put a space"]),
+        ("K4T9A2 5|Q72J85", None, ['"K4T9A2"']),
         # The message comes from the layout that the file most plausibly is.
         ("3|KS|5H|3|2D|10C|3S", 2, ["line 5", '"2D"', "count on line 1", "layout=deck"]),
         ("2|KS|5H|3|2D", None, ["line 4", "count is 3"]),
@@ -191,24 +203,32 @@ def test_a_refusal_names_the_place_and_the_cause(text, players, words):
         ("5|2|K 5|3|2 9 3", "K 5 / 2 9 3", "layout=lines"),
         ("3|1 K|2 9 3", "K / 9 3", "count"),
         ("11|K 2 3 4 5 6|Q 7 8 9 10", "K 2 3 4 5 6 / Q 7 8 9 10", '"11" on line 1'),
-        ("2 3|K 5|2 9 3", "2 3 / K 5 / 2 9 3", "players=2"),
         ("7|3 5 1 4|3 2 6 3", "7 / 3 5 1 4 / 3 2 6 3", None),
-        ("KH QH|3C 2C|KH 5D|3C 9S", "KH QH / 3C 2C / KH 5D / 3C 9S", "2 games of 2 players"),
         ("K Q|3 2|K 5|3 9", "K Q / 3 2 / K 5 / 3 9", None),
     ],
 )
-def test_a_note_says_what_else_a_file_may_mean(text, deal, note):
+def test_a_note_says_which_numbers_are_not_played(text, deal, note):
     found = read(text)
     assert written(found) == deal
     assert [note in each for each in found.notes] == ([True] if note else [])
     assert read(text, top="last").notes == found.notes
 
 
-def test_a_deal_with_notes_is_still_a_tuple_of_three():
-    deal = read("2 7 1|4 3 5 6 4")
-    hands, names, layout = deal
-    assert deal == DealFile(hands, names, layout) == (deal.hands, None, "lines")
-    assert pickle.loads(pickle.dumps(deal)).notes == deal.notes != ()
+@pytest.mark.parametrize(
+    "text",
+    [
+        "Ann: K4T9A2|Bob: Q72J85",
+        "Sunday game|Katja,k4109a2|Bob,q72j85",
+        "Ann,Bob|K4T9A2,Q72J85",
+        "Ann:|K4T9A2|Bob:|Q72J85",
+        "K4T9A2 / Q72J85",
+        "K4T9A2 Q72J85",
+        '"K4T9A2";"Q72J85"',
+        '["K4T9A2", "Q72J85"]',
+    ],
+)
+def test_packed_ranks(text):
+    assert written(read(text)) == "K 4 10 9 A 2 / Q 7 2 J 8 5"
 
 
 @pytest.mark.parametrize("options", [{"top": "bottom"}, {"layout": "rows"}])
@@ -224,6 +244,11 @@ def test_a_bar_parts_hands_but_not_cards_or_a_name():
         read_deal(b"K|5|2|9")
 
 
+@pytest.mark.parametrize("encoding", ["utf-8", "utf-8-sig", "utf-16"])
+def test_names_that_would_also_decode_as_windows_1252(encoding):
+    assert read_deal("Ñu: 2\nAnn: K 5\nИван: 2\n".encode(encoding)).names == ("Ñu", "Ann", "Иван")
+
+
 def test_emoji_suits():
     assert written(read("K♠\ufe0f 5♥\ufe0f|♦\ufe0f2 \u200b9♣\ufe0f")) == "KS 5H / 2D 9C"
 
@@ -233,6 +258,6 @@ def test_a_workbook_or_other_binary_is_refused_with_what_to_do():
     openpyxl.Workbook().save(workbook)
     with pytest.raises(SetupError, match=r"\.xlsx.*CSV"):
         read_deal(workbook.getvalue())
-    for data in (gzip.compress(b"K 5\n2 9"), b"\x89PNG\r\n\x1a\n\0\0", "K 5\n2 9".encode("utf-16")[:-1]):
+    for data in (gzip.compress(b"K 5\n2 9"), b"\x89PNG\r\n\x1a\n\0\0", "K 5\n2 9".encode("utf-16-le")):
         with pytest.raises(SetupError, match="not text"):
             read_deal(data)
