@@ -4,7 +4,9 @@ import logging
 import threading
 import time
 from collections.abc import Callable
+from concurrent.futures import Future
 from contextlib import suppress
+from functools import partial
 from typing import Any, Protocol
 
 from app.access.guests import Guest, current_guest
@@ -12,11 +14,12 @@ from app.context import Context
 from app.database import now
 from app.errors import OverBudgetError, UnavailableError
 from app.jobs import compiler, leases
-from app.jobs.chunks import Chunks
 from app.jobs.job_type import Chunked, JobError, JobType, Single
 from app.jobs.listeners import Listeners
 from app.jobs.tables import JobRow
 from app.jobs.workers import StoppedError, Workers, compute_here
+from app.metrics import CHUNKS, GAMES_PLAYED
+from warroom.batch.chunks import Chunks, Task
 from warroom.results.base import Json
 
 log = logging.getLogger(__name__)
@@ -27,6 +30,8 @@ URGENT_CHECKPOINT_SECONDS = 0.25
 # Checkpoints that grow costly are spaced out, to take no more of the time than this.
 MAX_CHECKPOINT_SHARE = 0.05
 TICK_SECONDS = 0.1
+# For each running chunk, this many may wait behind a slow one. It bounds memory.
+MAX_PENDING = 8
 
 
 class Host(Protocol):
@@ -87,20 +92,39 @@ class Run:
         log.info("Leaving the %s %s: %s", self.job_type.name, self.job.id, changes.get("status", "stopped"))
 
     def _in_chunks(self, work: Chunked[Any, Any]) -> Json:
-        chunks = Chunks(work, self.job, self._host.workers, self._stopped)
+        """Chunks finish in any order, but only the unbroken run from index 0 counts as `completed`."""
+        job, workers, plan = self.job, self._host.workers, work.plan(self.job.request)
+        completed, whole = job.completed, None if job.checkpoint is None else work.load(job.checkpoint)
+        indexes = range(completed, job.total)
+        chunks = Chunks(partial(work.compute, plan), self._submit, indexes, work.first_chunk(plan))
+
+        def progress() -> Json:
+            if whole is None:
+                return {}
+            result = work.present(job.request | {"games": job.total}, whole, completed == job.total)
+            return {"completed": completed, "result": result, "checkpoint": work.dump(whole)}
+
         try:
             with suppress(StoppedError):
-                while chunks.completed < self.job.total and not self._stopped.is_set():
-                    chunks.feed(self._host.chunks_per_job(), on_done=self._stirred.set)
-                    waiting_for = self._host.workers.waiting_for()
-                    self._checkpoint(chunks.completed, waiting_for, chunks.progress)
+                while not chunks.is_done and not self._stopped.is_set():
+                    at_once, waiting_for = self._host.chunks_per_job(), workers.waiting_for()
+                    chunks.feed(at_once, max_pending=MAX_PENDING * at_once)
+                    self._checkpoint(completed, waiting_for, progress)
                     self._rest(is_held_up=waiting_for is not None)
-                    chunks.collect()
+                    for chunk, part in chunks.collect(workers.chunk_seconds):
+                        completed, whole = chunk.stop, part if whole is None else work.merge(whole, part)
+                        CHUNKS.inc()
+                        GAMES_PLAYED.labels(job.kind).inc(len(chunk) * work.games_per_index(plan))
         except OverBudgetError:
-            return chunks.progress() | self._out_of_time()
+            return progress() | self._out_of_time()
         finally:
-            chunks.abandon()
-        return chunks.progress() | (_ended("done") if chunks.completed == self.job.total else {})
+            chunks.cancel()
+        return progress() | (_ended("done") if completed == job.total else {})
+
+    def _submit(self, task: Task[Any]) -> Future[Any]:
+        future = self._host.workers.submit(task, self._stopped)
+        future.add_done_callback(lambda _: self._stirred.set())
+        return future
 
     def _rest(self, *, is_held_up: bool) -> None:
         since = time.monotonic()

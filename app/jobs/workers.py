@@ -1,14 +1,13 @@
 """Where chunks are computed."""
 
 import threading
-from collections.abc import Callable
 from concurrent.futures import Future, ThreadPoolExecutor
 from contextvars import copy_context
 from typing import Protocol, TypeVar
 
 from app.access.guests import within_budget
 from app.access.shared_cores import SharedCores
-from warroom.engine.jit.pausing import Pause
+from warroom.batch.chunks import CHUNK_SECONDS, Task
 
 Value = TypeVar("Value")
 
@@ -30,7 +29,7 @@ class Workers(Protocol):
     def waiting_for(self) -> str | None:
         """Why there is no slot, in words for the job's user."""
 
-    def submit(self, task: Callable[[Pause], Value], stopped: threading.Event) -> Future[Value]:
+    def submit(self, task: Task[Value], stopped: threading.Event) -> Future[Value]:
         """Compute the picklable task. When its job stops, `stopped` is set and the future is cancelled."""
 
     def close(self) -> None: ...
@@ -39,7 +38,7 @@ class Workers(Protocol):
 class LocalWorkers:
     """Computes chunks on the threads of this process."""
 
-    chunk_seconds = 0.2
+    chunk_seconds = CHUNK_SECONDS
 
     def __init__(self, cores: SharedCores) -> None:
         self._cores = cores
@@ -52,14 +51,14 @@ class LocalWorkers:
     def waiting_for(self) -> None:
         return None
 
-    def submit(self, task: Callable[[Pause], Value], stopped: threading.Event) -> Future[Value]:
+    def submit(self, task: Task[Value], stopped: threading.Event) -> Future[Value]:
         return self._threads.submit(copy_context().run, compute_here, self._cores, task, stopped)
 
     def close(self) -> None:
         self._threads.shutdown(wait=False, cancel_futures=True)
 
 
-def compute_here(cores: SharedCores, task: Callable[[Pause], Value], stopped: threading.Event) -> Value:
+def compute_here(cores: SharedCores, task: Task[Value], stopped: threading.Event) -> Value:
     """Run the task on this thread, taking turns with all other work. `stopped` stands for its job."""
     with cores.hold(owner=stopped) as give_way, within_budget(give_way) as take_turns:
 

@@ -6,9 +6,9 @@ from functools import partial
 
 import pyarrow as pa
 
+from warroom.batch.chunks import in_chunks
 from warroom.batch.indexed import Series
 from warroom.batch.search import ALL_COLUMNS, Findings, Found, Search, written_deals
-from warroom.batch.threads import in_chunks
 from warroom.engine.jit.pausing import Pause, never_pause
 
 _MOST_ROWS = 1 << 15

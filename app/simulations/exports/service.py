@@ -2,9 +2,8 @@
 
 import asyncio
 import threading
-from collections import deque
 from collections.abc import AsyncGenerator, Callable
-from concurrent.futures import Future, ThreadPoolExecutor
+from concurrent.futures import ThreadPoolExecutor
 from contextvars import copy_context
 from dataclasses import dataclass
 from functools import partial
@@ -12,14 +11,13 @@ from typing import TYPE_CHECKING
 
 from app.context import Context
 from app.errors import BadInputError, require_current_engine
-from app.jobs.chunks import Computed, compute_chunk
 from app.jobs.service import find_job
 from app.jobs.workers import LocalWorkers, compute_here
 from app.simulations.exports.schemas import ExportOptions
 from app.simulations.job import SIMULATION, series_of
+from warroom.batch.chunks import Chunks
 from warroom.batch.indexed import Series
 from warroom.batch.search import Findings, Found, Search
-from warroom.batch.threads import next_size
 from warroom.engine.jit.pausing import Pause
 
 if TYPE_CHECKING:
@@ -68,10 +66,11 @@ async def stream_export(context: Context, export: Export) -> AsyncGenerator[byte
     workers, stopped = LocalWorkers(context.cores), threading.Event()
     # Freed memory stays with the thread that had it, so one thread does all the writing.
     writing = ThreadPoolExecutor(1, thread_name_prefix="export")
-    left, size = export.indexes, max(1, series.first_chunk())
     most = MAX_SEARCHED_GAMES if search.where or search.sort else MAX_BATCH_GAMES
     findings = Findings(search)
-    ahead: deque[tuple[int, Future[Computed]]] = deque()
+    submit = partial(workers.submit, stopped=stopped)
+    chunks = Chunks[Found](partial(search.find, series), submit, export.indexes, series.first_chunk(), most)
+    at_once = min(workers.slots() + 1, MAX_BATCHES_AHEAD)
 
     async def written(write: Callable[[Pause], bytes]) -> bytes:
         return await asyncio.wrap_future(
@@ -86,15 +85,10 @@ async def stream_export(context: Context, export: Export) -> AsyncGenerator[byte
         # Nothing is sent before a sort is through, so that one which fails can still answer with an error.
         if not search.sort:
             yield writer.begin()
-        while (left or ahead) and not findings.are_enough:
-            while left and len(ahead) < min(workers.slots() + 1, MAX_BATCHES_AHEAD):
-                batch = left[: min(size, most)]
-                task = partial(compute_chunk, search.find, series, batch.start, batch.stop)
-                ahead.append((len(batch), workers.submit(task, stopped)))
-                left = left[len(batch) :]
-            games, computing = ahead.popleft()
-            found, seconds = await asyncio.wrap_future(computing)
-            size = next_size(games, seconds, workers.chunk_seconds)
+        while not chunks.is_done and not findings.are_enough:
+            chunks.feed(at_once, max_pending=at_once)
+            await asyncio.wrap_future(chunks.oldest)
+            _, found = next(chunks.collect())
             for rows in slices_of(series, findings.add(found), search.columns):
                 yield await written(partial(write_rows, rows))
         if search.sort:

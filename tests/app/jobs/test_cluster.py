@@ -14,13 +14,13 @@ import psutil
 import pytest
 from distributed.comm.tcp import TCP
 
-from app.jobs.chunks import compute_chunk
 from app.jobs.cluster import workers as dask
 from tests.support.calls import ENDLESS, finish_job, new_game, ok, play, progress, simulate, start_job
 from tests.support.cluster import Cluster
 from tests.support.metrics import metric
 from tests.support.servers import environment, eventually
 from warroom.batch.batches import tally_games
+from warroom.batch.chunks import timed
 from warroom.setup.cards import Deck
 from warroom.setup.model import Setup
 
@@ -130,7 +130,7 @@ def test_only_workers_that_are_fit_and_alive_get_chunks(cluster, tmp_path, monke
     cluster.start_worker(**python_with(tmp_path / "newer", "import warroom; warroom.ENGINE_VERSION += 1"))
     cluster.start_worker(**python_with(tmp_path / "bare", "import sys; sys.modules['app'] = None"))
     with closing(dask.DaskWorkers(cluster.address)) as workers:
-        chunk = compute(partial(compute_chunk, tally_games, Setup(), 0, 100))
+        chunk = compute(partial(timed, partial(tally_games, Setup()), range(100)))
         eventually(lambda: caplog.text.count("Refusing") == 2, seconds=60)
         assert "has engine version 2" in caplog.text
         assert "cannot run warroom (ModuleNotFoundError" in caplog.text
@@ -138,7 +138,7 @@ def test_only_workers_that_are_fit_and_alive_get_chunks(cluster, tmp_path, monke
         assert (workers.slots(), chunk.done()) == (0, False)
 
         fit = cluster.start_worker()
-        assert chunk.result(60).part == tally_games(Setup(), 0, 100)
+        assert chunk.result(60)[0] == tally_games(Setup(), 0, 100)
         assert (workers.slots(), workers.waiting_for()) == (1, None)
 
         # A fault of the task is the job's, and is not tried again.
@@ -147,7 +147,7 @@ def test_only_workers_that_are_fit_and_alive_get_chunks(cluster, tmp_path, monke
 
         # A chunk that would take days gives up the worker's one thread when it is cancelled.
         used = psutil.Process(fit.pid).cpu_times().user
-        endless = compute(partial(compute_chunk, tally_games, Setup(deck=Deck(suits=8)), 0, 10**12))
+        endless = compute(partial(timed, partial(tally_games, Setup(deck=Deck(suits=8))), range(10**12)))
         eventually(lambda: psutil.Process(fit.pid).cpu_times().user > used + 0.3)
         endless.cancel()
         assert compute(callable).result(30) is True
