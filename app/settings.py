@@ -3,11 +3,11 @@
 import re
 from typing import Annotated, Literal
 
+from joblib import cpu_count
 from platformdirs import user_data_path
 from pydantic import Field, SecretStr, ValidationError, ValidationInfo, field_validator
 from pydantic_settings import BaseSettings, NoDecode, SettingsConfigDict
 
-from warroom.cpus import usable_cores as usable_cores
 from warroom.setup.cards import MAX_CARDS
 from warroom.setup.model import MAX_PLAYERS, MAX_SEED
 
@@ -24,7 +24,7 @@ class Settings(BaseSettings):
     model_config = SettingsConfigDict(env_prefix="WARROOM_", env_ignore_empty=True, frozen=True)
 
     database_url: str = Field(default_factory=_default_database_url, repr=False)
-    threads: int = Field(default_factory=usable_cores, ge=1)
+    threads: int = Field(default_factory=cpu_count, ge=1)
     lease_seconds: float = Field(default=5, ge=0.5, allow_inf_nan=False)
     dask_scheduler: str | None = None
     keep_days: float | None = Field(default=None, gt=0, le=36_500)

@@ -9,11 +9,11 @@ from concurrent.futures import ThreadPoolExecutor
 from contextlib import ExitStack, closing
 from http.client import HTTPConnection
 
+from joblib import cpu_count
 from sqlalchemy import insert, select, text
 
 from app.database import new_id
 from app.games.tables import GameRow, SeatRow, SnapshotRow
-from app.settings import usable_cores
 from benchmarks.harness import Json, heading, medians, serving, show, timed
 from tests.support.calls import ENDLESS, read_all
 from tests.support.metrics import metric
@@ -134,7 +134,7 @@ def measure(name: str, settings: Callable[[], Json], *, seconds: float, games: i
     with ExitStack() as servers:
 
         def serve() -> Server:
-            return servers.enter_context(serving(threads=usable_cores(), **settings()))
+            return servers.enter_context(serving(threads=cpu_count(), **settings()))
 
         under_load(name, serve(), seconds)
         with_many_games(name, serve, games)

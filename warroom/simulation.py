@@ -6,16 +6,16 @@ from contextlib import closing
 from numbers import Real
 from typing import TYPE_CHECKING, Any, Literal, Self, TypeVar, Unpack, get_args
 
+from joblib import cpu_count
 from pydantic import Field
 
 from warroom.arguments import SetupArguments, make_setup
+from warroom.batch.chunks import Compute, in_chunks
 from warroom.batch.indexed import Series, count_games
 from warroom.batch.overview import Tallied
 from warroom.batch.search import Search
 from warroom.batch.summary import histogram
 from warroom.batch.tally import Tally
-from warroom.batch.threads import Compute, in_chunks
-from warroom.cpus import usable_cores
 from warroom.game import Game
 from warroom.render.charts.chart import Chart
 from warroom.render.charts.simulations import SimulationChart, simulation_chart
@@ -169,7 +169,7 @@ def read_pace(seconds: object) -> float:
 
 def thread_count(threads: int | None) -> int:
     """Check a `threads` argument. None means one for each core."""
-    return usable_cores() if threads is None else whole_number(threads, 1, MAX_THREADS, ("threads",))
+    return cpu_count() if threads is None else whole_number(threads, 1, MAX_THREADS, ("threads",))
 
 
 def add_up(

@@ -4,9 +4,9 @@ from collections.abc import Callable, Sequence
 from dataclasses import replace
 
 import numpy as np
+from joblib import cpu_count
 
 from warroom.batch.batches import BatchPlayer
-from warroom.cpus import usable_cores
 from warroom.engine.jit.pausing import Pause, never_pause
 from warroom.engine.rows import CYCLE, DRAW, TURN_LIMIT
 from warroom.errors import SetupError
@@ -70,7 +70,7 @@ def solve(
     `report` is told what share of the work is done. `threads` is asked now and then how many threads may
     work; without it, one for each core does.
     """
-    start, budget, furthest, cores = Start.of(setup), budget or Budget(), 0.0, usable_cores()
+    start, budget, furthest, cores = Start.of(setup), budget or Budget(), 0.0, cpu_count()
 
     def beat(share: float) -> None:
         nonlocal furthest
