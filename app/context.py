@@ -2,8 +2,10 @@
 
 from dataclasses import dataclass
 
-from app.access.shared_cores import SharedCores
+from app.access.cores import Cores
+from app.access.limits import Limits
 from app.database import Database
+from app.notifier import Notifier
 from app.settings import Settings
 
 
@@ -11,9 +13,11 @@ from app.settings import Settings
 class Context:
     settings: Settings
     db: Database
-    cores: SharedCores
+    cores: Cores
+    limits: Limits
+    notifier: Notifier
 
     @classmethod
     def of(cls, settings: Settings) -> "Context":
-        cores = SharedCores(settings.threads, max_long_requests=settings.max_long_requests)
-        return cls(settings, Database(settings.database_url), cores)
+        cores = Cores(settings.threads, max_long_requests=settings.max_long_requests)
+        return cls(settings, Database(settings.database_url), cores, Limits(settings), Notifier())

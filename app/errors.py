@@ -84,6 +84,9 @@ class HungUpError(ServiceError):
 
     status = 408
 
+    def __init__(self) -> None:
+        super().__init__("The client hung up before the reply was ready.", "hung_up")
+
 
 class UnavailableError(ServiceError):
     """The database is away or full, or the service is stopping. Try again after `Retry-After` seconds."""

@@ -10,14 +10,11 @@ from importlib.metadata import version
 from anyio import to_thread
 from fastapi import FastAPI
 
-from app.access.guards import routes as access
-from app.access.guards.middleware import guarded
-from app.access.guards.openapi import describe_guards
 from app.analyses import routes as analyses
 from app.analyses.job import ANALYSIS
 from app.api import health
 from app.api.docs import routes as docs
-from app.api.middleware import answering_head, under_root_path
+from app.api.middleware import answering_head, sending_in_pieces, under_root_path
 from app.api.openapi import DESCRIPTION, complete_openapi
 from app.api.problems import answer_with_problems
 from app.comparisons import routes as comparisons
@@ -25,6 +22,9 @@ from app.comparisons.job import COMPARISON
 from app.context import Context
 from app.games import routes as games
 from app.games.insights import routes as insights
+from app.guards import routes as access
+from app.guards.middleware import guarded
+from app.guards.openapi import describe_guards
 from app.jobs.runner import Runner
 from app.jobs.workers import LocalWorkers, Workers
 from app.operations import routes as operations
@@ -34,12 +34,11 @@ from app.operations.requests import observed
 from app.operations.starting import prepare
 from app.operations.stopping import winding_down
 from app.rooms import routes as rooms
-from app.rooms.news import News
+from app.rooms.subscriptions import ROOMS, keep_polling
 from app.settings import Settings, StartError, read_settings
 from app.setups import routes as setups
 from app.simulations import routes as simulations
 from app.simulations.exports import routes as exports
-from app.simulations.exports.downloads import Downloads
 from app.simulations.job import SIMULATION
 from app.web import routes as page
 from app.web.cards import routes as cards
@@ -88,8 +87,6 @@ def create_app(context: Context) -> FastAPI:
         _workers(context),
         max_running={ANALYSIS.name: context.settings.max_analyses},
     )
-    app.state.downloads = Downloads(context.settings.max_exports, is_stopping=lambda: app.state.runner.closed)
-    app.state.news = News(context)
     for feature in (
         games,
         insights,
@@ -112,6 +109,7 @@ def create_app(context: Context) -> FastAPI:
     complete_openapi(app, amend=lambda document: describe_guards(document, context.settings))
     # Around all of FastAPI's own, so that even a 500 has its request id and CORS headers.
     stack = observed(answering_head(guarded(app.build_middleware_stack(), context)))
+    stack = sending_in_pieces(stack, context.settings.send_seconds)
     app.middleware_stack = under_root_path(stack, context.settings.root_path)
     return app
 
@@ -126,8 +124,8 @@ def _workers(context: Context) -> Workers:
 
 async def wind_down(app: FastAPI) -> None:
     """Checkpoint the jobs, and end the waits, streams and long requests that would hold up an exit."""
-    app.state.context.cores.close()
-    app.state.news.close()
+    app.state.context.cores.is_closed = True
+    app.state.context.notifier.publish(ROOMS, None)
     await asyncio.to_thread(app.state.runner.close)
 
 
@@ -138,7 +136,9 @@ async def _lifespan(app: FastAPI) -> AsyncIterator[None]:
         QUICK_THREADS + context.settings.max_long_requests
     )
     app.state.runner.start()
+    polling = asyncio.create_task(keep_polling(context))
     async with winding_down(lambda: wind_down(app)):
         with expiring(context):
             yield
+    polling.cancel()
     context.db.close()

@@ -31,6 +31,7 @@ class Settings(BaseSettings):
     log_level: Literal["debug", "info", "warning", "error"] = "info"
     root_path: str = ""
     receive_seconds: float = Field(default=10, gt=0, allow_inf_nan=False)
+    send_seconds: float = Field(default=30, gt=0, allow_inf_nan=False)
 
     api_key: SecretStr | None = None
     cors_origins: Names = ()

@@ -1,1 +1,1 @@
-"""Who may do what, and how much: the key, guests and quotas."""
+"""How much each caller may use: guests, their budgets, and the quotas on what all share."""

@@ -1,20 +1,18 @@
 """A chart over HTTP."""
 
 from collections.abc import Callable
+from contextlib import AbstractContextManager
 from typing import Any
 
 from fastapi import Response
 
-from app.access.guests import Places
+from app.access.guests import guest_address
 from app.api.openapi import problems
+from app.context import Context
 from app.errors import BusyError
 from warroom.render.charts.canvas import Format
 
 _MEDIA_TYPES = {"svg": "image/svg+xml", "png": "image/png"}
-
-# Charts are drawn one at a time, and each that waits holds one of the threads that all requests share.
-MAX_IN_LINE = 16
-_places = Places(MAX_IN_LINE, refusal="Too many charts are being drawn. Try again shortly.")
 
 # For a route's `responses`, beside `response_class=Response`.
 CHART_RESPONSES: dict[int | str, dict[str, Any]] = {
@@ -28,9 +26,11 @@ CHART_RESPONSES: dict[int | str, dict[str, Any]] = {
 }
 
 
+def drawing(context: Context) -> AbstractContextManager[object]:
+    """Surrounds the drawing of a chart, which is refused if too many are waiting to be drawn."""
+    return context.limits.charts.hold(guest_address())
+
+
 def chart_response(draw: Callable[[], bytes], format: Format) -> Response:
-    """Draw a chart, unless too many are waiting to be drawn."""
-    with _places.take():
-        image = draw()
     # The same address shows more as its job or game goes on.
-    return Response(image, media_type=_MEDIA_TYPES[format], headers={"Cache-Control": "no-cache"})
+    return Response(draw(), media_type=_MEDIA_TYPES[format], headers={"Cache-Control": "no-cache"})

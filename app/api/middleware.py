@@ -1,8 +1,38 @@
-"""What HTTP expects of every route: an answer to HEAD, and addresses that hold behind a proxy's sub-path."""
+"""What every route needs: an answer to HEAD, a deadline for slow readers, and a proxy's sub-path."""
 
+import math
 from urllib.parse import urlsplit
 
+import anyio
 from starlette.types import ASGIApp, Message, Receive, Scope, Send
+
+PIECE_BYTES = 2**18
+
+
+def sending_in_pieces(app: ASGIApp, seconds: float) -> ASGIApp:
+    """Hands the server a reply piece by piece, and gives up on a client that takes none for `seconds`.
+
+    The server would buffer a reply of any size. This way a request lasts, and keeps its quotas, for as long
+    as its reply takes memory.
+    """
+
+    async def answer(scope: Scope, receive: Receive, send: Send) -> None:
+        async def send_in_time(message: Message) -> None:
+            sending.deadline = anyio.current_time() + seconds
+            await send(message)
+            sending.deadline = math.inf
+
+        async def send_pieces(message: Message) -> None:
+            body = message.get("body", b"")
+            last = max(0, len(body) - 1) // PIECE_BYTES * PIECE_BYTES
+            for start in range(0, last, PIECE_BYTES):
+                await send_in_time({**message, "body": body[start : start + PIECE_BYTES], "more_body": True})
+            await send_in_time({**message, "body": body[last:]} if last else message)
+
+        with anyio.CancelScope() as sending:
+            await app(scope, receive, send_pieces)
+
+    return answer
 
 
 def answering_head(app: ASGIApp) -> ASGIApp:

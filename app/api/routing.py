@@ -12,7 +12,7 @@ from pydantic import ValidationError
 from starlette.convertors import PathConvertor, register_url_convertor
 from starlette.datastructures import Headers
 
-from app.access.shared_cores import has_hung_up
+from app.access.cores import has_hung_up
 from app.api.bodies import SMALL_BYTES, read_body
 from app.api.problems import invalid_input
 from app.api.sharing import SharedWork

@@ -2,6 +2,7 @@
 
 from functools import partial
 
+from app.api.charts import drawing
 from app.api.idempotency import Key
 from app.comparisons.job import COMPARISON, all_series, series_of_variant
 from app.comparisons.schemas import ComparisonRequest
@@ -44,9 +45,10 @@ def create_comparison(runner: Runner, asked: ComparisonRequest, *, key: Key | No
 
 
 def draw_chart(context: Context, comparison_id: str, name: ComparisonChart, *, format: Format) -> bytes:
-    row = find_job(context, COMPARISON, comparison_id, with_checkpoint=True)
-    sweep = row.request.get("sweep")
-    return draw_comparison(name, _variants(row), Sweep(**sweep) if sweep else None, format=format)
+    with drawing(context):
+        row = find_job(context, COMPARISON, comparison_id, with_checkpoint=True)
+        sweep = row.request.get("sweep")
+        return draw_comparison(name, _variants(row), Sweep(**sweep) if sweep else None, format=format)
 
 
 def write_table(context: Context, comparison_id: str) -> str:

@@ -8,9 +8,8 @@ from app.api.dependencies import ContextDep, IdempotencyKey, PagingQuery, PathId
 from app.api.openapi import created, problems
 from app.api.pagination import Page
 from app.api.routing import make_router
-from app.errors import BusyError, ConflictError, NotFoundError
+from app.errors import BusyError, ConflictError, HungUpError, NotFoundError
 from app.games import service, turns
-from app.games.queues import in_queue
 from app.games.schemas import (
     ABOUT_INDEX,
     Game,
@@ -118,7 +117,12 @@ async def play_turns(
     key: IdempotencyKey,
 ) -> TurnsPlayed:
     """Play one turn, several, or all. A 409 is `game_over`, `unexpected_turn` or `engine_changed`."""
-    async with in_queue(game_id, request, context.cores):
+    # The wait is on the event loop, so that a crowd at one game takes no threads from the others.
+    async with context.limits.plays.hold_async(game_id) as claim:
+        if claim.was_queued:
+            context.cores.refuse_if_closed()
+            if await request.is_disconnected():
+                raise HungUpError
         return await run_in_threadpool(turns.play_turns, context, game_id, asked, key=key)
 
 

@@ -3,8 +3,8 @@
 from sqlalchemy import Connection, delete, func, select
 from sqlalchemy.orm import defer
 
-from app.access.guest_records import admit_guest_record
 from app.access.guests import guest_address
+from app.access.storage import admit_record
 from app.api.idempotency import Key, transact_once
 from app.api.pagination import Page, Paging, read_page
 from app.context import Context
@@ -29,8 +29,7 @@ def create_game(context: Context, setup: Setup, *, index: int, key: Key | None, 
     row = new_game_row(game, guest=guest_address())
 
     def store(connection: Connection) -> Json:
-        if row.guest:
-            admit_guest_record(context, connection, GameRow.guest, row.guest)
+        admit_record(context.db, context.limits.records, connection, GameRow.guest, row.guest)
         store_game(connection, row, {0: row.snapshot}, names=setup.given_names, replay=replay)
         return {"id": row.id}
 

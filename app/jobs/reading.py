@@ -17,13 +17,14 @@ from sqlalchemy import Select, select
 from sqlalchemy.orm import defer, undefer
 from sqlalchemy.orm.attributes import set_committed_value
 
-from app.access.guests import step_aside
+from app.access.guests import leave_queue
 from app.api.pagination import Paging, read_items
 from app.api.sharing import SharedWork
 from app.context import Context
 from app.database import json_text
 from app.errors import NotFoundError, UnavailableError
 from app.jobs.job_type import JobType
+from app.jobs.run import PROGRESS
 from app.jobs.runner import Runner
 from app.jobs.schemas import JobStatus
 from app.jobs.service import no_such_job
@@ -33,7 +34,7 @@ from app.jobs.tables import UNFINISHED, JobRow
 POLL_SECONDS = 0.25
 # At a stop, a wait stays this long for its job's last checkpoint: less than the server lets requests go on.
 LAST_CHECKPOINT_SECONDS = 2.0
-# A job with no news is sent again, to show that it is alive, but no faster than this.
+# A job that has not changed is sent again, to show that it is alive, but no faster than this.
 REPEATED_BYTES_PER_SECOND = 10**6
 
 
@@ -107,24 +108,24 @@ async def read_job(context: Context, job_type: JobType, job_id: str) -> ShownJob
 async def wait_for_job(runner: Runner, job_type: JobType, job_id: str, seconds: float) -> ShownJob:
     """The job as soon as it has ended, or as it is when the time is up or the service stops."""
     deadline = time.monotonic() + seconds
-    with runner.listeners.listen(job_id) as listener:
+    with runner.context.notifier.subscribe(job_id) as subscriber:
         while not runner.closed and (left := deadline - time.monotonic()) > 0:
-            # A job that runs here needs no looking at: its end wakes the listener.
+            # A job that runs here needs no looking at: its end wakes the subscriber.
             if not runner.runs(job_id, job_type):
                 state = await to_thread.run_sync(read_state, runner.context, job_type, job_id)
                 if state.has_ended:
                     break
-            step_aside()
-            await listener.sleep(min(left, POLL_SECONDS))
+            leave_queue()
+            await subscriber.receive(min(left, POLL_SECONDS))
         if runner.closed and runner.runs(job_id, job_type):
-            await listener.sleep(min(deadline - time.monotonic(), LAST_CHECKPOINT_SECONDS))
+            await subscriber.receive(min(deadline - time.monotonic(), LAST_CHECKPOINT_SECONDS))
     return await read_job(runner.context, job_type, job_id)
 
 
 async def follow_job(runner: Runner, job_type: JobType, job_id: str) -> AsyncGenerator[ShownJob]:
     """Yield the job a few times a second, until it has ended or is deleted, or the service stops."""
     sent, repeat_at = None, 0.0
-    with runner.listeners.listen(job_id, follows_progress=True) as listener, suppress(NotFoundError):
+    with runner.context.notifier.subscribe(job_id, PROGRESS + job_id) as subscriber, suppress(NotFoundError):
         while not runner.closed:
             with suppress(UnavailableError):
                 state = await to_thread.run_sync(read_state, runner.context, job_type, job_id)
@@ -134,7 +135,7 @@ async def follow_job(runner: Runner, job_type: JobType, job_id: str) -> AsyncGen
                     repeat_at = time.monotonic() + len(shown.json) / REPEATED_BYTES_PER_SECOND
                 if shown.state.has_ended:
                     return
-            await listener.sleep(POLL_SECONDS)
+            await subscriber.receive(POLL_SECONDS)
 
 
 def read_state(context: Context, job_type: JobType, job_id: str) -> State:

@@ -15,7 +15,6 @@ from app.database import now
 from app.errors import OverBudgetError, UnavailableError
 from app.jobs import compiler, leases
 from app.jobs.job_type import Chunked, JobError, JobType, Single
-from app.jobs.listeners import Listeners
 from app.jobs.tables import JobRow
 from app.jobs.workers import StoppedError, Workers, compute_here
 from app.metrics import CHUNKS, GAMES_PLAYED
@@ -24,6 +23,8 @@ from warroom.results.base import Json
 
 log = logging.getLogger(__name__)
 
+# With a job's id, the topic of those who stream its progress.
+PROGRESS = "progress/"
 CHECKPOINT_SECONDS = 1.0
 # While somebody follows the job's events, or when what it waits for has changed.
 URGENT_CHECKPOINT_SECONDS = 0.25
@@ -39,7 +40,6 @@ class Host(Protocol):
 
     context: Context
     workers: Workers
-    listeners: Listeners
 
     def chunks_per_job(self) -> int: ...
 
@@ -160,8 +160,9 @@ class Run:
         return _ended("cancelled", error=f"{why} Ask for less, or use the API key.")
 
     def _checkpoint(self, completed: int, waiting_for: str | None, progress: Callable[[], Json]) -> None:
-        """Save the progress, if there is news and it is time."""
-        is_urgent = waiting_for != self._saved[1] or self._host.listeners.is_followed(self.job.id)
+        """Save the progress, if it has changed and it is time."""
+        is_streamed = self._host.context.notifier.has_subscribers(PROGRESS + self.job.id)
+        is_urgent = waiting_for != self._saved[1] or is_streamed
         interval = URGENT_CHECKPOINT_SECONDS if is_urgent else CHECKPOINT_SECONDS
         due = self._saved_at + max(interval, self._save_cost / MAX_CHECKPOINT_SHARE)
         if (completed, waiting_for) == self._saved or time.monotonic() < due:

@@ -7,11 +7,11 @@ import time
 from collections.abc import Mapping, Sequence
 from contextlib import suppress
 
+from app.access.quotas import Quota, Usage
 from app.context import Context
 from app.errors import UnavailableError
 from app.jobs import leases
 from app.jobs.job_type import JobType
-from app.jobs.listeners import Listeners
 from app.jobs.run import Run
 from app.jobs.tables import JobRow
 from app.jobs.workers import Workers
@@ -34,7 +34,6 @@ class Runner:
     ) -> None:
         self.context = context
         self.workers = workers
-        self.listeners = Listeners()
         self.closed = False
         self.job_types = {job_type.name: job_type for job_type in job_types}
         self._max_running = max_running or {}
@@ -103,7 +102,7 @@ class Runner:
         finally:
             with self._lock:
                 del self._runs[run.job.id]
-            self.listeners.wake(run.job.id)
+            self.context.notifier.publish(run.job.id)
             if run.job_type.name in self._max_running:
                 self._nudged.set()
 
@@ -132,23 +131,17 @@ class Runner:
     def _claim(self) -> None:
         for job_id, job_type, guest in leases.find_unclaimed(self.context):
             if (
-                self._has_room(job_type, guest)
+                self._may_run(job_type, guest)
                 and not self.runs(job_id)
                 and (job := leases.claim(self.context, job_id))
             ):
                 log.info("Taking up the %s %s at %d of %d", job_type, job_id, job.completed, job.total)
                 self.take(job)
 
-    def _has_room(self, job_type: str, guest: str | None) -> bool:
-        """Tell whether one more job of this type may run in this process.
-
-        Guests have places of their own: as many for each address, and twice as many in all.
-        """
+    def _may_run(self, job_type: str, guest: str | None) -> bool:
+        """Whether one more job of this type may run here. Guests never use up the owner's quota."""
         limit = self._max_running.get(job_type, math.inf)
+        quota = Quota("jobs running", "too_many_jobs", owner=limit, each=limit, guests=2 * limit)
         makers = [run.job.guest for run in self._current() if run.job_type.name == job_type]
-        return (
-            not self.closed
-            and job_type in self.job_types
-            and makers.count(guest) < limit
-            and (guest is None or len(makers) - makers.count(None) < 2 * limit)
-        )
+        usage = Usage(len(makers), len(makers) - makers.count(None), makers.count(guest))
+        return not self.closed and job_type in self.job_types and quota.allows(guest, usage)

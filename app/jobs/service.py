@@ -1,14 +1,14 @@
 """The life of a job, as its user sees it."""
 
-from sqlalchemy import delete, func, select, update
+from sqlalchemy import delete, select, update
 from sqlalchemy.orm import Session, defer
 
-from app.access.guest_records import admit_guest_record, count_guests
-from app.access.guests import guest_address, is_within_share
+from app.access.guests import guest_address
+from app.access.storage import admit_record, count_records
 from app.api.idempotency import Key, recall, write_once
 from app.context import Context
 from app.database import new_id, now
-from app.errors import BusyError, NotFoundError
+from app.errors import NotFoundError
 from app.jobs import leases
 from app.jobs.job_type import JobType
 from app.jobs.runner import Runner
@@ -35,12 +35,9 @@ def create_job(runner: Runner, job_type: JobType, request: Json, *, total: int, 
 
     def store(session: Session) -> Json:
         context.db.lock(session, "jobs")
-        unfinished = session.execute(select(func.count()).where(JobRow.status.in_(UNFINISHED))).scalar_one()
-        if unfinished >= context.settings.max_jobs:
-            message = f"{unfinished:,} jobs are queued or running, which is the limit. Wait, or cancel one."
-            raise BusyError(message, "too_many_jobs")
-        if row.guest:
-            _admit_guest_job(context, session, row.guest)
+        unfinished = count_records(session, JobRow.guest, row.guest, JobRow.status.in_(UNFINISHED))
+        context.limits.jobs.check(row.guest, unfinished)
+        admit_record(context.db, context.limits.records, session, JobRow.guest, row.guest)
         session.add(row)
         return {"id": row.id}
 
@@ -49,17 +46,6 @@ def create_job(runner: Runner, job_type: JobType, request: Json, *, total: int, 
         return find_job(context, job_type, job_id)
     runner.take(row)
     return row
-
-
-def _admit_guest_job(context: Context, session: Session, address: str) -> None:
-    by_guests, by_address = count_guests(session, JobRow.guest, address, JobRow.status.in_(UNFINISHED))
-    if not is_within_share(context.settings.max_jobs, by_guests=by_guests, by_address=by_address):
-        raise BusyError(
-            f"Guests have {by_guests:,} jobs queued or running, {by_address:,} of them from your address, "
-            "and may have no more. Wait, or cancel one.",
-            "too_many_jobs",
-        )
-    admit_guest_record(context, session, JobRow.guest, address)
 
 
 def find_job(
@@ -101,7 +87,7 @@ def cancel_job(runner: Runner, job_type: JobType, job_id: str, *, key: Key | Non
         return {"id": job_id}
 
     write_once(context.db, key, store)
-    runner.listeners.wake(job_id)
+    runner.context.notifier.publish(job_id)
 
 
 def delete_job(runner: Runner, job_type: JobType, job_id: str) -> None:
@@ -111,7 +97,7 @@ def delete_job(runner: Runner, job_type: JobType, job_id: str) -> None:
         ):
             raise no_such_job(job_type, job_id)
     runner.halt(job_id)
-    runner.listeners.wake(job_id)
+    runner.context.notifier.publish(job_id)
 
 
 def no_such_job(job_type: JobType, job_id: str) -> NotFoundError:

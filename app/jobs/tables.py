@@ -5,7 +5,7 @@ from datetime import datetime
 from sqlalchemy import Index, Text, cast
 from sqlalchemy.orm import Mapped, column_property, mapped_column
 
-from app.access.guest_records import guest_index
+from app.access.storage import guest_index
 from app.database import Base
 from warroom.results.base import Json
 

@@ -5,8 +5,8 @@ from concurrent.futures import Future, ThreadPoolExecutor
 from contextvars import copy_context
 from typing import Protocol, TypeVar
 
+from app.access.cores import Cores
 from app.access.guests import within_budget
-from app.access.shared_cores import SharedCores
 from warroom.batch.chunks import CHUNK_SECONDS, Task
 
 Value = TypeVar("Value")
@@ -40,7 +40,7 @@ class LocalWorkers:
 
     chunk_seconds = CHUNK_SECONDS
 
-    def __init__(self, cores: SharedCores) -> None:
+    def __init__(self, cores: Cores) -> None:
         self._cores = cores
         # Every chunk under way gets a thread, so that it is `cores` that decides whose turn it is.
         self._threads = ThreadPoolExecutor(max_workers=10_000, thread_name_prefix="chunk")
@@ -58,7 +58,7 @@ class LocalWorkers:
         self._threads.shutdown(wait=False, cancel_futures=True)
 
 
-def compute_here(cores: SharedCores, task: Task[Value], stopped: threading.Event) -> Value:
+def compute_here(cores: Cores, task: Task[Value], stopped: threading.Event) -> Value:
     """Run the task on this thread, taking turns with all other work. `stopped` stands for its job."""
     with cores.hold(owner=stopped) as give_way, within_budget(give_way) as take_turns:
 

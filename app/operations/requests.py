@@ -9,7 +9,7 @@ from http import HTTPMethod
 from starlette.datastructures import Headers, MutableHeaders
 from starlette.types import ASGIApp, Message, Receive, Scope, Send
 
-from app.access.guards.checks import PROBES
+from app.guards.checks import PROBES
 from app.metrics import REQUEST_SECONDS, REQUESTS
 from app.operations.logs import request_id
 

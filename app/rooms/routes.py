@@ -1,23 +1,23 @@
 import asyncio
 from collections.abc import AsyncIterator
-from contextlib import suppress
 from typing import Annotated, Any
 
+import anyio
 from fastapi import Body, Depends, Query, Request, Response
 from fastapi.concurrency import run_in_threadpool
 from fastapi.sse import EventSourceResponse, ServerSentEvent
 from pydantic import BeforeValidator, Field
 
-from app.access.guests import step_aside
+from app.access.guests import leave_queue
 from app.api.credentials import bearer_of
 from app.api.dependencies import ContextDep, IdempotencyKey, PathId
 from app.api.openapi import created, problems
 from app.api.routing import make_router
 from app.errors import BusyError, ConflictError, NotFoundError, UnauthorizedError
 from app.rooms import flips, service
-from app.rooms.news import Follower, News
 from app.rooms.qr_codes import draw_qr_code
 from app.rooms.schemas import ABOUT_ROBOTS, FlipRequest, NewRoom, QrCodeRequest, Robots, Room, RoomRequest
+from app.rooms.subscriptions import ROOMS, subscribe
 from app.rooms.views import show_new_room, show_room
 from app.setups.uploads import DealOptions, takes_deal_file, with_deal_file
 from warroom.setup.model import MAX_SEED
@@ -37,14 +37,6 @@ LINK_EXAMPLES: dict[str, Any] = {
 }
 SVG = "image/svg+xml"
 NO_STORE = {"Cache-Control": "no-store"}
-
-
-async def _news(request: Request) -> News:
-    news: News = request.app.state.news
-    return news
-
-
-NewsDep = Annotated[News, Depends(_news)]
 
 
 def _split_commas(values: list[str]) -> list[str]:
@@ -84,7 +76,6 @@ async def create_room(
 async def read_room(
     request: Request,
     context: ContextDep,
-    news: NewsDep,
     room_id: PathId,
     after: Annotated[
         int | None,
@@ -95,50 +86,52 @@ async def read_room(
         Query(ge=0, le=300, allow_inf_nan=False, description="Wait up to this many seconds for a later one."),
     ] = 0,
 ) -> Room:
-    """What anyone at the table can see. With `wait`, it answers as soon as there is news."""
+    """What anyone at the table can see. With `wait`, it answers as soon as the room changes."""
     if wait:
-        async with news.follow(room_id, bearer_of(request)) as follower:
-            if room := await _next_room(
-                request, follower, follower.version if after is None else after, wait
-            ):
+        async with subscribe(context, room_id, bearer_of(request)) as versions:
+            if room := await _wait_for_version(request, versions, after, wait):
                 return room
     return show_room(await run_in_threadpool(service.find_room, context, room_id))
 
 
-async def _next_room(request: Request, follower: Follower, after: int, seconds: float) -> Room | None:
+async def _wait_for_version(
+    request: Request, versions: AsyncIterator[Room], after: int | None, seconds: float
+) -> Room | None:
     """Wait for a newer version of the room. Give None if none comes in time, or if the client hangs up."""
 
-    async def close_on_hang_up() -> None:
+    async def cancel_on_hang_up() -> None:
         while (await request.receive())["type"] != "http.disconnect":
             pass
-        follower.close()
+        waiting.cancel()
 
-    step_aside()
-    watching = asyncio.create_task(close_on_hang_up())
+    leave_queue()
+    watching = asyncio.create_task(cancel_on_hang_up())
     try:
-        with suppress(TimeoutError):
-            async with asyncio.timeout(seconds):
-                while room := await follower.next_room():
-                    if room.version > after:
-                        return room
+        with anyio.move_on_after(seconds) as waiting:
+            async for room in versions:
+                after = room.version if after is None else after
+                if room.version > after:
+                    return room
     finally:
         watching.cancel()
     return None
 
 
 # A dependency, since once a stream has begun it is too late for a 404 or a 429.
-async def _follower(request: Request, news: NewsDep, room_id: PathId) -> AsyncIterator[Follower]:
-    async with news.follow(room_id, bearer_of(request)) as follower:
-        yield follower
+async def _versions(request: Request, context: ContextDep, room_id: PathId) -> AsyncIterator[Any]:
+    async with subscribe(context, room_id, bearer_of(request)) as versions:
+        yield versions
 
 
 @router.get("/{id}/events", response_class=EventSourceResponse, responses=problems(BusyError))
-async def follow_room(follower: Annotated[Follower, Depends(_follower)]) -> AsyncIterator[ServerSentEvent]:
+async def follow_room(
+    versions: Annotated[AsyncIterator[Room], Depends(_versions)],
+) -> AsyncIterator[ServerSentEvent]:
     """Server-sent events: `room` now and at each change, then one `end`. The data of each is the room.
 
     The stream closes with no `end` if the room is deleted or the service stops.
     """
-    while room := await follower.next_room():
+    async for room in versions:
         yield ServerSentEvent(event="room" if room.status == "active" else "end", data=room)
 
 
@@ -146,14 +139,13 @@ async def follow_room(follower: Annotated[Follower, Depends(_follower)]) -> Asyn
 async def flip(
     request: Request,
     context: ContextDep,
-    news: NewsDep,
     room_id: PathId,
     key: IdempotencyKey,
     asked: Annotated[FlipRequest, Body(openapi_examples=FLIP_EXAMPLES)],
 ) -> Room:
     """Lay a seat's cards for this battle, with its token. When every awaited seat has, it is judged."""
     row = await run_in_threadpool(flips.flip, context, room_id, bearer_of(request), asked, key=key)
-    news.publish(room := show_room(row))
+    context.notifier.publish(ROOMS + room_id, room := show_room(row))
     return room
 
 
@@ -168,7 +160,7 @@ def draw_room_link(asked: Annotated[QrCodeRequest, Body(openapi_examples=LINK_EX
 
 
 @router.delete("/{id}", status_code=204)
-async def delete_room(context: ContextDep, news: NewsDep, room_id: PathId) -> None:
+async def delete_room(context: ContextDep, room_id: PathId) -> None:
     """Delete the room for good. The stored game of one that has ended stays."""
     await run_in_threadpool(service.delete_room, context, room_id)
-    news.close_room(room_id)
+    context.notifier.publish(ROOMS + room_id, None)

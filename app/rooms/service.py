@@ -5,8 +5,8 @@ from collections.abc import Collection
 from sqlalchemy import delete, select
 from sqlalchemy.orm import Session
 
-from app.access.guest_records import admit_guest_record
 from app.access.guests import guest_address
+from app.access.storage import admit_record
 from app.api.idempotency import Key, write_once
 from app.context import Context
 from app.database import new_id, now
@@ -51,8 +51,7 @@ def create_room(context: Context, asked: RoomRequest, *, key: Key | None) -> tup
     row.progress, row.game_id = progress.model_dump(), ended.row.id if ended else None
 
     def store(session: Session) -> Json:
-        if row.guest:
-            admit_guest_record(context, session, RoomRow.guest, row.guest)
+        admit_record(context.db, context.limits.records, session, RoomRow.guest, row.guest)
         session.add(row)
         session.flush()
         if ended:

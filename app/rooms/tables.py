@@ -5,7 +5,7 @@ from datetime import datetime
 from sqlalchemy import ForeignKey
 from sqlalchemy.orm import Mapped, mapped_column
 
-from app.access.guest_records import guest_index
+from app.access.storage import guest_index
 from app.database import Base
 from warroom.results.base import Json
 

@@ -1,5 +1,6 @@
 """Start a simulation, and look into one."""
 
+from app.api.charts import drawing
 from app.api.idempotency import Key
 from app.context import Context
 from app.errors import NotFoundError, require_current_engine
@@ -45,7 +46,8 @@ def read_histogram(context: Context, simulation_id: str) -> Histogram:
 def draw_chart(context: Context, simulation_id: str, name: SimulationChart, *, format: Format) -> bytes:
     row = find_job(context, SIMULATION, simulation_id, with_checkpoint=True)
     run = tallied(row, series_of(row.request), _tally(row))
-    return simulation_chart(name, run, names=run.setup.given_names, format=format)
+    with drawing(context):
+        return simulation_chart(name, run, names=run.setup.given_names, format=format)
 
 
 def _tally(row: JobRow) -> Tally:

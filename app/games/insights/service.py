@@ -3,6 +3,7 @@
 import functools
 from typing import Any
 
+from app.api.charts import drawing
 from app.context import Context
 from app.games.insights.schemas import Structure
 from app.games.service import find_game, restore
@@ -61,9 +62,10 @@ def draw_chart(context: Context, game_id: str, name: GameChart, *, know: Know, f
             history = _history(context, row, row.turn, know, points=POINTS_IN_CHART, pause=pause)
     # Drawing waits its turn for matplotlib, and must hold no core meanwhile.
     names = game.setup.names
-    if name == "cards":
-        return cards_chart(game, course, names=names, format=format)
-    return odds_chart(game, history, know=know, names=names, format=format)
+    with drawing(context):
+        if name == "cards":
+            return cards_chart(game, course, names=names, format=format)
+        return odds_chart(game, history, know=know, names=names, format=format)
 
 
 def _show_course(course: Course) -> Structure:

@@ -1,6 +1,6 @@
 from typing import Annotated
 
-from fastapi import Query, Request, Response
+from fastapi import Query, Response
 
 from app.api.dependencies import ContextDep, PathId
 from app.api.routing import make_router
@@ -19,7 +19,7 @@ _FILE = {
 
 @router.get("/{id}/games", response_class=Response, responses={200: _FILE, **PLAYS})
 def export_games(
-    request: Request, context: ContextDep, simulation_id: PathId, options: Annotated[ExportOptions, Query()]
+    context: ContextDep, simulation_id: PathId, options: Annotated[ExportOptions, Query()]
 ) -> Response:
     """A row for each game below `completed`, played again as it is sent.
 
@@ -33,5 +33,5 @@ def export_games(
         service.stream_export(context, export),
         media_type=MEDIA_TYPES[options.format],
         name=f"games-{simulation_id}.{options.format}",
-        among=request.app.state.downloads,
+        context=context,
     )

@@ -3,8 +3,8 @@ import uuid
 
 import pytest
 
-from app.access.guards.access import OPEN_ROUTES
-from app.access.guards.addresses import address_of
+from app.guards.addresses import address_of
+from app.guards.open_routes import OPEN_ROUTES
 from app.settings import StartError, read_settings
 from tests.app.access.guests.calls import KEY
 from tests.app.rooms.calls import flip, new_room
@@ -19,7 +19,7 @@ CLOSED_ROUTES = {
 
 
 def test_every_route_is_known_to_be_open_or_closed_to_guests(guest):
-    """A new route is closed, and fails here until it is listed: above, or in app/access/guards/access.py."""
+    """A new route is closed, and fails here until it is listed: above, or in app/guards/open_routes.py."""
     routes = {
         f"{method.upper()} {path}": operation
         for path, operations in ok(guest.get("/openapi.json"))["paths"].items()

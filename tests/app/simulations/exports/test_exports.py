@@ -178,7 +178,7 @@ def test_a_client_that_hangs_up_stops_a_search_that_has_found_nothing_yet(server
 
 
 def test_stalled_clients_starve_nobody_and_a_stop_leaves_no_file_looking_whole(start_server):
-    server = start_server(threads=1, max_exports=1)
+    server = start_server(threads=1, max_exports=1, send_seconds=2)
     api = server.api
     address = stored_as(server, simulate(api, **QUICK, games=1), total=10**8, completed=10**8)
 

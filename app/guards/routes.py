@@ -5,9 +5,9 @@ from typing import Literal
 from fastapi import Request
 from pydantic import Field
 
-from app.access.guards.checks import has_key, is_guest
 from app.api.dependencies import ContextDep
 from app.api.routing import make_router
+from app.guards.checks import has_key, is_guest
 from warroom.results.base import Output
 
 router = make_router("", tag="Service")

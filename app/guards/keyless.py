@@ -5,20 +5,19 @@ from contextlib import AsyncExitStack
 from starlette.requests import Request
 from starlette.types import ASGIApp, Message, Receive, Scope, Send
 
-from app.access.guards.access import Line
-from app.access.guards.addresses import AddressLimits, address_of
-from app.access.guards.admission import check_record, check_route
-from app.access.guards.checks import has_key, needs_key
 from app.access.guests import Guest, current_guest
 from app.api.problems import problem_of
 from app.context import Context
 from app.errors import ServiceError
+from app.guards.addresses import RateLimit, address_of
+from app.guards.admission import check_record, check_route
+from app.guards.checks import has_key, needs_key
 
 
 def keyed(app: ASGIApp, context: Context) -> ASGIApp:
     """Lets the key's holder straight through. Anyone else gets only the open routes, within limits."""
-    settings = context.settings
-    limits = AddressLimits(settings)
+    settings, limits = context.settings, context.limits
+    rate_limit = RateLimit(settings.guest_requests_per_minute)
 
     async def serve(scope: Scope, receive: Receive, send: Send) -> None:
         if (
@@ -30,23 +29,24 @@ def keyed(app: ASGIApp, context: Context) -> ASGIApp:
         async with AsyncExitStack() as held:
             try:
                 route = check_route(request, settings)
-                limits.count_request(address := address_of(scope))
+                rate_limit.count_request(address := address_of(scope))
                 if "wait" in request.query_params or scope["path"].endswith("/events"):
-                    held.enter_context(limits.stream(address))
-                leave_line = await held.enter_async_context(limits.turn(address, route.line))
+                    held.enter_context(limits.streams.hold(address))
+                queue = limits.requests[route.queue]
+                claim = await held.enter_async_context(queue.hold_async(address))
                 context.cores.refuse_if_closed()
                 await check_record(request, route, context)
             except ServiceError as error:
                 return await problem_of(error)(scope, receive, send)
 
-            async def send_and_leave_line(message: Message) -> None:
-                # The work is done by the time a reply begins, except for a download.
-                if route.line is not Line.DOWNLOADS:
-                    leave_line()
+            async def send_and_leave_queue(message: Message) -> None:
+                # The work is done by the time a reply begins, except for an export.
+                if route.queue != "exports":
+                    queue.release(claim)
                 await send(message)
 
-            guest = Guest(address, settings.guest_seconds, step_aside=leave_line)
+            guest = Guest(address, settings.guest_seconds, leave_queue=lambda: queue.release(claim))
             held.callback(current_guest.reset, current_guest.set(guest))
-            return await app(scope, receive, send_and_leave_line)
+            return await app(scope, receive, send_and_leave_queue)
 
     return serve

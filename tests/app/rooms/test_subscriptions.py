@@ -22,7 +22,7 @@ def test_a_stream_has_every_version_and_then_its_end(each_api):
         assert list(events(stream)) == [("end", seen[-1])]
 
 
-def test_a_wait_answers_with_news_or_when_its_time_is_up(api):
+def test_a_wait_answers_with_a_change_or_when_its_time_is_up(api):
     room = new_room(api, **WAR)
     assert read(api, room, after=0, wait=0.05)["version"] == 0
     with ThreadPoolExecutor() as waiters:
@@ -55,7 +55,7 @@ def test_watchers_are_capped_and_cannot_shut_out_a_player(api):
             ok(api.get(f"{address}?wait=0.01", headers=as_seat(room, 1)))
         eventually(lambda: api.get(f"{address}?wait=0.01").status_code == 200)
 
-        # A wait that its client gives up frees its place too.
+        # A wait that its client gives up frees its quota too.
         with pytest.raises(httpx.ReadTimeout):
             api.get(f"{address}?wait=300", timeout=0.2)
         eventually(lambda: api.get(f"{address}?wait=0.01").status_code == 200)
@@ -66,17 +66,17 @@ def test_two_processes_serve_one_room_and_it_outlives_kill_9(start_server, datab
     one, other = (start_server(database_url=database_url, wait=False) for _ in range(2))
     room = new_room(one.ready().api, **WAR)
     with following(other.ready().api, room) as stream:
-        news = (data for _, data in events(stream))
-        assert next(news)["version"] == 0
-        assert flip(one.api, room, 1) == next(news)
-        assert flip(other.api, room, 2) == next(news)
+        versions = (data for _, data in events(stream))
+        assert next(versions)["version"] == 0
+        assert flip(one.api, room, 1) == next(versions)
+        assert flip(other.api, room, 2) == next(versions)
         in_the_war = flip(one.api, room, 2)
         one.kill()
-        assert next(news) == in_the_war
+        assert next(versions) == in_the_war
 
         # Stopping does not wait for the stream, which closes with no end.
         other.stop()
-        assert list(news) == []
+        assert list(versions) == []
     assert read(one.start().api, room) == in_the_war
     assert play_through(one.api, room)[-1]["winner"] == 1
     assert "Traceback" not in one.log + other.log

@@ -1,9 +1,9 @@
 """The guards in the OpenAPI document. FastAPI cannot see them, since they stand in front of it."""
 
-from app.access.guards.access import OPEN_ROUTES, Access
-from app.access.guards.checks import needs_key
 from app.api.openapi import problems
 from app.errors import BusyError, ForbiddenError, UnauthorizedError
+from app.guards.checks import needs_key
+from app.guards.open_routes import OPEN_ROUTES, Access
 from app.settings import Settings
 from warroom.results.base import Json
 

@@ -6,13 +6,13 @@ from anyio import to_thread
 from sqlalchemy import select
 from starlette.requests import Request
 
-from app.access.guards.access import Access, OpenRoute, find_open_route
-from app.access.guards.checks import is_guest
 from app.api.credentials import bearer_of
 from app.context import Context
 from app.database import ID_PATTERN
 from app.errors import BadInputError, UnauthorizedError
 from app.games.tables import GameRow
+from app.guards.checks import is_guest
+from app.guards.open_routes import Access, OpenRoute, find_open_route
 from app.jobs.tables import JobRow
 from app.rooms.service import is_game_of_room
 from app.settings import Settings

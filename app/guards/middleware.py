@@ -6,10 +6,10 @@ from starlette.middleware.cors import CORSMiddleware
 from starlette.requests import Request
 from starlette.types import ASGIApp, Receive, Scope, Send
 
-from app.access.guards.checks import check_host, check_origin
 from app.api.problems import problem_of
 from app.context import Context
 from app.errors import ServiceError
+from app.guards.checks import check_host, check_origin
 from app.settings import Settings
 
 EXPOSED_HEADERS = (
@@ -25,7 +25,7 @@ EXPOSED_HEADERS = (
 def guarded(app: ASGIApp, context: Context) -> ASGIApp:
     settings = context.settings
     if settings.api_key is not None:
-        from app.access.guards.keyless import keyed
+        from app.guards.keyless import keyed
 
         app = keyed(app, context)
     app = _checked(app, settings, check_host)

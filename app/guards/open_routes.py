@@ -15,22 +15,15 @@ class Access(Enum):
     GUESTS_OWN = auto()
 
 
-class Line(Enum):
-    """The line in which one address's requests wait for each other."""
-
-    QUICK = auto()
-    SLOW = auto()
-    DOWNLOADS = auto()
-
-
 class OpenRoute(NamedTuple):
     access: Access
-    line: Line = Line.QUICK
+    # Which of an address's queues it waits in: a key of `Limits.requests`.
+    queue: str = "quick"
 
 
 _JOBS = ("/v1/simulations", "/v1/comparisons", "/v1/analyses")
-_GUESTS, _GUESTS_SLOW = OpenRoute(Access.GUESTS), OpenRoute(Access.GUESTS, Line.SLOW)
-_GAME, _GAME_SLOW = OpenRoute(Access.GUESTS_AND_LINK), OpenRoute(Access.GUESTS_AND_LINK, Line.SLOW)
+_GUESTS, _GUESTS_SLOW = OpenRoute(Access.GUESTS), OpenRoute(Access.GUESTS, "slow")
+_GAME, _GAME_SLOW = OpenRoute(Access.GUESTS_AND_LINK), OpenRoute(Access.GUESTS_AND_LINK, "slow")
 
 # By method and path, as the OpenAPI document writes them.
 OPEN_ROUTES: dict[str, OpenRoute] = {
@@ -56,7 +49,7 @@ OPEN_ROUTES: dict[str, OpenRoute] = {
     **{f"POST {jobs}/{{id}}/cancel": OpenRoute(Access.GUESTS_OWN) for jobs in _JOBS},
     "GET /v1/simulations/{id}/histogram": _GUESTS,
     "GET /v1/simulations/{id}/charts/{name}.{format}": _GUESTS_SLOW,
-    "GET /v1/simulations/{id}/games": OpenRoute(Access.GUESTS, Line.DOWNLOADS),
+    "GET /v1/simulations/{id}/games": OpenRoute(Access.GUESTS, "exports"),
     "POST /v1/simulations/{id}/games/{index}/replay": _GUESTS,
     "GET /v1/comparisons/{id}/charts/survival.{format}": _GUESTS_SLOW,
     "GET /v1/comparisons/{id}/charts/{name}.{format}": _GUESTS_SLOW,
