@@ -20,6 +20,8 @@ COPY --from=build /project /opt/warroom
 ENV PATH=/opt/warroom/bin:$PATH WARROOM_DATABASE_URL=sqlite:////data/warroom.db NUMBA_CACHE_DIR=/data/compiled
 # Dask's watch over itself takes processor time from the games.
 ENV DASK_DISTRIBUTED__WORKER__PROFILE__ENABLED=False DASK_DISTRIBUTED__ADMIN__TICK__INTERVAL=500ms
+# Dask would wait five minutes before it gave a silent worker's chunks to the others.
+ENV DASK_DISTRIBUTED__SCHEDULER__WORKER_TTL=15s
 USER 10001
 WORKDIR /data
 VOLUME /data

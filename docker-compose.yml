@@ -71,7 +71,7 @@ services:
     profiles: [cluster]
     # Dask's own memory limit is RAM ÷ cores for one thread, and it pauses the worker at 80% of that.
     command: >-
-      dask worker tcp://scheduler:8786 --nthreads 1 --memory-limit 0 --no-nanny
+      dask worker tcp://scheduler:8786 --nthreads 1 --memory-limit 0 --no-nanny --preload app.jobs.cluster
       --no-dashboard --dashboard-address 127.0.0.1:8787
     # Shares the compiled engine with the API.
     volumes: ["data:/data"]

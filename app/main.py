@@ -117,7 +117,7 @@ def create_app(context: Context) -> FastAPI:
 def _workers(context: Context) -> Workers:
     if context.settings.dask_scheduler is None:
         return LocalWorkers(context.cores)
-    from app.jobs.cluster.workers import DaskWorkers
+    from app.jobs.cluster import DaskWorkers
 
     return DaskWorkers(context.settings.dask_scheduler)
 

@@ -11,6 +11,7 @@ _ON_LOOPBACK = ["--host", "127.0.0.1", "--no-dashboard", "--dashboard-address", 
 _AS_IN_THE_IMAGE = {
     "DASK_DISTRIBUTED__WORKER__PROFILE__ENABLED": "False",
     "DASK_DISTRIBUTED__ADMIN__TICK__INTERVAL": "500ms",
+    "DASK_DISTRIBUTED__SCHEDULER__WORKER_TTL": "15s",
 }
 
 
@@ -26,9 +27,9 @@ class Cluster:
     def start_scheduler(self, **variables):
         return self._start("scheduler", "--port", str(self._port), **variables)
 
-    def start_worker(self, **variables):
+    def start_worker(self, *options, **variables):
         """With no nanny, so that a worker that is killed stays dead."""
-        options = ["--nthreads", "1", "--no-nanny", "--local-directory", self._folder]
+        options = [*options, "--nthreads", "1", "--no-nanny", "--local-directory", self._folder]
         return self._start("worker", self.address, *options, **variables)
 
     def close(self):

@@ -14,7 +14,7 @@ import psutil
 import pytest
 from distributed.comm.tcp import TCP
 
-from app.jobs.cluster import workers as dask
+from app.jobs import cluster as dask
 from tests.support.calls import ENDLESS, finish_job, new_game, ok, play, progress, simulate, start_job
 from tests.support.cluster import Cluster
 from tests.support.metrics import metric
@@ -28,6 +28,11 @@ OTHER_JOBS = [
     ("simulations", {"games": "all", "deck": {"ranks": 3, "suits": 2}, "rules": "bataille"}),
     ("comparisons", {"games": 3000, "variants": [{"name": "two"}, {"name": "three", "players": 3}]}),
 ]
+
+UNFIT = {
+    "newer": "import warroom; warroom.ENGINE_VERSION += 1",
+    "bare": "import sys; sys.modules['app'] = None",
+}
 
 # While the file $GATE exists, this worker keeps its answers back, and says so in the file.
 SLOW_TO_ANSWER = """
@@ -122,24 +127,26 @@ def test_a_job_outlives_workers_and_scheduler_and_gives_the_local_result(
 
 
 @pytest.mark.slow
-def test_only_workers_that_are_fit_and_alive_get_chunks(cluster, tmp_path, monkeypatch, caplog):
+def test_only_workers_that_are_fit_and_alive_compute_chunks(cluster, tmp_path, caplog):
     def compute(task):
         return workers.submit(task, threading.Event())
 
-    cluster.start_scheduler()
-    cluster.start_worker(**python_with(tmp_path / "newer", "import warroom; warroom.ENGINE_VERSION += 1"))
-    cluster.start_worker(**python_with(tmp_path / "bare", "import sys; sys.modules['app'] = None"))
+    cluster.start_scheduler(DASK_DISTRIBUTED__SCHEDULER__WORKER_TTL="5s")
+    unfit = [cluster.start_worker(**python_with(tmp_path / name, code)) for name, code in UNFIT.items()]
     with closing(dask.DaskWorkers(cluster.address)) as workers:
         chunk = compute(partial(timed, partial(tally_games, Setup()), range(100)))
-        eventually(lambda: caplog.text.count("Refusing") == 2, seconds=60)
+        eventually(lambda: caplog.text.count("cannot run") == 2, seconds=60)
         assert "has engine version 2" in caplog.text
-        assert "cannot run warroom (ModuleNotFoundError" in caplog.text
+        assert "ModuleNotFoundError" in caplog.text
         assert "A Dask worker with engine version 1" in workers.waiting_for()
-        assert (workers.slots(), chunk.done()) == (0, False)
+        assert not chunk.done()
 
-        fit = cluster.start_worker()
+        fit = cluster.start_worker("--preload", "app.jobs.cluster")
         assert chunk.result(60)[0] == tally_games(Setup(), 0, 100)
-        assert (workers.slots(), workers.waiting_for()) == (1, None)
+        assert workers.waiting_for() is None
+        for worker in unfit:
+            worker.kill()
+        eventually(lambda: workers.slots() == 1)
 
         # A fault of the task is the job's, and is not tried again.
         with pytest.raises(TypeError, match="unsupported operand"):
@@ -153,12 +160,11 @@ def test_only_workers_that_are_fit_and_alive_get_chunks(cluster, tmp_path, monke
         assert compute(callable).result(30) is True
 
         # A worker that falls silent, as when its machine loses power, is not waited for.
-        monkeypatch.setattr(dask, "PATIENCE_SECONDS", 2)
         fit.send_signal(signal.SIGSTOP)
         held_up = compute(callable)
         eventually(lambda: workers.slots() == 0)
-        fit.send_signal(signal.SIGCONT)
-        assert held_up.result(30) is True
+        cluster.start_worker()
+        assert held_up.result(60) is True
 
 
 @pytest.mark.slow
@@ -207,8 +213,17 @@ def test_a_connection_that_is_lost_while_a_chunk_is_sent_does_no_harm(cluster, m
         monkeypatch.setattr(TCP, "write", cut_once)
         assert workers.submit(callable, threading.Event()).result(60) is True
         assert TCP.write is not cut_once
-        assert caplog.text.count("does not answer") == 1, "The lost client is replaced, not revived by Dask"
         assert "Traceback" not in caplog.text
+
+
+@pytest.mark.slow
+def test_a_guests_job_is_stopped_when_its_time_on_the_workers_is_used(cluster, start_server):
+    cluster.start_scheduler()
+    cluster.start_worker()
+    api = start_server(dask_scheduler=cluster.address, api_key="key", guests=True, guest_seconds=1).api
+    job = ok(api.get(start_job(api, **ENDLESS), params={"wait": 100}))
+    assert (job["status"], job["completed"] > 0) == ("cancelled", True)
+    assert "after 1 seconds" in job["error"]
 
 
 def test_a_missing_extra_is_named(tmp_path):
