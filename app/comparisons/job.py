@@ -1,9 +1,8 @@
 """A comparison as a type of job. Its stored request is a simulation's, with `variants` and `sweep`."""
 
 from app.comparisons.schemas import Comparison
-from app.jobs.job_type import Chunked, JobType, Upgrade
+from app.jobs.job_type import Chunked, JobType
 from app.simulations.job import series_of
-from warroom import Setup
 from warroom.batch.indexed import Series
 from warroom.batch.paired import (
     Side,
@@ -14,7 +13,6 @@ from warroom.batch.paired import (
     load_sides,
     play_sides,
 )
-from warroom.batch.summary import completed
 from warroom.results.base import Json
 
 
@@ -43,14 +41,6 @@ def _present(request: Json, sides: list[Side], final: bool) -> Json:
     return {"final": final, "variants": variants}
 
 
-def _completed(stored: Json) -> Json:
-    variants = [
-        each | {"setup": Setup(**each["setup"]).to_json(), "result": completed(each["result"])}
-        for each in stored["variants"]
-    ]
-    return stored | {"variants": variants}
-
-
 COMPARISON = JobType(
     name="comparison",
     plural="comparisons",
@@ -66,5 +56,4 @@ COMPARISON = JobType(
         present=_present,
         games_per_index=len,
     ),
-    upgrade=Upgrade("by_strength", _completed),
 )

@@ -125,7 +125,7 @@ class Database:
     def close(self) -> None:
         self.engine.dispose()
 
-    def migrate(self) -> None:
+    def migrate(self, revision: str = "head") -> None:
         with self.write() as session:
             if not self.is_sqlite:
                 # A migration may take long, here or in the process that holds the lock.
@@ -133,7 +133,7 @@ class Database:
             self.lock(session, "migrations")
             config = Config(attributes={"connection": session.connection()})
             config.set_main_option("script_location", str(_migrations()).replace("%", "%%"))
-            command.upgrade(config, "head")
+            command.upgrade(config, revision)
 
 
 @contextmanager

@@ -59,18 +59,9 @@ class Single:
 
 
 @dataclass(frozen=True)
-class Upgrade:
-    """How to show a result that an earlier release stored, known by its lack of the `newest` field."""
-
-    newest: str
-    complete: Callable[[Json], Json]
-
-
-@dataclass(frozen=True)
 class JobType:
     name: str  # as stored, and as said in messages: "simulation"
     plural: str  # its routes are under /v1/<plural>
     schema: type[Job]
     show: Callable[[JobRow], Job]  # a large result bypasses it: see `show_job`
     work: Chunked[Any, Any] | Single
-    upgrade: Upgrade | None = None

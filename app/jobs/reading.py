@@ -65,10 +65,6 @@ _in_use: WeakValueDictionary[State, ShownJob] = WeakValueDictionary()
 
 
 def show_job(job_type: JobType, row: JobRow, result_text: str | None) -> ShownJob:
-    if (upgrade := job_type.upgrade) and result_text and f'"{upgrade.newest}":' not in result_text:
-        result_text = json_text.JsonText.of(
-            (stored := json_text.load(result_text)) and upgrade.complete(stored)
-        )
     state = State(*(getattr(row, name) for name in State._fields))
     if result_text and len(result_text) >= json_text.LARGE_CHARACTERS:
         set_committed_value(row, "result", None)

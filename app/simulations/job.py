@@ -2,11 +2,10 @@
 
 import operator
 
-from app.jobs.job_type import Chunked, JobType, Upgrade
+from app.jobs.job_type import Chunked, JobType
 from app.simulations.schemas import Simulation
 from warroom import Setup
 from warroom.batch.indexed import Series
-from warroom.batch.summary import completed
 from warroom.batch.tally import Tally
 from warroom.results.base import Json
 
@@ -35,5 +34,4 @@ SIMULATION = JobType(
         load=Tally.from_json,
         present=_present,
     ),
-    upgrade=Upgrade("by_strength", completed),
 )
