@@ -13,7 +13,7 @@ from app.jobs.tables import JobRow
 from app.setups.schemas import SetupRequest
 from app.setups.service import read_setup
 from warroom.analysis import STEPS
-from warroom.deals.every_deal import count_deals
+from warroom.deals.every_deal import count_deals, equally_likely
 from warroom.errors import SetupError
 from warroom.markov import solvers
 from warroom.markov.explicit.graph import Graph, state_graph
@@ -77,11 +77,12 @@ def measure_state_space(context: Context, asked: SetupRequest) -> StateSpace:
         except SetupError:
             deals = None
         can_solve = solvers.can_solve(setup, solvers.Budget(settings.max_analysis_bytes), pause=pause)
+    can_list = not setup.rules.uses_chance and deals is not None and deals <= settings.max_games
     return StateSpace(
         positions=_written(positions),
         deals=_written(deals),
         can_solve=can_solve,
-        can_enumerate=not setup.rules.uses_chance and deals is not None and deals <= settings.max_games,
+        can_enumerate=can_list and equally_likely(setup),
     )
 
 

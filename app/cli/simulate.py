@@ -21,7 +21,7 @@ from app.settings import Settings, read_settings
 from app.setups.limits import check_limits
 from app.simulations.exports.schemas import Format
 from warroom import Comparison, Simulation
-from warroom.batch.indexed import Series, count_games
+from warroom.batch.indexed import Series, count_games, count_listed
 from warroom.batch.overview import to_csv
 from warroom.batch.search import Search
 from warroom.batch.variants import read_variants
@@ -91,7 +91,7 @@ def find_games(flags: Json, *, games: str | None, format: Format, **search_flags
     with refusing():
         settings, search = read_settings(), Search.of(**search_flags)
         setup, asked = read_setup(flags, settings), _games(games, settings)
-        indexes = search.narrow(range(count_games(asked, setup, settings.max_games)))
+        indexes = search.narrow(range(count_listed(asked, setup, settings.max_games)))
         if format == "parquet" and sys.stdout.isatty():
             raise warroom.SetupError("Parquet is not text. Send it to a file, with > games.parquet.")
     if "seed" not in flags and asked != "all":

@@ -6,19 +6,24 @@ from app.jobs.schemas import Job
 from app.jobs.tables import JobRow
 from app.schemas import NUMBER, TEXT, AsStored, by_shape
 from app.setups.schemas import FullSetup, ReadAsField, SetupRequest
-from warroom.results.base import Output
+from warroom.deals.every_deal import equally_likely
+from warroom.results.base import Output, sometimes
 from warroom.results.simulations import SimulationResult
-from warroom.setup.model import MAX_SEED
+from warroom.setup.model import MAX_SEED, Setup
 from warroom.simulation import DEFAULT_GAMES, MAX_SECONDS_PER_TURN
 
 ABOUT_GAMES = (
     "How many games to play, or `all` for every distinct deal once, which needs a pickup that uses no "
-    "chance. The limit is 10^10 by default."
+    "chance, and deals that are equally likely. The limit is 10^10 by default."
 )
 ABOUT_EXHAUSTIVE = (
     "Whether the games are every distinct deal, each once. When they are all in, the counts are exact and "
     "intervals have no width. Deals are played in dictionary order, so until then the result is no random "
     "sample, and each interval is the bounds that the whole is certain to lie within."
+)
+UNEQUAL_DEALS = (
+    "Each deal was played once, but they are not equally likely, so these shares and means are not the "
+    "game's chances. An analysis gives those."
 )
 ABOUT_SECONDS = "How long a turn takes at the table, for the result's `minutes`."
 GameCount = Annotated[
@@ -44,6 +49,7 @@ class SimulationJob(Job):
 
     games: int = Field(description="How many games to play. `all` comes back as its number.")
     exhaustive: bool = Field(description=ABOUT_EXHAUSTIVE)
+    caveat: str | None = sometimes("Only on a stored run through deals that are not equally likely.")
     completed: int = Field(description="How many games the result covers: those from index 0 on.")
     games_per_second: float | None = Field(description="The speed so far.")
     seconds_per_turn: float = Field(description=ABOUT_SECONDS)
@@ -51,8 +57,12 @@ class SimulationJob(Job):
 
     @classmethod
     def show(cls, row: JobRow) -> Self:
+        base, variants = row.request["setup"], row.request.get("variants", [{}])
+        setups = (Setup(**{name: each.get(name, base[name]) for name in base}) for each in variants)
+        is_skewed = row.request["exhaustive"] and not all(map(equally_likely, setups))
         return cls.of(
             row,
+            caveat=UNEQUAL_DEALS if is_skewed else None,
             games=row.total,
             completed=row.completed,
             games_per_second=row.speed and round(row.speed, 3),

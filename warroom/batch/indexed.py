@@ -7,7 +7,7 @@ from typing import Literal
 from warroom.batch.batches import BatchPlayer, shuffled_deals
 from warroom.batch.summary import summarise
 from warroom.batch.tally import Tally
-from warroom.deals.every_deal import count_deals, every_deal, refuse_chance, setup_of_deal
+from warroom.deals.every_deal import count_deals, equally_likely, every_deal, refuse_chance, setup_of_deal
 from warroom.engine.dealing import DealSource
 from warroom.engine.jit.pausing import Pause, never_pause
 from warroom.engine.rows import Games
@@ -66,7 +66,21 @@ class Series:
 
 
 def count_games(games: int | Literal["all"], setup: Setup, limit: int, *, pause: Pause = never_pause) -> int:
-    """Work out how many games a simulation is to play, and refuse more than `limit`."""
+    """Count the games that a simulation is to play. Refuse more than `limit`, or deals of unequal weight."""
+    count = count_listed(games, setup, limit, pause=pause)
+    if games == "all" and not equally_likely(setup):
+        raise SetupError(
+            "These deals are not equally likely, since cards are left out or drawn into a holding, so "
+            "playing each once would give wrong chances. Ask for an analysis (solve, or /v1/analyses) to get "
+            "the exact ones, or give a number of games to play a sample.",
+            "unlikely_deals",
+            ("games",),
+        )
+    return count
+
+
+def count_listed(games: int | Literal["all"], setup: Setup, limit: int, *, pause: Pause = never_pause) -> int:
+    """Count the games to list, for which their weights do not matter. Refuse more than `limit`."""
     if games != "all":
         if games > limit:
             message = f"That is {games:,} games, and the limit is {limit:,}."

@@ -6,6 +6,7 @@ from dataclasses import dataclass
 from warroom.batch.estimates import Moments, share
 from warroom.batch.summary import quantiles_of, summarise
 from warroom.batch.tally import Tally
+from warroom.deals.every_deal import equally_likely
 from warroom.render.wording import counted, setup_facts
 from warroom.results.base import Json
 from warroom.setup.model import Setup
@@ -39,11 +40,26 @@ class Tallied:
         games = counted(self.tally.games, "game")
         if not self.exact:
             return games
+        if not equally_likely(self.setup):
+            return f"{games} from deals that are not equally likely, so no true chances"
         return f"The first {games} in order, no random sample" if self.unplayed else f"Every deal: {games}"
 
     @property
     def facts(self) -> list[str]:
-        return [self.played, *setup_facts(self.setup)]
+        limit = f"cut off at turn {self.setup.rules.max_turns:,}"
+        return [self.played, *setup_facts(self.setup), *[limit] * bool(self.count("turn_limit"))]
+
+    @property
+    def ended(self) -> int:
+        """How many games were won or drawn. Figures of length cover only these."""
+        return self.tally.lengths.total()
+
+    @property
+    def mean_turns_at_least(self) -> float | None:
+        """The mean length with each cut-off game counted at the limit. Proven endless games are left out."""
+        lengths, cut = Moments.of(self.tally.lengths), self.count("turn_limit")
+        games = lengths.size + cut
+        return (lengths.total + cut * self.setup.rules.max_turns) / games if games else None
 
     def count(self, status: str) -> int:
         return sum(count for ending, count in self.tally.endings.items() if ending.status == status)
@@ -72,13 +88,19 @@ def overview(name: str, tallied: Tallied) -> Json:
         "median_turns": turns and quantiles_of(tallied.tally)["0.5"],
         "seat_1_wins": tallied.seat_1_wins()["share"] if games else None,
         **{column: tallied.count(status) / games if games else None for status, column in unwon.items()},
+        "games_ended": tallied.ended,
+        "mean_turns_at_least": tallied.mean_turns_at_least,
+        "played": tallied.played,
     }
 
 
 def to_csv(rows: list[Json]) -> str:
     """Write overviews as CSV. An apostrophe goes before a name that a spreadsheet would change."""
-    lines = [",".join(rows[0])]
-    for name, *figures in map(dict.values, rows):
-        text = "'" * bool(_NOT_TEXT.fullmatch(name)) + name.replace('"', '""')
-        lines.append(",".join([f'"{text}"', *("" if figure is None else repr(figure) for figure in figures)]))
+    lines = [",".join(rows[0]), *(",".join(map(_cell, row.values())) for row in rows)]
     return "".join(line + "\r\n" for line in lines)
+
+
+def _cell(value: object) -> str:
+    if not isinstance(value, str):
+        return "" if value is None else repr(value)
+    return '"' + "'" * bool(_NOT_TEXT.fullmatch(value)) + value.replace('"', '""') + '"'

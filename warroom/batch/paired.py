@@ -116,7 +116,7 @@ def _difference(side: Side, first: Side, exact: bool, unplayed: int, max_turns: 
 
     lengths = Moments.of(side.tally.lengths), Moments.of(first.tally.lengths)
     fewest = min(each.size for each in lengths)
-    if not fewest:
+    if not fewest or _is_cut_short(side.tally) or _is_cut_short(first.tally):
         mean_turns = None
     elif exact or fewest == 1:
         means = (each.mean(exact=exact, unplayed=unplayed, within=(1, max_turns)) for each in lengths)
@@ -134,6 +134,11 @@ def _apart(figure: str, ours: Json, first: Json) -> Json:
     """Subtract two figures, with the widest interval that their own two intervals allow."""
     (low, high), (first_low, first_high) = ours["ci95"], first["ci95"]
     return {"value": ours[figure] - first[figure], "ci95": [low - first_high, high - first_low]}
+
+
+def _is_cut_short(tally: Tally) -> bool:
+    """Whether over 0.1% of the games were cut off, so that the mean of the others would mislead."""
+    return 1000 * (tally.games - tally.lengths.total() - tally.cycles.total()) > tally.games
 
 
 def _seat_1_wins(tally: Tally) -> int:

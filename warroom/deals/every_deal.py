@@ -1,11 +1,11 @@
 """Every distinct deal of a setup, by ranks, numbered in dictionary order from seat 1's top card.
 
-Each counts once. In a plain deal of the whole deck they are also equally likely. Where cards are left out,
-or drawn into a holding, some come up more often than others, so a share of the deals is not a probability.
+Where cards are left out, or drawn into a holding, some may come up more often than others.
 """
 
 from collections import Counter, defaultdict
 from dataclasses import replace
+from fractions import Fraction
 from itertools import islice
 
 import numpy as np
@@ -30,6 +30,33 @@ def count_deals(setup: Setup, *, pause: Pause = never_pause) -> int:
     """
     hands, stock = _open_hands(setup)
     return count_rows(list(hands.values()), stock, pause=pause)
+
+
+def equally_likely(setup: Setup) -> bool:
+    """Whether a shuffle gives each distinct deal as often as any other.
+
+    A deal's weight is a product over hands and ranks. The k-th card of a rank that a hand draws multiplies it
+    by (named + k) / k, and the k-th that is left out by 1 / k. All weights are equal just if no such factor
+    changes over the k that can occur, and any two ranks' factors stand in the same ratio in every hand.
+    """
+    hands, stock = _open_hands(setup)
+    total = stock.total()
+    takers: list[tuple[int, Counter[int] | None]] = [(h.drawn, h.named) for h in hands.values() if h.drawn]
+    if left_out := total - sum(drawn for drawn, _ in takers):
+        takers.append((left_out, None))
+    if len(takers) < 2 or len(stock) < 2:
+        return True
+    ratios = set()
+    for drawn, named in takers:
+        factors = []
+        for rank, copies in stock.items():
+            varying = range(max(0, drawn + copies - total) + 1, min(drawn, copies) + 1)
+            factor, *others = {Fraction(1 if named is None else named[rank] + k, k) for k in varying[:2]}
+            if others:
+                return False
+            factors.append(factor)
+        ratios.add(tuple(factor / factors[0] for factor in factors))
+    return len(ratios) == 1
 
 
 def every_deal(setup: Setup, *, pause: Pause = never_pause) -> DealSource:

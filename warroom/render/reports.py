@@ -11,7 +11,7 @@ from pydantic import Field
 
 from warroom.batch.tally import RECORDS
 from warroom.render.html import draw_table
-from warroom.render.wording import counted, describe, percent, setup_facts
+from warroom.render.wording import at_least, counted, percent, setup_facts
 from warroom.results.odds import Chance, Odds
 from warroom.results.simulations import Mean, Share
 from warroom.setup.cards import written
@@ -84,8 +84,10 @@ class GameOdds(Report, Odds):
 
 
 def simulation_report(result: "Simulation") -> Tables:
-    tables = [_endings(result), _lengths(result), _records(result)]
-    return f"{result.tallied.played.replace(':', ',')}: {describe(result.setup)}", list(map(list, tables))
+    played, *facts = result.tallied.facts
+    tables = [_endings(result), _lengths(result), _records(result), _bounds(result)]
+    heading = f"{played.replace(':', ',')}: {', '.join(facts)}, seed {result.setup.seed}"
+    return heading, list(map(list, tables))
 
 
 def _endings(result: "Simulation") -> Iterator[Row]:
@@ -116,10 +118,20 @@ def _lengths(result: "Simulation") -> Iterator[Row]:
             "" if result.exhaustive else " (95%: {:,.2f} to {:,.2f})".format(*of.ci95)
         )
 
+    if (ended := result.tallied.ended) < result.completed:
+        share = percent(ended / result.completed)
+        yield ["Ended", f"{counted(ended, 'game')} ({share}). The figures below cover only these"]
     yield ["Turns", f"{mean(turns)}, median {turns.median:,}, sd {turns.sd:,.1f}"]
     yield ["Wars", mean(wars)]
     pace = f"at {result.seconds_per_turn:g} s a turn"
     yield ["Minutes", f"mean {minutes.mean:,.1f}, median {minutes.median:,.1f}, {pace}"]
+
+
+def _bounds(result: "Simulation") -> Iterator[Row]:
+    if result.outcomes.turn_limit.count and (turns := result.tallied.mean_turns_at_least):
+        minutes = at_least(turns * result.seconds_per_turn / 60)
+        label = "All but the endless" if result.outcomes.cycle.count else "All games"
+        yield [label, f"mean {at_least(turns)} turns, and {minutes} minutes"]
 
 
 def _records(result: "Simulation") -> Iterator[Row]:
@@ -137,13 +149,11 @@ def _deal(result: "Simulation", index: int) -> str:
 
 
 def comparison_report(comparison: "Comparison") -> Tables:
-    first = comparison.variants[0].result
-    shared = [
-        fact
-        for fact in setup_facts(first.setup)
-        if all(fact in setup_facts(each.setup) for each in comparison.variants)
-    ]
-    rows = [["Variant", "Mean turns", "Against the first", "Median", "Seat 1 wins", *_UNWON.values()]]
+    first, runs = comparison.variants[0].result, [each.result.tallied for each in comparison.variants]
+    shared = [fact for fact in runs[0].facts[1:] if all(fact in run.facts for run in runs)]
+    any_cut_off = any(run.count("turn_limit") for run in runs)
+    header = ["Variant", "Mean turns", "Against the first", "Median", "Seat 1 wins", *_UNWON.values()]
+    rows = [header + ["Mean with those"] * any_cut_off]
     for variant in comparison.variants:
         result, gap = variant.result, variant.difference and variant.difference.mean_turns
         margin = f" ± {(gap.ci95[1] - gap.ci95[0]) / 2:,.2f}" if gap and not result.exhaustive else ""
@@ -157,9 +167,14 @@ def comparison_report(comparison: "Comparison") -> Tables:
                 *(percent(getattr(result.outcomes, status).share) for status in _UNWON),
             ]
         )
+        if result.outcomes.turn_limit.count and (bound := result.tallied.mean_turns_at_least):
+            rows[-1].append(at_least(bound))
+        elif any_cut_off:
+            rows[-1].append("–")
+    notes = [["Note", "Mean turns and Median cover only the games that ended."]]
     return (
         f"{first.tallied.played.replace(':', ',')} each: {', '.join([*shared, f'seed {first.setup.seed}'])}",
-        [rows],
+        [rows, notes if any(run.ended < run.tally.games for run in runs) else []],
     )
 
 

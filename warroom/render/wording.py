@@ -1,6 +1,7 @@
 """Setups, counts and shares in words, for charts, reports and the command line."""
 
 from dataclasses import replace
+from math import floor
 
 from warroom.setup.cards import ListedDeck, written
 from warroom.setup.model import Setup
@@ -22,6 +23,11 @@ def percent(share: float) -> str:
     if 0.9995 <= share < 1:
         return ">99.9%"
     return f"{share:.{0 if share in (0, 1) else 2 if share < 0.01 else 1}%}"
+
+
+def at_least(bound: float) -> str:
+    """Write a lower bound, rounded down so that it still holds."""
+    return f"at least {floor(bound * 10) / 10:,.1f}"
 
 
 def setup_facts(setup: Setup) -> list[str]:

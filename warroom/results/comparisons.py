@@ -12,7 +12,8 @@ class Estimate(Output):
 
 class Difference(Output):
     mean_turns: Estimate | None = Field(
-        description="In the mean length of the games that ended. Null if either variant has none."
+        description="In the mean length of the games that ended. "
+        "Null if either variant has none, or had over 0.1% of its games cut off."
     )
     cycle_share: Estimate = Field(description="In the share of games that are proven endless.")
     seat_1_wins: Estimate = Field(description="In the share of all games that seat 1 wins.")

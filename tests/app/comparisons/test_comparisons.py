@@ -10,7 +10,7 @@ VARIANTS = [
     {"name": "three", "players": ["Ann", "Bob", "Cy"], "deck": {"ranks": 4, "jokers": 2}},
     {"name": "aces", "hands": [{"holding": "A A", "size": 5}, "rest", "rest"]},
 ]
-BASE = {"deck": {"ranks": 6}, "rules": {"face_down": 2, "max_turns": 150}, "seconds_per_turn": 20}
+BASE = {"deck": {"ranks": 6}, "rules": {"face_down": 2, "max_turns": 1500}, "seconds_per_turn": 20}
 
 
 def compare(api, **body):
@@ -23,7 +23,7 @@ def test_each_variant_gives_what_it_gives_alone(each_api):
     assert (job["games"], job["completed"], job["result"]["final"]) == (3000, 3000, True)
     assert [each["name"] for each in variants] == [each["name"] for each in VARIANTS]
     assert [each["setup"]["rules"]["face_down"] for each in variants] == [2, 2, 1, 2, 2]
-    assert [each["setup"]["rules"]["max_turns"] for each in variants] == [150, 150, 100_000, 150, 150]
+    assert [each["setup"]["rules"]["max_turns"] for each in variants] == [1500, 1500, 100_000, 1500, 1500]
     assert [len(each["result"]["wins"]) for each in variants] == [2, 2, 2, 3, 3]
     assert (variants[0]["setup"], variants[0]["difference"]) == (job["setup"], None)
 

@@ -83,7 +83,11 @@ def test_the_table_has_the_results_figures_and_keeps_names_as_text(api):
         turns, result = variant["result"]["turns"], variant["result"]
         shares = [result["wins"][0], *(result["outcomes"][name] for name in ("draw", "cycle", "turn_limit"))]
         figures = [200, turns["mean"], *turns["ci95"], turns["median"], *(each["share"] for each in shares)]
-        assert list(map(float, row.values())) == figures
+        ended, cut = result["outcomes"]["won"]["count"], result["outcomes"]["turn_limit"]["count"]
+        ended += result["outcomes"]["draw"]["count"]
+        bound = pytest.approx((turns["mean"] * ended + 40 * cut) / (ended + cut))
+        assert row.pop("played") == "200 games"
+        assert list(map(float, row.values())) == [*figures, ended, bound]
 
 
 def test_a_variant_with_no_finished_game_has_empty_cells(api):
@@ -96,8 +100,8 @@ def test_a_variant_with_no_finished_game_has_empty_cells(api):
 def test_a_chart_goes_against_a_swept_number_or_by_name(api, name):
     numbers, _ = compare(api, sweep={"of": "rules.face_down", "values": [0, 1]})
     words, _ = compare(api, sweep={"of": "rules.face_down", "values": [0, "pips"]})
-    assert "face_down 0" not in api.get(f"{numbers}/charts/{name}.svg").raise_for_status().text
-    assert "face_down 0" in api.get(f"{words}/charts/{name}.svg").text
+    assert "Cards face down in a war -->" in api.get(f"{numbers}/charts/{name}.svg").text  # on the axis
+    assert "<!-- pips -->" in api.get(f"{words}/charts/{name}.svg").text
 
 
 def test_the_document_keeps_what_clients_were_generated_from(api):

@@ -97,6 +97,26 @@ def test_a_part_claims_no_exactness_and_is_taken_up_where_it_was(server, api):
     assert all(low < high for low, high in intervals(job["result"]["outcomes"]))
 
 
+ONE_ACE = {"deck": {"ranks": 3}, "rules": "bataille", "hands": [{"holding": "A", "size": 6}, "rest"]}
+
+
+def test_deals_that_are_not_equally_likely_are_pointed_to_analyses(api):
+    problem = refused(api.post("/v1/simulations", json=ONE_ACE | {"games": "all"}), 422, "unlikely_deals")
+    assert "/v1/analyses" in problem["detail"]
+    space = ok(api.post("/v1/state-space", json=ONE_ACE))
+    assert (space["can_enumerate"], space["can_solve"]) == (False, True)
+
+
+def test_a_stored_run_through_such_deals_says_that_it_gives_no_chances(server, api):
+    job = simulate(api, **ONE_ACE, games=100)
+    assert "caveat" not in job
+    with server.database() as db, db.write() as session:
+        row = session.get(JobRow, job["id"])
+        row.request = row.request | {"exhaustive": True}
+    for address in (f"/v1/simulations/{job['id']}", f"/v1/simulations/{job['id']}/charts/wins.svg"):
+        assert "not equally likely" in api.get(address).text.replace("\xa0", " ")
+
+
 def test_a_pickup_that_uses_chance_is_pointed_to_analyses(api):
     problem = refused(api.post("/v1/simulations", json={"games": "all"}), 422, "uses_chance")
     assert "/v1/analyses" in problem["detail"]

@@ -50,13 +50,14 @@ class Recorded:
 
 
 def test_the_interval_of_the_means_is_that_of_the_games_themselves():
-    series = pair({"pickup": "winner_first"}, {"pickup": "winner_first", "max_turns": 60}, deck=Deck(6))
+    series = pair({"pickup": "winner_first"}, {"pickup": "winner_last"}, deck=Deck(10, 1))
     moves, sizes = [], []
     for each in series:
         rows = each.play(0, 3000).rows
         ended = np.isin(rows["status"], (WON, DRAW))
         moves.append(ended * (rows["turns"] - rows["turns"][ended].mean()) / ended.sum())
         sizes.append(ended.sum())
+    assert min(sizes) < 3000
     variance = ((moves[1] - moves[0]) ** 2).sum() * min(sizes) / (min(sizes) - 1)
     low, high = differences(play_sides(series, 0, 3000))[0]["mean_turns"]["ci95"]
     assert (high - low) / 2 == pytest.approx(t.ppf(0.975, min(sizes) - 1) * sqrt(variance), rel=1e-9)

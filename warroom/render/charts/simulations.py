@@ -27,7 +27,7 @@ from warroom.render.charts.canvas import (
     say,
 )
 from warroom.render.charts.lettering import font_families, seat_labels
-from warroom.render.wording import counted, percent
+from warroom.render.wording import at_least, counted, percent
 from warroom.results.base import Json
 
 if TYPE_CHECKING:
@@ -67,6 +67,8 @@ def _lengths(run: Tallied, format: Format) -> bytes:
     turns, notes = run.result["turns"], []
     if unended := _unended(run):
         notes.append(f"Left out: {unended}.")
+    if run.count("turn_limit") and (bound := run.mean_turns_at_least):
+        notes.append(f"With the games that were cut off, the mean is {at_least(bound)} turns.")
     if turns:
         # A wider bar spans an even number of turns: some rules favour odd or even lengths.
         shown = max(turns["quantiles"]["0.999"], int(turns["mean"]))
@@ -86,6 +88,7 @@ def _lengths(run: Tallied, format: Format) -> bytes:
         median = axes.axvline(turns["median"], color=INK, linewidth=1.4)
         mean = axes.axvline(turns["mean"], color=RED, linewidth=1.8, linestyle=(0, (4, 1.5)))
         labels = [f"Median {turns['median']:,}", f"Mean {turns['mean']:,.1f}"]
+        labels = [f"{label} of those that ended" for label in labels] if unended else labels
         corner = "upper right" if max(turns["mean"], turns["median"]) < 0.6 * shown else "upper left"
         add_legend(axes, labels, [median, mean], inside=corner)
         axes.set(xlim=(0, edges[-1] * 1.02), ylim=(0, shares.max() * 1.15))
@@ -171,7 +174,7 @@ def _wins(run: Tallied, seats: list[str], format: Format) -> bytes:
         if won := result["won_by"][way]["share"]:
             notes.append(f"{percent(won)} of the games were won by {words}.")
     if run.count("turn_limit"):
-        notes.append(f"Games were cut off at turn {run.setup.rules.max_turns:,}.")
+        notes.append(f"Games that were cut off at turn {run.setup.rules.max_turns:,} could go to anybody.")
     height = max(2.6, min(1 + 0.5 * len(bars), HEIGHT), 0.8 + 0.2 * len(bars))
     note = " ".join(notes)
     return render(draw, title="Who wins at War", facts=run.facts, note=note, height=height, format=format)

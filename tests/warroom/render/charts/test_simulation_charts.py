@@ -10,7 +10,7 @@ from tests.warroom.render.charts.reading import AWKWARD_NAMES, texts, words
 from warroom.batch.overview import Tallied
 from warroom.batch.tally import Ending, Tally
 from warroom.render.charts.canvas import line_style
-from warroom.render.charts.comparisons import comparison_chart
+from warroom.render.charts.comparisons import draw_comparison
 from warroom.render.charts.lettering import legible, variant_labels
 from warroom.render.charts.simulations import SimulationChart, simulation_chart
 from warroom.render.wording import percent
@@ -82,19 +82,21 @@ def test_one_game_of_ten_million_turns_makes_a_small_chart(name):
 def test_nothing_played_yet():
     empty = Tallied(Setup(), Tally())
     assert "No game has been played yet" in texts(simulation_chart("wins", empty, format="svg"))
-    assert "No game has been played yet" in texts(comparison_chart([("a", empty)], format="svg"))
+    assert "No game has been played yet" in texts(
+        draw_comparison("survival", [("a", empty)], None, format="svg")
+    )
 
 
 def test_names_stay_text():
     run = tallied({(0, "won", 6): 1}, {5: 1}, Setup(6))
     wins = texts(simulation_chart("wins", run, names=AWKWARD_NAMES, format="svg"))
     assert {"$\\nosuch$ (seat 1)", "_under (seat 2)", "ab c� (seat 4)"} <= set(wins)
-    compared = texts(comparison_chart([(name, run) for name in AWKWARD_NAMES], format="svg"))
+    compared = texts(draw_comparison("survival", [(name, run) for name in AWKWARD_NAMES], None, format="svg"))
     assert {"$\\nosuch$", "_under", "ab c�"} <= set(compared)
 
 
 def test_a_compared_curve_stops_where_its_games_were_cut_off(drawn):
-    said = words(comparison_chart([("French", TEN_GAMES), ("Short", CUT_OFF)], format="svg"))
+    said = words(draw_comparison("survival", [("French", TEN_GAMES), ("Short", CUT_OFF)], None, format="svg"))
     assert [line.get_xdata()[-1] for line in drawn[0].lines] == [32, 7]
     assert "5 to 10 games each · 2 players · 52 cards" in said
     assert "bataille" not in said
