@@ -1,13 +1,10 @@
 """The ways in which the service says no. Each docstring describes its status in the OpenAPI document."""
 
-from collections.abc import Iterable
 from types import MappingProxyType
 from typing import ClassVar
 
-from warroom import ENGINE_VERSION, errors
-from warroom.errors import Loc as Loc
-from warroom.errors import quoted as quoted
-from warroom.setup.rules import ALIASES
+from warroom import ENGINE_VERSION
+from warroom.errors import Loc
 
 
 class ServiceError(Exception):
@@ -103,8 +100,3 @@ def require_current_engine(version: int) -> None:
             "differently. Post its setup to start anew.",
             "engine_changed",
         )
-
-
-def suggest(word: str, known: Iterable[str]) -> str:
-    """Write a sentence that offers the nearest known name, or the rule option that the word belongs to."""
-    return errors.suggest(word, known, ALIASES)

@@ -20,8 +20,8 @@ from app.api.problems import answer_with_problems
 from app.comparisons import routes as comparisons
 from app.comparisons.job import COMPARISON
 from app.context import Context
+from app.games import odds_routes
 from app.games import routes as games
-from app.games.insights import routes as insights
 from app.guards import routes as access
 from app.guards.middleware import guarded
 from app.guards.openapi import describe_guards
@@ -89,7 +89,7 @@ def create_app(context: Context) -> FastAPI:
     )
     for feature in (
         games,
-        insights,
+        odds_routes,
         rooms,
         setups,
         simulations,

@@ -9,7 +9,8 @@ from pydantic import Field, SecretStr, ValidationError, ValidationInfo, field_va
 from pydantic_settings import BaseSettings, NoDecode, SettingsConfigDict
 
 from warroom.setup.cards import MAX_CARDS
-from warroom.setup.model import MAX_PLAYERS, MAX_SEED
+from warroom.setup.options import MAX_PLAYERS
+from warroom.setup.requests import MAX_SEED
 
 # In the environment, with commas between them.
 Names = Annotated[tuple[str, ...], NoDecode]

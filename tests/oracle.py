@@ -3,7 +3,7 @@
 from collections import Counter
 from itertools import count
 
-from warroom.engine.turn import Laid, Turn
+from warroom.results.games import Laid, Turn
 from warroom.setup.notation import read_card
 from warroom.setup.options import Support
 

@@ -5,8 +5,11 @@ from typing import get_args
 
 from hypothesis import strategies as st
 
-from warroom.setup.cards import Card, Deck, ListedDeck
-from warroom.setup.model import MAX_SEED, Holding, Setup
+from warroom.setup.cards import Card
+from warroom.setup.decks import Deck
+from warroom.setup.hands import Holding
+from warroom.setup.model import Setup
+from warroom.setup.requests import MAX_SEED
 from warroom.setup.rules import CHANCE_PICKUPS, OPTIONS, Pickup, Rules
 
 # Those under which the cards come back into play. They can be mixed.
@@ -67,9 +70,7 @@ def setups(draw, players=(2, 2, 2, 3, 3, 4, 5, 6, 9), within=None):
     hands, kind = None, draw(st.sampled_from(["shuffled", "shuffled", "listed", "given", "holding"]))
     match kind:
         case "listed":
-            deck = ListedDeck(
-                tuple(draw(st.lists(st.sampled_from(deck.cards()), min_size=count, max_size=20)))
-            )
+            deck = Deck(cards=(draw(st.lists(st.sampled_from(deck.cards()), min_size=count, max_size=20))))
         case "given":
             hand = st.lists(st.builds(Card.integer, st.integers(0, 3)), max_size=8).map(tuple)
             hands = draw(st.tuples(*[hand] * count).filter(lambda hands: Counter(map(bool, hands))[True] > 1))

@@ -12,13 +12,16 @@ from typing import TYPE_CHECKING, Any
 if TYPE_CHECKING:
     from warroom.analysis import Analysis, solve
     from warroom.comparison import Comparison, compare
-    from warroom.engine.turn import Turn
     from warroom.errors import SetupError
     from warroom.game import Game
-    from warroom.setup.cards import Card, Deck
+    from warroom.results.games import Turn
+    from warroom.setup.cards import Card
+    from warroom.setup.decks import Deck
     from warroom.setup.model import Setup
     from warroom.setup.rules import OPTIONS, PRESETS, Rules
     from warroom.simulation import Interrupted, Simulation, simulate
+
+    __version__: str
 
 # Moves when a (setup, seed, index) would give another game; never for speed.
 ENGINE_VERSION = 1
@@ -26,14 +29,15 @@ ENGINE_VERSION = 1
 # Each name is loaded at its first use, so that `import warroom` takes no time.
 _MODULES = {
     "analysis": ("Analysis", "solve"),
-    "setup.cards": ("Card", "Deck"),
+    "setup.cards": ("Card",),
+    "setup.decks": ("Deck",),
     "comparison": ("Comparison", "compare"),
     "errors": ("SetupError",),
     "game": ("Game",),
     "setup.rules": ("OPTIONS", "PRESETS", "Rules"),
     "setup.model": ("Setup",),
     "simulation": ("Interrupted", "Simulation", "simulate"),
-    "engine.turn": ("Turn",),
+    "results.games": ("Turn",),
 }
 __all__ = [
     "ENGINE_VERSION", "OPTIONS", "PRESETS", "Analysis", "Card", "Comparison", "Deck", "Game", "Interrupted",
@@ -41,13 +45,17 @@ __all__ = [
 ]  # fmt: skip
 
 
-def __getattr__(name: str) -> Any:
+def _load(name: str) -> Any:
     if name == "__version__":
         return import_module("importlib.metadata").version("warroom")
     for module, names in _MODULES.items():
         if name in names:
             return getattr(import_module(f"warroom.{module}"), name)
     raise AttributeError(f"module 'warroom' has no attribute {name!r}")
+
+
+if not TYPE_CHECKING:  # or a type checker would take any name
+    __getattr__ = _load
 
 
 def __dir__() -> list[str]:

@@ -11,8 +11,8 @@ from warroom.render.progress import progress_bar
 from warroom.render.reports import Report, analysis_report
 from warroom.results.analyses import AnalysisResult
 from warroom.results.base import Json
-from warroom.setup.checks import whole_number
 from warroom.setup.model import Setup
+from warroom.setup.validation import whole_number
 from warroom.simulation import thread_count
 
 # Progress is counted in this many steps.

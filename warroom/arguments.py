@@ -1,18 +1,22 @@
 """The arguments that `Game`, `simulate`, `compare` and `solve` share: a setup's fields, or a deal file."""
 
 import inspect
-import secrets
 import warnings
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Mapping, Sequence
 from os import PathLike
 from pathlib import Path
-from typing import Any, TypedDict
+from typing import Any, TypedDict, TypeVar
 
 from warroom.deals.files import DealFileWarning, Layout, Top, read_deal
-from warroom.setup.checks import known_fields, refusal, shown, whole_number
-from warroom.setup.hands import DECK_FIELDS, DeckLike, HandLike
-from warroom.setup.model import MAX_PLAYERS, MAX_SEED, Setup
-from warroom.setup.rules import ALIASES, OPTIONS, Rules, RulesLike
+from warroom.errors import SetupError, refusal, shown
+from warroom.setup.hands import HandLike
+from warroom.setup.model import DeckLike, Setup
+from warroom.setup.options import MAX_PLAYERS
+from warroom.setup.requests import SetupRequest
+from warroom.setup.rules import Rules, RulesLike
+from warroom.setup.validation import whole_number
+
+Request = TypeVar("Request", bound=SetupRequest)
 
 MAX_FILE_BYTES = 1 << 24
 
@@ -28,41 +32,33 @@ class SetupArguments(TypedDict, total=False):
     top: Top | None  # which card of each hand in the file is played first
 
 
-def nested_fields() -> Iterator[str]:
-    """List the fields of `rules` and `deck` by their paths, for someone who has put one at the top."""
-    yield from (f"rules.{name}" for name in ("preset", *OPTIONS))
-    yield from (f"deck.{name}" for name in DECK_FIELDS)
-
-
-def setup_fields(
-    setup: Setup | None, arguments: Mapping[str, Any], own: Sequence[str] = ()
-) -> dict[str, Any]:
-    """Give the arguments for `Setup`, with any deal file read and any missing seed drawn.
+def read_request(
+    model: type[Request], setup: Setup | None, arguments: Mapping[str, Any], own: Sequence[str] = ()
+) -> Request:
+    """Give the request that the API would get for these arguments, with any deal file read.
 
     `own` names the caller's other arguments, to suggest in place of an unknown one.
     """
-    known_fields(arguments, [*nested_fields(), *own, *SetupArguments.__annotations__], (), ALIASES)
+    model.refuse_unknown(arguments, [*own, *SetupArguments.__annotations__])
     fields = {name: value for name, value in arguments.items() if value is not None}
     if setup is not None:
         if not isinstance(setup, Setup):
             raise refusal(("setup",), f"should be a Setup, and this is {shown(setup)}. Name your arguments.")
-        for name in fields:
+        for name in fields.keys() & SetupArguments.__annotations__:
             raise refusal((name,), "cannot go with a whole Setup. Put it in the Setup.")
-        return {name: getattr(setup, name) for name in ("deck", "rules", "hands", "seed")} | {
-            "players": setup.given_names or setup.players
-        }
+        fields |= setup.to_input()
     if "file" in fields:
         fields = _with_deal_file(**fields)
     for name in fields.keys() & {"layout", "top"}:
         raise refusal((name,), "is for a deal file, and there is no deal file.")
-    return {"seed": secrets.randbelow(MAX_SEED + 1)} | fields
+    return model.read(fields)
 
 
 def make_setup(setup: Setup | None, arguments: Mapping[str, Any], own: Sequence[str] = ()) -> Setup:
     """Give the setup that was passed whole, or the one that the arguments describe."""
     if isinstance(setup, Setup) and not arguments:
         return setup
-    return Setup(**setup_fields(setup, arguments, own))
+    return Setup(**read_request(SetupRequest, setup, arguments, own).setup_fields())
 
 
 def _with_deal_file(
@@ -97,15 +93,14 @@ def _level_of_caller() -> int:
 
 
 def _contents(file: object) -> bytes:
-    if isinstance(file, bytes):
-        return file
-    if not isinstance(file, str | PathLike):
+    if isinstance(file, str | PathLike):
+        try:
+            with Path(file).open("rb") as opened:
+                file = opened.read(MAX_FILE_BYTES + 1)
+        except OSError as error:
+            raise refusal(("file",), f"{shown(str(file))} cannot be read: {error.strerror}.") from error
+    if not isinstance(file, bytes):
         raise refusal(("file",), f"should be a path or bytes, and this is {shown(file)}.")
-    try:
-        with Path(file).open("rb") as opened:
-            contents = opened.read(MAX_FILE_BYTES + 1)
-    except OSError as error:
-        raise refusal(("file",), f"{shown(str(file))} cannot be read: {error.strerror}.") from error
-    if len(contents) > MAX_FILE_BYTES:
-        raise refusal(("file",), f"is over the limit of {MAX_FILE_BYTES:,} bytes.")
-    return contents
+    if len(file) > MAX_FILE_BYTES:
+        raise SetupError(f"The deal file is over the limit of {MAX_FILE_BYTES:,} bytes.", loc=("file",))
+    return file

@@ -6,25 +6,26 @@ from typing import TYPE_CHECKING, Any, Literal, Unpack, get_args
 
 from pydantic import Field
 
-from warroom.arguments import SetupArguments, setup_fields
+from warroom.arguments import SetupArguments, read_request
 from warroom.batch.indexed import Series
 from warroom.batch.overview import overview
 from warroom.batch.paired import Side, add_sides, differences_of, first_chunk, play_sides
-from warroom.batch.variants import Sweep, Variants, read_variants
+from warroom.batch.variants import Variants, read_variants
 from warroom.render.charts.chart import Chart
 from warroom.render.charts.comparisons import ComparisonChart, draw_comparison
 from warroom.render.reports import Report, comparison_report
 from warroom.results.base import Json, Output
-from warroom.results.comparisons import Difference
-from warroom.setup.checks import one_of
+from warroom.results.comparisons import Difference, FullSweep
 from warroom.setup.model import Setup
-from warroom.simulation import DEFAULT_GAMES, OWN_ARGUMENTS, Simulation, add_up, read_games, read_pace
+from warroom.setup.requests import DEFAULT_GAMES, ComparisonRequest
+from warroom.setup.validation import one_of
+from warroom.simulation import OWN_ARGUMENTS, Simulation, add_up
 
 if TYPE_CHECKING:
     import pyarrow
 
 
-class Variant(Output):
+class SimulatedVariant(Output):
     """A variant of a comparison, with its whole simulation. The first has no `difference`."""
 
     name: str
@@ -37,15 +38,15 @@ class Comparison(Report, Output):
     """The API's `result` of a comparison, with its base setup, and ways to its table and its charts."""
 
     final: bool
-    variants: list[Variant]
+    variants: list[SimulatedVariant]
     setup: Setup = Field(exclude=True)
-    sweep: Sweep | None = Field(exclude=True)
+    sweep: FullSweep | None = Field(exclude=True)
 
     def chart(self, name: ComparisonChart | None = None) -> Chart:
         """Draw `survival`, `means` or `wins`. The default is `means` for a sweep, and else `survival`."""
         name = one_of(name or ("means" if self.sweep else "survival"), get_args(ComparisonChart), ("name",))
         variants = [(variant.name, variant.result.tallied) for variant in self.variants]
-        return Chart(lambda format: draw_comparison(name, variants, self.sweep, format=format))
+        return Chart(partial(draw_comparison, name, variants, self.sweep))
 
     def overview(self) -> list[Json]:
         """List each variant's main figures, as the API's `table.csv` does."""
@@ -78,12 +79,10 @@ def compare(
     >>> [variant.name for variant in compare(sweep=sweep, games=100).variants]
     ['face_down 1', 'face_down 3']
     """
-    fields, pace = (
-        setup_fields(setup, arguments, (*OWN_ARGUMENTS, "variants", "sweep")),
-        read_pace(seconds_per_turn),
-    )
-    checked = read_variants(fields, variants, sweep, read_games(games))
-    return play_variants(checked, seconds_per_turn=pace, threads=threads, progress=progress)
+    own = {"variants": variants, "sweep": sweep, "games": games, "seconds_per_turn": seconds_per_turn}
+    asked = read_request(ComparisonRequest, setup, {**arguments, **own}, OWN_ARGUMENTS)
+    checked = read_variants(asked)
+    return play_variants(checked, seconds_per_turn=asked.seconds_per_turn, threads=threads, progress=progress)
 
 
 def play_variants(
@@ -98,7 +97,7 @@ def play_variants(
             Difference(**each) if each else None for each in differences_of(series, sides, games=total)
         ]
         played = [
-            Variant(
+            SimulatedVariant(
                 name=name,
                 setup=one.setup,
                 result=Simulation.of(one, side.tally, total, seconds_per_turn),

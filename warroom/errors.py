@@ -10,10 +10,16 @@ Loc = tuple[str | int, ...]
 class SetupError(ValueError):
     """Bad input. `code` is a stable word for scripts, and `loc` the path to the field at fault."""
 
-    def __init__(self, message: str, code: str = "bad_setup", loc: Loc = ()) -> None:
+    def __init__(self, message: str, code: str = "bad_input", loc: Loc = ()) -> None:
         super().__init__(message)
         self.code = code
         self.loc = loc
+
+
+def refusal(loc: Loc, complaint: str, code: str = "bad_input") -> SetupError:
+    """Make an error whose message begins with the name of the field at `loc`."""
+    name = next(part for part in reversed(loc) if isinstance(part, str))
+    return SetupError(f"{name} {complaint}", code, loc)
 
 
 def quoted(text: str) -> str:
@@ -21,15 +27,24 @@ def quoted(text: str) -> str:
     return repr(text if len(text) <= 40 else text[:40] + "…")
 
 
-def suggest(word: str, known: Iterable[str], aliases: Mapping[str, str] = MappingProxyType({})) -> str:
-    """Write a sentence that offers the known name nearest to a word, or else lists them all.
+def shown(value: object) -> str:
+    """Write any value for a message, shortened if it is long."""
+    if isinstance(value, str):
+        return quoted(value)
+    if value is None or isinstance(value, bool | float) or (isinstance(value, int) and abs(value) < 1e20):
+        return repr(value)
+    return f"of type {type(value).__name__}"
 
-    A name such as `rules.pickup` is matched by its last part. `aliases` maps other words to those last parts.
+
+def suggest(name: str, known: Iterable[str], aliases: Mapping[str, str] = MappingProxyType({})) -> str:
+    """Write a sentence that offers the known field nearest to an unknown name, or else lists them all.
+
+    A field such as `rules.pickup` is matched by its last part. `aliases` maps other words to those parts.
     """
-    names = {name.rpartition(".")[2]: name for name in known}
-    meanings = {alias: names[name] for alias, name in aliases.items() if name in names} | names
-    if word not in meanings and word in aliases:
-        return f"That belongs to the rule option {aliases[word]!r}."
-    if nearest := get_close_matches(word[:40].lower(), meanings, n=1):
+    names = {field.rpartition(".")[2]: field for field in known}
+    meanings = {alias: names[field] for alias, field in aliases.items() if field in names} | names
+    if name not in meanings and name in aliases:
+        return f"That belongs to the rule option {aliases[name]!r}."
+    if nearest := get_close_matches(name[:40].lower(), meanings, n=1):
         return f"Did you mean {meanings[nearest[0]]!r}?"
     return f"Choose from {', '.join(names.values())}." if names else "None is taken here."

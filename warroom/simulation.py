@@ -3,13 +3,13 @@
 import operator
 from collections.abc import Callable, Sequence
 from contextlib import closing
-from numbers import Real
-from typing import TYPE_CHECKING, Any, Literal, Self, TypeVar, Unpack, get_args
+from functools import partial
+from typing import TYPE_CHECKING, Any, Literal, Self, TypeVar, Unpack
 
 from joblib import cpu_count
 from pydantic import Field
 
-from warroom.arguments import SetupArguments, make_setup
+from warroom.arguments import SetupArguments, read_request
 from warroom.batch.chunks import Compute, in_chunks
 from warroom.batch.indexed import Series, count_games
 from warroom.batch.overview import Tallied
@@ -22,8 +22,9 @@ from warroom.render.charts.simulations import SimulationChart, simulation_chart
 from warroom.render.progress import progress_bar
 from warroom.render.reports import Report, simulation_report
 from warroom.results.simulations import SimulationResult
-from warroom.setup.checks import one_of, refusal, shown, whole_number
-from warroom.setup.model import MAX_SEED, Setup
+from warroom.setup.model import Setup
+from warroom.setup.requests import DEFAULT_GAMES, MAX_SEED, SimulationRequest
+from warroom.setup.validation import check, whole_number
 
 if TYPE_CHECKING:
     import pyarrow
@@ -31,10 +32,8 @@ if TYPE_CHECKING:
 Part = TypeVar("Part")
 Whole = TypeVar("Whole")
 
-DEFAULT_GAMES = 100_000
-MAX_SECONDS_PER_TURN = 3600
 MAX_THREADS = 4096
-OWN_ARGUMENTS = ("games", "seconds_per_turn", "threads", "progress")
+OWN_ARGUMENTS = ("threads", "progress")
 
 
 class Interrupted(KeyboardInterrupt):
@@ -77,8 +76,8 @@ class Simulation(Report, SimulationResult):
 
     def chart(self, name: SimulationChart = "lengths") -> Chart:
         """Draw `lengths`, `survival`, `wins`, `top-cards` or `strength`."""
-        name, names = one_of(name, get_args(SimulationChart), ("name",)), self.setup.given_names
-        return Chart(lambda format: simulation_chart(name, self.tallied, names=names, format=format))
+        name = check(name, SimulationChart, ("name",))
+        return Chart(partial(simulation_chart, name, self.tallied, names=self.setup.given_names))
 
     def replay(self, index: int) -> Game:
         """Deal one of the games again, such as a record, to play it through."""
@@ -132,39 +131,19 @@ def simulate(
     >>> simulate(games="all", deck={"ranks": 3}, rules="bataille").outcomes.cycle.count
     720
     """
-    setup, pace = make_setup(setup, arguments, OWN_ARGUMENTS), read_pace(seconds_per_turn)
-    games = read_games(games)
-    series, total = Series(setup, games == "all"), count_games(games, setup, MAX_SEED)
+    own = {"games": games, "seconds_per_turn": seconds_per_turn}
+    asked = read_request(SimulationRequest, setup, {**arguments, **own}, OWN_ARGUMENTS)
+    setup = Setup(**asked.setup_fields())
+    series, total = Series(setup, asked.games == "all"), count_games(asked.games, setup, MAX_SEED)
     return add_up(
         series.tally,
         operator.add,
-        lambda tally: Simulation.of(series, tally, total, pace),
+        lambda tally: Simulation.of(series, tally, total, asked.seconds_per_turn),
         games=total,
         first_size=series.first_chunk(),
         threads=threads,
         progress=progress,
     )
-
-
-def read_games(games: object) -> int | Literal["all"]:
-    if not isinstance(games, str):
-        return whole_number(games, 1, MAX_SEED, ("games",))
-    if games != "all":
-        raise refusal(("games",), f"cannot be {shown(games)}. Give a number, or 'all'.")
-    return "all"
-
-
-def read_pace(seconds: object) -> float:
-    if (
-        isinstance(seconds, bool)
-        or not isinstance(seconds, Real)
-        or not 0 < float(seconds) <= MAX_SECONDS_PER_TURN
-    ):
-        complaint = (
-            f"should be a number above 0 and at most {MAX_SECONDS_PER_TURN:,}, and this is {shown(seconds)}."
-        )
-        raise refusal(("seconds_per_turn",), complaint)
-    return float(seconds)
 
 
 def thread_count(threads: int | None) -> int:

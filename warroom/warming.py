@@ -10,8 +10,8 @@ from warroom.engine.jit.cache import LIBRARY, cache_folder
 from warroom.engine.jit.interpreting import compiled_only
 from warroom.game import Game
 from warroom.odds.chances import QUICK, odds
-from warroom.odds.structure import trace_course
-from warroom.setup.cards import Deck
+from warroom.odds.structure import trace_structure
+from warroom.setup.decks import Deck
 from warroom.setup.model import Setup
 from warroom.setup.rules import PRESETS
 
@@ -28,7 +28,7 @@ def warm_up(*, everything: bool = False) -> None:
         for solved_or_sampled in (setup, tiny):
             odds(Game(solved_or_sampled), "cards", effort=QUICK)
         Series(tiny, exhaustive=True).tally(0, 1)
-        trace_course(Game(tiny), 1)
+        trace_structure(Game(tiny), 1)
     for mark in filter(None, _marks(everything)):
         with suppress(OSError):  # the cache may be read-only
             mark.touch()

@@ -12,8 +12,8 @@ from app.api.openapi import problems
 from app.api.routing import make_router
 from app.errors import BusyError, ConflictError
 from app.jobs.routes import RunnerDep, Wait, add_job_routes, answer_created, creates
-from app.setups.schemas import SetupRequest
 from app.setups.uploads import DealOptions, takes_deal_file, with_deal_file
+from warroom.setup.requests import SetupRequest
 
 router = make_router("/v1/analyses", tag="Analyses")
 state_space_router = make_router("/v1/state-space", tag="Analyses")

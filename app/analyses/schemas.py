@@ -3,10 +3,11 @@ from typing import Annotated
 from pydantic import Field
 
 from app.jobs.schemas import Job
-from app.setups.schemas import FullSetup, ReadAsField
+from app.setups.schemas import ReadAsField
 from warroom.markov.explicit.graph import Kind
 from warroom.results.analyses import AnalysisResult
 from warroom.results.base import Output
+from warroom.results.setups import FullSetup
 
 Count = Annotated[str, Field(pattern=r"^[0-9]+$")]
 

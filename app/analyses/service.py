@@ -10,7 +10,6 @@ from app.errors import BadInputError, ConflictError, require_current_engine
 from app.jobs.runner import Runner
 from app.jobs.service import create_job, find_job
 from app.jobs.tables import JobRow
-from app.setups.schemas import SetupRequest
 from app.setups.service import read_setup
 from warroom.analysis import STEPS
 from warroom.deals.every_deal import count_deals, equally_likely
@@ -19,6 +18,7 @@ from warroom.markov import solvers
 from warroom.markov.explicit.graph import Graph, state_graph
 from warroom.markov.positions import count_positions
 from warroom.setup.model import Setup
+from warroom.setup.requests import SetupRequest
 
 GRAPH_LIMITS = {"states": 1_000, "transitions": 10_000, "cards": 200}
 PICTURE_LIMITS = {"states": 200, "transitions": 600, "cards": 60}

@@ -11,7 +11,8 @@ from starlette.datastructures import UploadFile
 from starlette.formparsers import MultiPartException, MultiPartParser
 from starlette.requests import Request
 
-from app.errors import BadInputError, TooLargeError, quoted
+from app.errors import BadInputError, TooLargeError
+from warroom.errors import quoted
 from warroom.results.base import Json
 
 # A larger body could hold up the event loop.

@@ -11,7 +11,8 @@ from app.api.idempotency import Key
 from app.api.pagination import Paging
 from app.context import Context
 from app.database import ID_PATTERN
-from app.errors import NotFoundError, quoted
+from app.errors import NotFoundError
+from warroom.errors import quoted
 
 
 async def _context(request: Request) -> Context:

@@ -3,7 +3,6 @@
 import json
 from collections.abc import Mapping, Sequence
 from http import HTTPMethod, HTTPStatus
-from typing import Any
 
 from fastapi import FastAPI, Request, Response
 from fastapi.exceptions import RequestValidationError
@@ -12,16 +11,12 @@ from starlette.exceptions import HTTPException
 from starlette.requests import ClientDisconnect
 from starlette.routing import Match
 
-from app.errors import Loc, ServiceError, quoted
-from app.schemas import SHAPES, complain
-from warroom.errors import SetupError
+from app.errors import ServiceError
+from warroom.errors import SetupError, quoted
 from warroom.results.base import Output
+from warroom.setup.validation import MAX_FAULTS, fault
 
 MEDIA_TYPE = "application/problem+json"
-MAX_FAULTS = 10
-
-_OWN_CODES = {"unknown_field", "too_many_cards"}
-_SHAPE_TAGS = {shape.tag for shape in SHAPES}
 
 
 class Fault(Output):
@@ -79,10 +74,9 @@ def answer_with_problems(app: FastAPI) -> None:
 
     @app.exception_handler(RequestValidationError)
     async def invalid(request: Request, error: RequestValidationError) -> Response:
-        errors = error.errors()[:MAX_FAULTS]
-        faults = [_fault(each) for each in errors]
-        code = errors[0]["type"] if errors[0]["type"] in _OWN_CODES else "bad_input"
-        return problem(422, " ".join(fault.msg for fault in faults), code, faults=faults)
+        found = [(each["loc"][0], fault(each, each["loc"][1:])) for each in error.errors()[:MAX_FAULTS]]
+        faults = [Fault(loc=[place, *each.loc], msg=str(each)) for place, each in found]
+        return problem(422, " ".join(each.msg for each in faults), found[0][1].code, faults=faults)
 
     @app.exception_handler(HTTPException)
     async def no_route(request: Request, error: HTTPException) -> Response:
@@ -107,17 +101,3 @@ def _allowed_methods(request: Request) -> str:
         return any(route.matches(scope)[0] == Match.FULL for route in request.app.routes)
 
     return ", ".join(filter(is_allowed, HTTPMethod))
-
-
-def _fault(error: Mapping[str, Any]) -> Fault:
-    loc = tuple(part for part in error["loc"] if part not in _SHAPE_TAGS)
-    if error["type"] == "unknown_field":
-        return Fault(loc=[*loc, error["ctx"]["field"]], msg=error["msg"])
-    return Fault(loc=list(loc), msg=complain(error, about=_spell(loc)))
-
-
-def _spell(loc: Loc) -> str:
-    """Write a place in a request as a path: ("body", "hands", 0, "size") is hands[0].size."""
-    return "".join(f"[{part}]" if isinstance(part, int) else f".{part}" for part in loc[1:] or loc).lstrip(
-        "."
-    )

@@ -16,9 +16,11 @@ from app.access.cores import has_hung_up
 from app.api.bodies import SMALL_BYTES, read_body
 from app.api.problems import invalid_input
 from app.api.sharing import SharedWork
-from app.errors import BadInputError, quoted, suggest
+from app.errors import BadInputError
 from app.settings import Settings
+from warroom.errors import quoted, suggest
 from warroom.results.base import Json
+from warroom.setup.rules import ALIASES
 
 # The query parameters that may be given several times.
 REPEATABLE = {"pickup"}
@@ -104,7 +106,7 @@ def _validate(model: Any, fields: Json, settings: Settings) -> Any:
 def _check_query(request: Request, known: list[str]) -> None:
     for name in request.query_params:
         if name not in known:
-            message = f"Unknown query parameter {quoted(name)}. {suggest(name, known)}"
+            message = f"Unknown query parameter {quoted(name)}. {suggest(name, known, ALIASES)}"
             raise BadInputError(message, "unknown_parameter", ("query", name))
         if name not in REPEATABLE and len(request.query_params.getlist(name)) > 1:
             raise BadInputError(

@@ -6,20 +6,18 @@ import sys
 import warnings
 from collections.abc import Iterable, Iterator
 from contextlib import contextmanager
-from typing import TypeVar
+from typing import Any
 
 import typer
 
 from app.cli.options import FLAGS
-from app.settings import Settings, StartError
-from app.setups.limits import check_limits
+from app.settings import StartError
 from warroom import ENGINE_VERSION, OPTIONS, Setup, SetupError
-from warroom.arguments import setup_fields
+from warroom.arguments import MAX_FILE_BYTES, Request, read_request
 from warroom.deals.files import DealFileWarning
 from warroom.results.base import Json
-from warroom.setup.hands import DECK_FIELDS
-
-T = TypeVar("T")
+from warroom.setup.decks import Deck
+from warroom.setup.requests import SetupRequest
 
 BAD_INPUT = 2
 INTERRUPTED = 130
@@ -47,28 +45,26 @@ def nest(flags: Json) -> Json:
     for name, value in flags.items():
         if name in OPTIONS and isinstance(value, str):
             value = OPTIONS[name].from_text(value)
-        if part := "deck" if name in DECK_FIELDS else "rules" if name in ("preset", *OPTIONS) else None:
+        if part := "deck" if name in Deck.names() else "rules" if name in ("preset", *OPTIONS) else None:
             arguments.setdefault(part, {})[name] = value
         else:
             arguments[name] = value
     return arguments
 
 
-def read_fields(flags: Json, settings: Settings) -> Json:
-    """Give the arguments for `Setup` that a command's flags and its deal file amount to."""
-    arguments = nest(flags)
+def read_flags(model: type[Request], flags: Json, **others: Any) -> Request:
+    """Give the request that a command's flags and its deal file amount to."""
+    arguments = nest(flags) | others
     if "file" in arguments:
         if "deck" in arguments:
             flag = next(iter(arguments["deck"]))
             raise SetupError(f"A deal file gives all the cards, so --{flag} has no part to play.")
-        arguments["file"] = arguments["file"].read(settings.max_body_bytes + 1)
-        if len(arguments["file"]) > settings.max_body_bytes:
-            raise SetupError(f"The deal file is over the limit of {settings.max_body_bytes:,} bytes.")
+        arguments["file"] = arguments["file"].read(MAX_FILE_BYTES + 1)
     with warnings.catch_warnings(record=True, action="always", category=DealFileWarning) as notes:
-        fields = setup_fields(None, arguments)
+        request = read_request(model, None, arguments)
     for note in notes:
         typer.echo(f"Note: {_in_flags(str(note.message))}", err=True)
-    return fields
+    return request
 
 
 def _in_flags(message: str) -> str:
@@ -76,9 +72,8 @@ def _in_flags(message: str) -> str:
     return re.sub(r"\b(?=(?:layout|players)=\w)|(?<=give )(?=players\b)", "--", message)
 
 
-def read_setup(flags: Json, settings: Settings) -> Setup:
-    check_limits(setup := Setup(**read_fields(flags, settings)), settings)
-    return setup
+def read_setup(flags: Json) -> Setup:
+    return Setup(**read_flags(SetupRequest, flags).setup_fields())
 
 
 def print_lines(lines: Iterable[str]) -> None:

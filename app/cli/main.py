@@ -7,7 +7,7 @@ from typer.core import TyperCommand
 
 import warroom
 from app.cli.options import takes_setup
-from warroom.setup.model import MAX_SEED
+from warroom.setup.requests import MAX_SEED
 from warroom.setup.rules import ALIASES
 
 cli = typer.Typer(

@@ -4,9 +4,8 @@ import json
 from collections.abc import Iterator
 
 from app.cli.console import as_json, print_lines, read_setup, refusing
-from app.settings import read_settings
 from warroom import Game, SetupError
-from warroom.render.games import tell_hands, tell_setup, tell_status
+from warroom.render.games import write_hands, write_setup, write_status
 from warroom.results.base import Json
 
 
@@ -16,19 +15,19 @@ def play_game(flags: Json, *, index: int, quiet: bool, in_json: bool, turns: boo
             raise SetupError("--turns goes with --json. Without --json, every turn is told anyway.")
         if turns and quiet:
             raise SetupError("--turns puts the turns in, and --quiet leaves them out. Give one of the two.")
-        setup = read_setup(flags, read_settings())
+        setup = read_setup(flags)
     game = Game(setup, index)
     print_lines(_write_json(game, turns=turns) if in_json else _tell(game, quiet=quiet))
 
 
 def _tell(game: Game, *, quiet: bool) -> Iterator[str]:
-    yield from (tell_setup(game), "", *tell_hands(game), "")
+    yield from (write_setup(game), "", *write_hands(game), "")
     if quiet:
         game.advance()
     else:
         yield from map(str, game)
         yield ""
-    yield tell_status(game) + " Raise --max-turns to play on." * (game.status == "turn_limit")
+    yield write_status(game) + " Raise --max-turns to play on." * (game.status == "turn_limit")
 
 
 def _write_json(game: Game, *, turns: bool) -> Iterator[str]:

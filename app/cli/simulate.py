@@ -3,7 +3,7 @@
 import sys
 from collections.abc import Callable
 from functools import partial
-from typing import Any, Literal, TypeVar
+from typing import Any, TypeVar
 
 import typer
 
@@ -11,14 +11,13 @@ import warroom
 from app.cli.console import (
     INTERRUPTED,
     as_json,
+    nest,
     print_lines,
-    read_fields,
-    read_setup,
+    read_flags,
     refusing,
 )
 from app.cli.variants import read_sweep, read_variant
-from app.settings import Settings, read_settings
-from app.setups.limits import check_limits
+from app.settings import read_settings
 from app.simulations.exports.schemas import Format
 from warroom import Comparison, Simulation
 from warroom.batch.indexed import Series, count_games, count_listed
@@ -29,16 +28,19 @@ from warroom.comparison import play_variants
 from warroom.render.progress import progress_bar
 from warroom.results.base import Json
 from warroom.setup.options import number_from_text
-from warroom.simulation import DEFAULT_GAMES, read_games, read_pace
+from warroom.setup.requests import MAX_SEED, ComparisonRequest, SimulationRequest
 
 Result = TypeVar("Result", Simulation, Comparison)
 
 
 def simulate_games(flags: Json, *, games: str | None, seconds_per_turn: float, in_json: bool) -> None:
     with refusing():
-        settings, pace = read_settings(), read_pace(seconds_per_turn)
-        setup, asked = read_setup(flags, settings), _games(games, settings)
-        total = count_games(asked, setup, settings.max_games)
+        settings, request = (
+            read_settings(),
+            read_flags(SimulationRequest, flags, **_how_many(games, seconds_per_turn)),
+        )
+        setup, asked, pace = warroom.Setup(**request.setup_fields()), request.games, request.seconds_per_turn
+        total = count_games(asked, setup, MAX_SEED)
     job = {"games": total, "setup": setup.to_json(), "seconds_per_turn": pace, "exhaustive": asked == "all"}
     run = partial(warroom.simulate, setup, games=asked, seconds_per_turn=pace, threads=settings.threads)
     _run(run, lambda result: result.completed, job, None if in_json else repr)
@@ -59,20 +61,11 @@ def compare_variants(
             raise warroom.SetupError("Give --json or --csv, not both.")
         if bool(variants) == bool(sweep):
             raise warroom.SetupError("Give --variant once for each variant, or else --sweep.")
-        settings, pace = read_settings(), read_pace(seconds_per_turn)
-        fields, asked = read_fields(flags, settings), _games(games, settings)
-        listed = [read_variant(text, fields.get("deck")) for text in variants] or None
-        swept = read_sweep(sweep) if sweep else None
-        check = partial(check_limits, settings=settings)
-        checked = read_variants(
-            fields,
-            listed,
-            swept,
-            asked,
-            max_variants=settings.max_variants,
-            max_games=settings.max_games,
-            check=check,
-        )
+        listed = [read_variant(text, nest(flags).get("deck")) for text in variants] or None
+        own = {"variants": listed, "sweep": read_sweep(sweep) if sweep else None}
+        request = read_flags(ComparisonRequest, flags, **own, **_how_many(games, seconds_per_turn))
+        settings, checked = read_settings(), read_variants(request)
+        asked, pace = request.games, request.seconds_per_turn
     job = {
         "games": checked.games,
         "setup": checked.base.to_json(),
@@ -90,8 +83,9 @@ def find_games(flags: Json, *, games: str | None, format: Format, **search_flags
 
     with refusing():
         settings, search = read_settings(), Search.of(**search_flags)
-        setup, asked = read_setup(flags, settings), _games(games, settings)
-        indexes = search.narrow(range(count_listed(asked, setup, settings.max_games)))
+        request = read_flags(SimulationRequest, flags, **_how_many(games))
+        setup, asked = warroom.Setup(**request.setup_fields()), request.games
+        indexes = search.narrow(range(count_listed(asked, setup, MAX_SEED)))
         if format == "parquet" and sys.stdout.isatty():
             raise warroom.SetupError("Parquet is not text. Send it to a file, with > games.parquet.")
     if "seed" not in flags and asked != "all":
@@ -105,8 +99,8 @@ def find_games(flags: Json, *, games: str | None, format: Format, **search_flags
     typer.echo(writer.end(), nl=False)
 
 
-def _games(text: str | None, settings: Settings) -> int | Literal["all"]:
-    return min(DEFAULT_GAMES, settings.max_games) if text is None else read_games(number_from_text(text))
+def _how_many(games: str | None, seconds_per_turn: float | None = None) -> Json:
+    return {"games": games and number_from_text(games), "seconds_per_turn": seconds_per_turn}
 
 
 def _run(

@@ -9,7 +9,7 @@ from warroom.results.base import Json
 def solve_setup(flags: Json, *, in_json: bool) -> None:
     with refusing():
         settings = read_settings()
-        result = warroom.solve(read_setup(flags, settings), memory=settings.max_analysis_bytes)
+        result = warroom.solve(read_setup(flags), memory=settings.max_analysis_bytes)
     print_lines(
         [as_json({"setup": result.setup.to_json(), "result": result.to_json()}) if in_json else repr(result)]
     )

@@ -6,10 +6,10 @@ import shlex
 
 from app.cli.console import nest
 from warroom import OPTIONS, SetupError
-from warroom.batch.variants import SWEEPABLE
+from warroom.errors import quoted, suggest
 from warroom.results.base import Json
-from warroom.setup.checks import one_of
 from warroom.setup.options import number_from_text
+from warroom.setup.requests import SWEEPABLE
 from warroom.setup.rules import ALIASES
 
 _SETTINGS = {path.rpartition(".")[2]: path for path in (*SWEEPABLE, "deck.cards")}
@@ -55,7 +55,9 @@ def read_sweep(text: str) -> Json:
 
 def _setting(typed: str) -> str:
     name = typed.strip().removeprefix("rules.").removeprefix("deck.").lstrip("-").replace("-", "_")
-    return one_of(name, _SETTINGS, ("A setting",), aliases=ALIASES)
+    if name not in _SETTINGS:
+        raise SetupError(f"There is no setting {quoted(name)}. {suggest(name, _SETTINGS, ALIASES)}")
+    return name
 
 
 def _value(name: str, text: str) -> object:

@@ -9,12 +9,12 @@ from app.api.openapi import created
 from app.api.routing import make_router
 from app.comparisons import service
 from app.comparisons.job import COMPARISON
-from app.comparisons.schemas import ComparisonRequest
 from app.games.routes import PLAYS, located
 from app.games.schemas import Game, Index
 from app.jobs.routes import RunnerDep, Wait, add_job_routes, answer_created, creates
 from warroom.render.charts.canvas import Format
 from warroom.render.charts.comparisons import ComparisonChart
+from warroom.setup.requests import ComparisonRequest
 
 router = make_router("/v1/comparisons", tag="Comparisons")
 

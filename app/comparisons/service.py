@@ -5,42 +5,38 @@ from functools import partial
 from app.api.charts import drawing
 from app.api.idempotency import Key
 from app.comparisons.job import COMPARISON, all_series, series_of_variant
-from app.comparisons.schemas import ComparisonRequest
 from app.context import Context
 from app.errors import NotFoundError
 from app.games.schemas import Game
 from app.jobs.runner import Runner
 from app.jobs.service import create_job, find_job
 from app.jobs.tables import JobRow
-from app.setups.limits import check_limits
-from app.setups.service import fields_of
+from app.setups.service import check_limits
 from app.simulations.service import replay, stored_request, tallied
 from warroom.batch.overview import Tallied, overview, to_csv
 from warroom.batch.paired import load_sides
 from warroom.batch.tally import Tally
-from warroom.batch.variants import VARIANT_FIELDS, Sweep, read_variants
+from warroom.batch.variants import read_variants
 from warroom.render.charts.canvas import Format
 from warroom.render.charts.comparisons import ComparisonChart, draw_comparison
+from warroom.results.comparisons import FullSweep
+from warroom.results.setups import Variant
+from warroom.setup.requests import ComparisonRequest
 
 
 def create_comparison(runner: Runner, asked: ComparisonRequest, *, key: Key | None) -> JobRow:
     settings = runner.context.settings
-    given = asked.model_dump(include={"variants", "sweep"}, exclude_unset=True, by_alias=True)
     # Between them, the variants may take long to read and their deals to count.
     with runner.context.cores.for_request() as pause:
         base, setups, sweep, total, _ = read_variants(
-            fields_of(asked),
-            given.get("variants"),
-            given.get("sweep"),
-            asked.games_within(settings.max_games),
+            asked,
             max_variants=settings.max_variants,
             max_games=settings.max_games,
             check=partial(check_limits, settings=settings),
             pause=pause,
         )
-    full = (setup.to_json() | {"name": name} for name, setup in setups.items())
-    variants = [{field: variant[field] for field in VARIANT_FIELDS} for variant in full]
-    request = stored_request(asked, base) | {"variants": variants, "sweep": sweep and sweep._asdict()}
+    variants = [Variant(**setup.to_json(), name=name).to_json() for name, setup in setups.items()]
+    request = stored_request(asked, base) | {"variants": variants, "sweep": sweep and sweep.to_json()}
     return create_job(runner, COMPARISON, request, total=total, key=key)
 
 
@@ -48,7 +44,7 @@ def draw_chart(context: Context, comparison_id: str, name: ComparisonChart, *, f
     with drawing(context):
         row = find_job(context, COMPARISON, comparison_id, with_checkpoint=True)
         sweep = row.request.get("sweep")
-        return draw_comparison(name, _variants(row), Sweep(**sweep) if sweep else None, format=format)
+        return draw_comparison(name, _variants(row), FullSweep(**sweep) if sweep else None, format=format)
 
 
 def write_table(context: Context, comparison_id: str) -> str:

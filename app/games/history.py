@@ -2,13 +2,11 @@
 
 from collections import deque
 from collections.abc import Iterable, Iterator
-from typing import TypeVar
 
-from app.games.schemas import Turn as ShownTurn
 from warroom.engine.jit.pausing import Pause
-from warroom.engine.turn import Turn
 from warroom.game import Game
 from warroom.results.base import Json
+from warroom.results.games import Turn
 from warroom.setup.model import Setup
 
 MAX_TURNS_SHOWN = 1000
@@ -17,9 +15,6 @@ MAX_CARDS_SHOWN = 150_000
 CARDS_BETWEEN_SNAPSHOTS = 1_000_000
 # The longest game there can be gets no more than 200.
 MIN_TURNS_BETWEEN_SNAPSHOTS = 50_000
-
-
-_AnyTurn = TypeVar("_AnyTurn", Turn, ShownTurn)
 
 
 def advance(game: Game, goal: int, *, pause: Pause) -> dict[int, Json]:
@@ -59,8 +54,8 @@ def first_that_fit(turns: Iterable[Turn]) -> Iterator[Turn]:
             return
 
 
-def last_that_fit(turns: Iterable[_AnyTurn]) -> list[_AnyTurn]:
-    kept: deque[_AnyTurn] = deque()
+def last_that_fit(turns: Iterable[Turn]) -> list[Turn]:
+    kept: deque[Turn] = deque()
     cards = 0
     for turn in turns:
         kept.append(turn)
@@ -70,7 +65,7 @@ def last_that_fit(turns: Iterable[_AnyTurn]) -> list[_AnyTurn]:
     return list(kept)
 
 
-def _cards_shown(turn: Turn | ShownTurn) -> int:
+def _cards_shown(turn: Turn) -> int:
     return len(turn.taken) + sum(1 + len(laid.down) for battle in turn.battles for laid in battle)
 
 

@@ -17,14 +17,13 @@ from app.games.schemas import (
     HistoryPaging,
     Index,
     PlayerRecord,
-    Turn,
     TurnsPlayed,
     TurnsRequest,
 )
-from app.setups.schemas import Name
 from app.setups.service import read_setup
 from app.setups.uploads import DealOptions, takes_deal_file, with_deal_file
-from warroom.results.outcomes import Status
+from warroom.results.games import Status, Turn
+from warroom.setup.requests import Name
 from warroom.setup.rules import MAX_TURNS
 
 router = make_router("/v1", tag="Games")

@@ -1,8 +1,12 @@
 """Deal, find, list and delete games."""
 
+from collections.abc import Iterator
+from contextlib import contextmanager
+
 from sqlalchemy import Connection, delete, func, select
 from sqlalchemy.orm import defer
 
+import warroom
 from app.access.guests import guest_address
 from app.access.storage import admit_record
 from app.api.idempotency import Key, transact_once
@@ -14,18 +18,16 @@ from app.games.history import skip_to
 from app.games.schemas import Game, PlayerRecord
 from app.games.storage import no_such_game, store_game
 from app.games.tables import GameRow, SeatRow, SnapshotRow
-from app.games.views import show_game
 from app.setups.service import load_setup
 from warroom import ENGINE_VERSION, Setup
-from warroom import game as engine
 from warroom.engine.jit.pausing import Pause
 from warroom.results.base import Json
-from warroom.results.outcomes import Status
+from warroom.results.games import Status
 
 
 def create_game(context: Context, setup: Setup, *, index: int, key: Key | None, replay: bool = False) -> Game:
     with context.cores.for_request() as pause:
-        game = engine.Game(setup, index, pause=pause)
+        game = warroom.Game(setup, index, pause=pause)
     row = new_game_row(game, guest=guest_address())
 
     def store(connection: Connection) -> Json:
@@ -37,7 +39,7 @@ def create_game(context: Context, setup: Setup, *, index: int, key: Key | None, 
     return show_game(row) if game_id == row.id else read_game(context, game_id, turn=0)
 
 
-def new_game_row(game: engine.Game, *, guest: str | None) -> GameRow:
+def new_game_row(game: warroom.Game, *, guest: str | None) -> GameRow:
     return GameRow(
         id=new_id(),
         status=game.status,
@@ -50,6 +52,12 @@ def new_game_row(game: engine.Game, *, guest: str | None) -> GameRow:
         position=game.to_json(),
         snapshot=game.snapshot(),
     )
+
+
+def show_game(row: GameRow, position: Json | None = None) -> Game:
+    """Give a game as the API shows it: in its stored position, or in the one given."""
+    own = {name: getattr(row, name) for name in ("id", "setup", "index", "engine_version", "created_at")}
+    return Game(**own, **position or row.position)
 
 
 def find_game(context: Context, game_id: str) -> GameRow:
@@ -67,12 +75,22 @@ def read_game(context: Context, game_id: str, *, turn: int | None = None) -> Gam
         return show_game(row, restore(context, row, turn=turn, pause=pause).to_json())
 
 
-def restore(context: Context, row: GameRow, *, turn: int | None = None, pause: Pause) -> engine.Game:
+@contextmanager
+def restored(
+    context: Context, game_id: str, *, turn: int | None = None
+) -> Iterator[tuple[warroom.Game, Pause]]:
+    """Give a stored game to compute with, and the pause for that work."""
+    row = find_game(context, game_id)
+    with context.cores.for_request() as pause:
+        yield restore(context, row, turn=turn, pause=pause), pause
+
+
+def restore(context: Context, row: GameRow, *, turn: int | None = None, pause: Pause) -> warroom.Game:
     """The engine's game as it stands, or as it stood after an earlier turn."""
     require_current_engine(row.engine_version)
     setup = load_setup(row.setup)
     if turn is None or turn == row.turn:
-        return engine.Game.restore(setup, row.index, row.snapshot)
+        return warroom.Game.restore(setup, row.index, row.snapshot)
     if turn > row.turn:
         message = f"The game is at turn {row.turn:,}, so turn {turn:,} has not been played."
         raise BadInputError(message, "turn_not_played", ("query", "turn"))
@@ -81,7 +99,7 @@ def restore(context: Context, row: GameRow, *, turn: int | None = None, pause: P
         snapshot = session.scalar(earlier.order_by(SnapshotRow.turn.desc()).limit(1))
     if snapshot is None:
         raise no_such_game(row.id)
-    return skip_to(engine.Game.restore(setup, row.index, snapshot), turn, pause=pause)
+    return skip_to(warroom.Game.restore(setup, row.index, snapshot), turn, pause=pause)
 
 
 def list_games(context: Context, *, status: Status | None, player: str | None, paging: Paging) -> Page[Game]:

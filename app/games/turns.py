@@ -1,25 +1,23 @@
 """Play a stored game's turns, and read them again."""
 
 import time
-from collections.abc import Iterable
 
 from sqlalchemy import Connection
 
+import warroom
 from app.api.idempotency import Key, transact_once
 from app.api.pagination import Page
 from app.context import Context
 from app.errors import ConflictError
 from app.games import history, storage
-from app.games.schemas import Game, HistoryPaging, Turn, TurnsPlayed, TurnsRequest
-from app.games.service import find_game, restore
+from app.games.schemas import Game, HistoryPaging, TurnsPlayed, TurnsRequest
+from app.games.service import find_game, restore, show_game
 from app.games.tables import GameRow
-from app.games.views import show_game, show_turn
 from app.jobs.compiler import is_compiling
 from app.metrics import GAMES_PLAYED
-from warroom import game as engine
 from warroom.engine.jit.pausing import Pause, never_pause
-from warroom.engine.turn import Turn as EngineTurn
 from warroom.results.base import Json
+from warroom.results.games import Turn
 
 # The most that is played inside a transaction, for which other writers wait.
 MAX_TURNS_LOCKED = 100
@@ -59,7 +57,7 @@ def list_turns(context: Context, game_id: str, paging: HistoryPaging) -> Page[Tu
     with context.cores.for_request() as pause:
         game = restore(context, row, turn=start, pause=pause)
         traced = history.trace(game, min(start + paging.limit, row.turn), pause=pause)
-        turns = _show(history.first_that_fit(traced), pause)
+        turns = list[Turn](history.first_that_fit(traced))
     return Page(items=turns, next=str(game.turn) if game.turn < row.turn else None)
 
 
@@ -67,7 +65,7 @@ class _Play:
     """One request's turns. `_game` is at or ahead of `_row`, the stored game as it was last read."""
 
     _row: GameRow
-    _game: engine.Game
+    _game: warroom.Game
 
     def __init__(self, context: Context, game_id: str, request: TurnsRequest) -> None:
         self._context, self._game_id, self._request = context, game_id, request
@@ -89,7 +87,7 @@ class _Play:
         while game.status == "active" and game.turn < goal:
             if goal - game.turn > most or time.thread_time() > deadline:
                 raise _TooFarError
-            self.turns.append(show_turn(game.play_turn()))
+            self.turns.append(game.play_turn())
             self._snapshots |= history.snapshot_if_due(game)
 
         position = game.to_json()
@@ -107,7 +105,7 @@ class _Play:
         # Only now is it known which turns are the last. They are played once more, with a trace.
         first = _first_shown(row.turn, game.turn)
         known = {row.turn: row.snapshot} | self._snapshots
-        earlier = engine.Game.restore(game.setup, row.index, known[max(n for n in known if n <= first)])
+        earlier = warroom.Game.restore(game.setup, row.index, known[max(n for n in known if n <= first)])
         self.turns = _last_turns(history.skip_to(earlier, first, pause=pause), game.turn, pause)
 
     def _goal(self) -> int:
@@ -135,19 +133,11 @@ def _first_shown(start: int, stop: int) -> int:
     return max(start, stop - history.MAX_TURNS_SHOWN)
 
 
-def _last_turns(game: engine.Game, stop: int, pause: Pause) -> list[Turn]:
-    return _show(history.last_that_fit(history.trace(game, stop, pause=pause)), pause)
+def _last_turns(game: warroom.Game, stop: int, pause: Pause) -> list[Turn]:
+    return history.last_that_fit(history.trace(game, stop, pause=pause))
 
 
 def _reply(game: Game, latest: list[Turn], start: int) -> TurnsPlayed:
     first, played = _first_shown(start, game.turn), game.turn - start
     turns = history.last_that_fit(turn for turn in latest if turn.number > first)
     return TurnsPlayed(game=game, played=played, turns=turns, truncated=len(turns) < played)
-
-
-def _show(turns: Iterable[EngineTurn], pause: Pause) -> list[Turn]:
-    shown = []
-    for turn in turns:
-        shown.append(show_turn(turn))
-        pause()
-    return shown

@@ -6,8 +6,9 @@ import re
 from starlette.requests import Request
 
 from app.api.credentials import bearer_of
-from app.errors import ForbiddenError, quoted
+from app.errors import ForbiddenError
 from app.settings import Settings
+from warroom.errors import quoted
 
 READS = ("GET", "HEAD", "OPTIONS")
 # Health checks and scrapers call a process by its address, whatever its public name.

@@ -1,12 +1,16 @@
 from datetime import datetime
-from typing import Any, Literal, Self
+from typing import Annotated, Any, Literal, Self, TypeVar
 
-from pydantic import Field
+from pydantic import Field, WrapSerializer, WrapValidator
 
 from app.jobs.tables import JobRow
 from warroom.results.base import Output
 
 JobStatus = Literal["queued", "running", "done", "cancelled", "failed"]
+
+_Shape = TypeVar("_Shape")
+# Described as its shape, but sent as it was stored. Models of a large result would hold up every request.
+AsStored = Annotated[_Shape, WrapValidator(lambda value, _: value), WrapSerializer(lambda value, _: value)]
 
 
 class Job(Output):

@@ -5,9 +5,9 @@ from typing import Self
 from pydantic import BaseModel
 
 from app.rooms.schemas import LaidInView, Standing, Verdict
-from warroom.engine.turn import Turn
 from warroom.game import Game
 from warroom.results.base import Json
+from warroom.results.games import Turn
 
 
 class SecretTurn(BaseModel):

@@ -20,7 +20,7 @@ from app.rooms.schemas import ABOUT_ROBOTS, FlipRequest, NewRoom, QrCodeRequest,
 from app.rooms.subscriptions import ROOMS, subscribe
 from app.rooms.views import show_new_room, show_room
 from app.setups.uploads import DealOptions, takes_deal_file, with_deal_file
-from warroom.setup.model import MAX_SEED
+from warroom.setup.requests import MAX_SEED
 
 router = make_router("/v1/rooms", tag="Rooms")
 
@@ -39,8 +39,8 @@ SVG = "image/svg+xml"
 NO_STORE = {"Cache-Control": "no-store"}
 
 
-def _split_commas(values: list[str]) -> list[str]:
-    return [part for value in values for part in value.split(",")]
+def _split_commas(text: str) -> list[str]:
+    return text.split(",")
 
 
 class RoomOptions(DealOptions):

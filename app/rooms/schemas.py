@@ -5,13 +5,14 @@ from typing import Annotated
 
 from pydantic import Field
 
-from app.games.schemas import Cycle
-from app.schemas import Input
-from app.setups.schemas import Deck, FullRules, ReadAsField, SetupRequest
-from warroom.engine.turn import Tie
+from app.setups.schemas import ReadAsField
 from warroom.results.base import Output
-from warroom.results.outcomes import Status, WonBy
-from warroom.setup.model import MAX_PLAYERS, MAX_SEED
+from warroom.results.games import Cycle, Status, Tie, WonBy
+from warroom.results.setups import FullRules
+from warroom.setup.decks import Deck
+from warroom.setup.options import MAX_PLAYERS
+from warroom.setup.requests import MAX_SEED, SetupRequest
+from warroom.setup.validation import Input
 
 ABOUT_ROBOTS = "The seats that flip by themselves."
 MAX_LINK = 500

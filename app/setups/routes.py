@@ -1,9 +1,7 @@
 from app.api.pagination import Page
 from app.api.routing import make_router
-from app.setups import service
-from app.setups.rules import RuleOption
-from app.setups.schemas import Preset
-from warroom import OPTIONS
+from app.setups.schemas import Preset, RuleOption
+from warroom import OPTIONS, PRESETS
 
 router = make_router("/v1", tag="Games")
 
@@ -11,7 +9,11 @@ router = make_router("/v1", tag="Games")
 @router.get("/presets")
 async def list_presets() -> Page[Preset]:
     """Every named rule set, with its options. They fit on one page."""
-    return Page(items=service.list_presets(), next=None)
+    presets = [
+        Preset(name=name, description=preset.description, rules=preset.rules.to_json())
+        for name, preset in PRESETS.items()
+    ]
+    return Page(items=presets, next=None)
 
 
 @router.get("/rule-options")

@@ -5,22 +5,25 @@ from functools import lru_cache
 from pydantic_core import from_json, to_json
 
 from app.settings import Settings
-from app.setups.limits import check_limits
-from app.setups.schemas import Preset, SetupRequest
-from warroom import PRESETS, Setup
-from warroom.arguments import setup_fields
+from warroom import Setup, SetupError
 from warroom.results.base import Json
-
-
-def fields_of(request: SetupRequest) -> Json:
-    """Give the library's arguments for a request's setup, with a seed drawn if it has none."""
-    return setup_fields(None, request.model_dump(include=set(SetupRequest.model_fields), exclude_unset=True))
+from warroom.setup.requests import SetupRequest
 
 
 def read_setup(request: SetupRequest, settings: Settings) -> Setup:
     """Fill in all that was left out, and check the whole. Raises SetupError."""
-    check_limits(setup := load_setup(fields_of(request)), settings)
+    check_limits(setup := load_setup(request.setup_fields()), settings)
     return setup
+
+
+def check_limits(setup: Setup, settings: Settings) -> None:
+    """Refuse a setup that is larger than this service allows."""
+    if setup.players > settings.max_players:
+        message = f"There are {setup.players} players, and the limit here is {settings.max_players}."
+        raise SetupError(message, "bad_players", ("players",))
+    if setup.dealt > settings.max_cards:
+        message = f"This game has {setup.dealt:,} cards, and the limit here is {settings.max_cards:,}."
+        raise SetupError(message, "too_many_cards", ("hands" if setup.hands else "deck",))
 
 
 def load_setup(fields: Json) -> Setup:
@@ -32,12 +35,3 @@ def load_setup(fields: Json) -> Setup:
 @lru_cache(maxsize=32)
 def _unseeded(fields: bytes) -> Setup:
     return Setup(**from_json(fields))
-
-
-def list_presets() -> list[Preset]:
-    return [
-        Preset.model_validate(
-            {"name": name, "description": preset.description, "rules": preset.rules.to_json()}
-        )
-        for name, preset in PRESETS.items()
-    ]

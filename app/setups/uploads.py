@@ -1,20 +1,22 @@
 """A deal file with options in the query: the other way to send a setup."""
 
-from typing import TypeVar, get_origin
+from typing import TYPE_CHECKING, Annotated, Any, TypeVar
 
 from fastapi import Request
 from fastapi.concurrency import run_in_threadpool
-from pydantic import BaseModel, Field, ValidationError
+from pydantic import BaseModel, BeforeValidator, Field, ValidationError, create_model
 from starlette.datastructures import QueryParams
 
 from app.api.bodies import Body
 from app.api.problems import invalid_input
 from app.errors import BadInputError
-from app.setups.rules import RulesQuery
-from app.setups.schemas import ABOUT_SEED, PlayerCount, ReadAs, Seed, SetupRequest
+from app.setups.schemas import ReadAs
 from warroom import Rules
 from warroom.deals.files import Layout, Top, read_deal
 from warroom.results.base import Json
+from warroom.setup.options import Option
+from warroom.setup.requests import ABOUT_SEED, PlayerCount, Seed, SetupRequest
+from warroom.setup.rules import OPTIONS, RulesRequest
 
 Asked = TypeVar("Asked", bound=SetupRequest)
 _Model = TypeVar("_Model", bound=BaseModel)
@@ -35,6 +37,23 @@ _EMPTY_FILE = ReadAs(
         "The body was empty, so the deck was shuffled. If you meant to send a deal file, it has no cards."
     ],
 )
+
+
+def _as_parameter(option: Option) -> Any:
+    return Annotated[
+        option.type | None, BeforeValidator(option.from_text), Field(None, description=option.help)
+    ]
+
+
+if TYPE_CHECKING:
+    RulesQuery = BaseModel
+else:
+    _PRESET = RulesRequest.model_fields["preset"]
+    RulesQuery = create_model(
+        "RulesQuery",
+        preset=(_PRESET.annotation, _PRESET),
+        **{name: _as_parameter(option) for name, option in OPTIONS.items()},
+    )
 
 
 class DealOptions(RulesQuery):
@@ -95,21 +114,14 @@ async def with_deal_file(
 
 
 def _read_query(query: QueryParams, options: type[DealOptions]) -> Json:
-    texts = {
-        name: query.getlist(name) if get_origin(field.annotation) is list else query[name]
-        for name, field in options.model_fields.items()
-        if name in query
-    }
+    texts = {name: ",".join(query.getlist(name)) for name in options.model_fields if name in query}
     return _validated(options, texts, "query").model_dump(exclude_defaults=True)
 
 
 def _nested(options: Json) -> Json:
     """Give the JSON body that the options of a query amount to."""
     rules = {name: options.pop(name) for name in RulesQuery.model_fields if name in options}
-    # One word is for all seats.
-    return options | {
-        "rules": {name: v[0] if isinstance(v, list) and len(v) == 1 else v for name, v in rules.items()}
-    }
+    return options | {"rules": rules}
 
 
 def _with_hands(fields: Json, file: bytes) -> tuple[Json, ReadAs]:

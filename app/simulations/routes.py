@@ -14,17 +14,11 @@ from app.jobs.routes import RunnerDep, Wait, add_job_routes, answer_created, cre
 from app.setups.uploads import DealOptions, takes_deal_file, with_deal_file
 from app.simulations import service
 from app.simulations.job import SIMULATION
-from app.simulations.schemas import (
-    ABOUT_GAMES,
-    ABOUT_SECONDS,
-    GameCount,
-    Histogram,
-    SecondsPerTurn,
-    SimulationRequest,
-)
+from app.simulations.schemas import Histogram
 from warroom.render.charts.canvas import Format
 from warroom.render.charts.simulations import SimulationChart
 from warroom.setup.options import number_from_text
+from warroom.setup.requests import ABOUT_GAMES, ABOUT_SECONDS, CountOrAll, SecondsPerTurn, SimulationRequest
 
 router = make_router("/v1/simulations", tag="Simulations")
 
@@ -43,7 +37,7 @@ EXAMPLES: dict[str, Any] = {
 
 
 class SimulationOptions(DealOptions):
-    games: Annotated[GameCount | None, BeforeValidator(number_from_text)] = Field(
+    games: Annotated[CountOrAll | None, BeforeValidator(number_from_text)] = Field(
         None, description=ABOUT_GAMES
     )
     seconds_per_turn: SecondsPerTurn | None = Field(None, description=ABOUT_SECONDS)

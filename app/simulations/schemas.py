@@ -1,21 +1,17 @@
-from typing import Annotated, Literal, Self
+from typing import Annotated, Self
 
 from pydantic import Field
 
-from app.jobs.schemas import Job
+from app.jobs.schemas import AsStored, Job
 from app.jobs.tables import JobRow
-from app.schemas import NUMBER, TEXT, AsStored, by_shape
-from app.setups.schemas import FullSetup, ReadAsField, SetupRequest
+from app.setups.schemas import ReadAsField
+from warroom import Setup
 from warroom.deals.every_deal import equally_likely
 from warroom.results.base import Output, sometimes
+from warroom.results.setups import FullSetup
 from warroom.results.simulations import SimulationResult
-from warroom.setup.model import MAX_SEED, Setup
-from warroom.simulation import DEFAULT_GAMES, MAX_SECONDS_PER_TURN
+from warroom.setup.requests import ABOUT_SECONDS
 
-ABOUT_GAMES = (
-    "How many games to play, or `all` for every distinct deal once, which needs a pickup that uses no "
-    "chance, and deals that are equally likely. The limit is 10^10 by default."
-)
 ABOUT_EXHAUSTIVE = (
     "Whether the games are every distinct deal, each once. When they are all in, the counts are exact and "
     "intervals have no width. Deals are played in dictionary order, so until then the result is no random "
@@ -25,23 +21,6 @@ UNEQUAL_DEALS = (
     "Each deal was played once, but they are not equally likely, so these shares and means are not the "
     "game's chances. An analysis gives those."
 )
-ABOUT_SECONDS = "How long a turn takes at the table, for the result's `minutes`."
-GameCount = Annotated[
-    Annotated[int, Field(ge=1, le=MAX_SEED), NUMBER] | Annotated[Literal["all"], TEXT],
-    by_shape('a number or "all"'),
-]
-SecondsPerTurn = Annotated[float, Field(gt=0, le=MAX_SECONDS_PER_TURN, allow_inf_nan=False)]
-
-
-class SimulationRequest(SetupRequest):
-    """A setup, and how many of its games to play."""
-
-    games: GameCount = Field(default=DEFAULT_GAMES, description=ABOUT_GAMES)
-    seconds_per_turn: SecondsPerTurn = Field(default=3, description=ABOUT_SECONDS)
-
-    def games_within(self, limit: int) -> int | Literal["all"]:
-        """Give the games asked for. If none were, the default gives way to a lower limit."""
-        return self.games if "games" in self.model_fields_set else min(DEFAULT_GAMES, limit)
 
 
 class SimulationJob(Job):

@@ -11,7 +11,7 @@ from app.jobs.service import create_job, find_job
 from app.jobs.tables import JobRow
 from app.setups.service import read_setup
 from app.simulations.job import SIMULATION, series_of
-from app.simulations.schemas import Histogram, SimulationRequest
+from app.simulations.schemas import Histogram
 from warroom import Setup
 from warroom.batch.indexed import Series, count_games
 from warroom.batch.overview import Tallied
@@ -20,6 +20,7 @@ from warroom.batch.tally import Tally
 from warroom.render.charts.canvas import Format
 from warroom.render.charts.simulations import SimulationChart, simulation_chart
 from warroom.results.base import Json
+from warroom.setup.requests import SimulationRequest
 
 
 def create_simulation(runner: Runner, asked: SimulationRequest, *, key: Key | None) -> JobRow:

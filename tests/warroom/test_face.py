@@ -87,7 +87,7 @@ def test_it_loads_nothing_of_the_service(tmp_path):
         assert "numba" not in sys.modules
         [getattr(warroom, name) for name in warroom.__all__]
         warroom.simulate(games=10).to_arrow()
-        print(*{"app", "fastapi", "starlette", "sqlalchemy", "pydantic", "warroom"} & set(sys.modules))"""
+        print(*{"app", "fastapi", "starlette", "sqlalchemy", "warroom"} & set(sys.modules))"""
     ran = subprocess.run([sys.executable, "-c", script], cwd=tmp_path, capture_output=True, text=True)
     assert (ran.stdout, ran.stderr) == ("warroom\n", "")
 
@@ -95,7 +95,7 @@ def test_it_loads_nothing_of_the_service(tmp_path):
 @pytest.mark.parametrize(
     ("function", "arguments", "cause"),
     [
-        (warroom.Game, {"rules": "bicycel"}, "Did you mean 'bicycle'?"),
+        (warroom.Game, {"rules": "bicycel"}, "Choose from classic, art-of-war, bicycle"),
         (warroom.Game, {"face_down": 1}, "rules.face_down"),
         (warroom.Game, {"rules": {"face_down": "1"}}, "face_down cannot be '1'"),
         (

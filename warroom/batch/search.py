@@ -19,11 +19,11 @@ from warroom.engine.jit.compiling import dtype_of
 from warroom.engine.jit.pausing import Pause, never_pause
 from warroom.engine.rows import COLUMNS, CYCLE, Column, Row, Rows
 from warroom.engine.table import MAX_BATTLES, Cards, Seating
-from warroom.errors import SetupError
+from warroom.errors import SetupError, refusal, shown
 from warroom.setup.cards import written
-from warroom.setup.checks import as_list, one_of, refusal, shown, whole_number
-from warroom.setup.model import MAX_SEED
 from warroom.setup.options import number_from_text
+from warroom.setup.requests import MAX_SEED
+from warroom.setup.validation import check, one_of, whole_number
 
 Flags = NDArray[np.bool_]
 
@@ -228,7 +228,7 @@ def written_deals(series: Series, indexes: Counts, *, pause: Pause = never_pause
 def _parts(name: str, given: str | Sequence[str] | None) -> list[str]:
     if given is None:
         return []
-    parts = given.split(",", MAX_CONDITIONS) if isinstance(given, str) else as_list(given, (name,))
+    parts = given.split(",", MAX_CONDITIONS) if isinstance(given, str) else check(given, list[str], (name,))
     if not 1 <= len(parts) <= MAX_CONDITIONS:
         raise refusal((name,), f"should have 1 to {MAX_CONDITIONS} parts, with commas between them.")
     return [str(part).strip() for part in parts]

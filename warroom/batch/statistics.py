@@ -10,8 +10,8 @@ from numpy.typing import NDArray
 
 from warroom.engine.jit.compiling import compiled
 from warroom.engine.rows import COLUMNS, STATUSES, WON, Games, has_ended
-from warroom.results.outcomes import Status
-from warroom.setup.model import MAX_PLAYERS
+from warroom.results.games import Status
+from warroom.setup.options import MAX_PLAYERS
 
 T = TypeVar("T")
 Counts = NDArray[np.int64]

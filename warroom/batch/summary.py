@@ -11,7 +11,7 @@ from warroom.batch.estimates import Moments, share
 from warroom.batch.tally import RECORDS, Tally
 from warroom.engine.rows import STATUSES, WAYS_TO_WIN
 from warroom.results.base import Json
-from warroom.results.outcomes import ENDED
+from warroom.results.games import ENDED
 from warroom.setup.cards import MAX_CARDS
 from warroom.setup.rules import MAX_TURNS
 

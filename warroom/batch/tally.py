@@ -19,7 +19,7 @@ from warroom.batch.statistics import (
     WarDepths,
 )
 from warroom.engine.rows import Games
-from warroom.results.outcomes import ENDED, WonBy
+from warroom.results.games import ENDED, WonBy
 
 __all__ = ["RECORDS", "Best", "Ending", "Tally"]
 

@@ -1,28 +1,24 @@
 """The variants of a comparison: listed one by one, or made by sweeping one setting."""
 
-from collections.abc import Callable, Collection, Iterator, Mapping, Sequence
+from collections.abc import Callable, Collection, Iterator
 from contextlib import contextmanager
-from typing import Any, Literal, NamedTuple
+from typing import Any, NamedTuple
 
-from warroom.arguments import nested_fields
 from warroom.batch.indexed import count_games
 from warroom.engine.jit.pausing import Pause, never_pause
-from warroom.errors import Loc, SetupError, quoted
-from warroom.setup.checks import as_list, known_fields, one_of, refusal, whole_number
-from warroom.setup.hands import show_deck
-from warroom.setup.model import MAX_NAME, MAX_SEED, Setup, read_name
-from warroom.setup.rules import ALIASES, OPTIONS, Rules
-
-MAX_VARIANTS = 128
-VARIANT_FIELDS = ("name", "players", "deck", "rules", "hands")
-SWEEPABLE = ("players", *(path for path in nested_fields() if path != "deck.cards"))
-
-
-class Sweep(NamedTuple):
-    """One setting, by its path, and the value that it has in each variant."""
-
-    of: str
-    values: list[Any]
+from warroom.errors import Loc, SetupError, quoted, refusal
+from warroom.results.comparisons import FullSweep
+from warroom.setup.model import Setup
+from warroom.setup.requests import (
+    MAX_NAME,
+    MAX_SEED,
+    MAX_VARIANTS,
+    ComparisonRequest,
+    SweepRange,
+    SweepRequest,
+    check_variant_count,
+)
+from warroom.setup.rules import OPTIONS, Rules
 
 
 class Variants(NamedTuple):
@@ -30,40 +26,38 @@ class Variants(NamedTuple):
 
     base: Setup
     setups: dict[str, Setup]  # by name
-    sweep: Sweep | None
+    sweep: FullSweep | None
     games: int  # that each variant plays
     exhaustive: bool
 
 
 def read_variants(
-    fields: Mapping[str, Any],
-    variants: Sequence[Mapping[str, Any]] | None,
-    sweep: Mapping[str, Any] | None,
-    games: int | Literal["all"],
+    asked: ComparisonRequest,
     *,
     max_variants: int = MAX_VARIANTS,
     max_games: int = MAX_SEED,
     check: Callable[[Setup], None] = lambda setup: None,
     pause: Pause = never_pause,
 ) -> Variants:
-    """Lay each variant over the base, which is `Setup(**fields)`. `check` may refuse a setup."""
-    if (variants is None) == (sweep is None):
+    """Lay each variant over the base setup. `check` may refuse a setup."""
+    if (asked.variants is None) == (asked.sweep is None):
         raise refusal(("variants",), "or sweep is needed, and not both.")
+    fields, games = asked.setup_fields(), asked.games_within(max_games)
     check(base := Setup(**fields))
-    swept = None if sweep is None else _read_sweep(sweep, base, max_variants)
-    listed = list(_swept_variants(swept, base)) if swept else as_list(variants, ("variants",))
-    _check_count(len(listed), max_variants, ("variants",))
+    swept = _read_sweep(asked.sweep, base, max_variants) if asked.sweep else None
+    listed = [variant.model_dump(exclude_unset=True) for variant in asked.variants or ()]
+    check_variant_count(len(listed), max_variants, ("variants",))
 
     total = 0 if games == "all" else count_games(games, base, max_games)
     setups: dict[str, Setup] = {}
-    for place, variant in enumerate(listed):
+    for place, variant in enumerate(_swept_variants(swept, base) if swept else listed):
         pause()
         loc: Loc = ("sweep", "values", place) if swept else ("variants", place)
-        known_fields(variant, [*nested_fields(), *VARIANT_FIELDS], loc, ALIASES)
-        if (name := read_name(variant.get("name"), (*loc, "name"))) in setups:
-            message = f"Two variants are named {quoted(name)}. Give each a name of its own."
-            raise SetupError(message, "bad_input", (*loc, "name"))
-        own = {field: value for field in VARIANT_FIELDS[1:] if (value := variant.get(field)) is not None}
+        if (name := variant.pop("name")) in setups:
+            raise SetupError(
+                f"Two variants are named {quoted(name)}. Give each a name of its own.", loc=(*loc, "name")
+            )
+        own = {field: value for field, value in variant.items() if value is not None}
         with _blaming(name, loc, () if swept else own):
             rules = Rules.of(own.get("rules"), base.rules)
             check(setup := Setup(**{**fields, **own, "rules": rules}))
@@ -72,35 +66,20 @@ def read_variants(
     return Variants(base, setups, swept and _as_played(swept, setups), total, games == "all")
 
 
-def _check_count(count: int, most: int, loc: Loc) -> None:
-    if not count:
-        raise refusal(loc, "should have at least one entry.")
-    if count > most:
-        raise SetupError(
-            f"There are {count:,} variants, and the limit is {most:,}.", "too_many_variants", loc
-        )
-
-
-def _read_sweep(given: object, base: Setup, most: int) -> Sweep:
-    sweep = known_fields(given, Sweep._fields, ("sweep",))
-    of, values, loc = (
-        one_of(sweep.get("of"), SWEEPABLE, ("sweep", "of")),
-        sweep.get("values"),
-        ("sweep", "values"),
-    )
-    if of.startswith("deck.") and not base.stock:
+def _read_sweep(sweep: SweepRequest, base: Setup, most: int) -> FullSweep:
+    if sweep.of.startswith("deck.") and not base.stock:
         raise refusal(("sweep", "of"), "cannot be a part of the deck, since every hand is given in full.")
-    if isinstance(values, Mapping):
-        ends = {"step": 1} | dict(known_fields(values, ("from", "to", "step"), loc))
-        first = whole_number(ends.get("from"), 0, MAX_SEED, (*loc, "from"))
-        last = whole_number(ends.get("to"), first, MAX_SEED, (*loc, "to"))
-        values = range(first, last + 1, whole_number(ends["step"], 1, MAX_SEED, (*loc, "step")))
-    values = as_list(values, loc)
-    _check_count(len(values), most, loc)
-    return Sweep(of, list(values))
+    given, loc = sweep.values, ("sweep", "values")
+    if isinstance(given, SweepRange) and given.to < given.from_:
+        raise refusal((*loc, "to"), f"should be at least {given.from_:,}.")
+    values = range(given.from_, given.to + 1, given.step) if isinstance(given, SweepRange) else given
+    if not values:
+        raise refusal(loc, "should have at least one entry.")
+    check_variant_count(len(values), most, loc)
+    return FullSweep(of=sweep.of, values=list(values))
 
 
-def _swept_variants(sweep: Sweep, base: Setup) -> Iterator[dict[str, Any]]:
+def _swept_variants(sweep: FullSweep, base: Setup) -> Iterator[dict[str, Any]]:
     field, _, part = sweep.of.partition(".")
     for place, value in enumerate(sweep.values):
         loc = ("sweep", "values", place)
@@ -110,7 +89,7 @@ def _swept_variants(sweep: Sweep, base: Setup) -> Iterator[dict[str, Any]]:
             raise refusal(loc, f"cannot have null, since {part or field} cannot be turned off.")
         name = f"{part or field} {_spelt(value)}"
         name = name if len(name) <= MAX_NAME and name.isprintable() else f"{part} no. {place + 1}"
-        around = show_deck(base.deck) if field == "deck" else {}
+        around = base.deck.model_dump() if field == "deck" else {}
         yield {"name": name, field: around | {part: value} if part else value}
 
 
@@ -120,13 +99,13 @@ def _spelt(value: object) -> str:
     return " ".join(map(str, value)) if isinstance(value, list | tuple) else str(value)
 
 
-def _as_played(sweep: Sweep, setups: dict[str, Setup]) -> Sweep:
+def _as_played(sweep: FullSweep, setups: dict[str, Setup]) -> FullSweep:
     """Give the sweep with its values in their normal form, as the setups show them."""
     field, _, part = sweep.of.partition(".")
     if part == "preset":
         return sweep
     shown = (setup.to_json()[field] for setup in setups.values())
-    return Sweep(sweep.of, [value[part] if part else value for value in shown])
+    return FullSweep(of=sweep.of, values=[value[part] if part else value for value in shown])
 
 
 def _same_count(games: int, earlier: int) -> int:

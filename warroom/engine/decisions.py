@@ -18,7 +18,7 @@ from warroom.engine.table import (
     Table,
 )
 from warroom.setup.cards import MAX_CARDS
-from warroom.setup.model import MAX_PLAYERS
+from warroom.setup.options import MAX_PLAYERS
 
 _SEAT_BITS = (MAX_PLAYERS - 1).bit_length()
 

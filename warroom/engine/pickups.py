@@ -25,7 +25,7 @@ from warroom.engine.table import (
     is_fixed,
 )
 from warroom.setup.cards import MAX_CARDS
-from warroom.setup.model import MAX_PLAYERS
+from warroom.setup.options import MAX_PLAYERS
 
 
 @inlined

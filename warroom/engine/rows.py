@@ -6,7 +6,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from warroom.engine.jit.compiling import Struct, inlined
-from warroom.results.outcomes import Status, WonBy
+from warroom.results.games import Status, WonBy
 
 # Compiled code knows these words by their places.
 STATUSES: tuple[Status, ...] = get_args(Status)

@@ -13,7 +13,8 @@ from warroom.engine.chance import Word
 from warroom.engine.jit.compiling import Struct, blank, compiled, inlined, pasted, primitive
 from warroom.engine.rows import ACTIVE
 from warroom.setup.cards import MAX_CARDS, Card
-from warroom.setup.model import MAX_PLAYERS, Setup
+from warroom.setup.model import Setup
+from warroom.setup.options import MAX_PLAYERS
 from warroom.setup.rules import Pickup, Rules, ShortHand, Ties
 
 # Compiled code knows an option by its place in these tuples.

@@ -1,1 +1,1 @@
-"""What can be said about one game: its odds, and the course that it took."""
+"""What can be said about one game: its odds, and its structure."""

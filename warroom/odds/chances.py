@@ -2,20 +2,18 @@
 
 from collections import Counter
 from collections.abc import Mapping, Sequence
-from typing import TYPE_CHECKING, NamedTuple
+from typing import NamedTuple
 
 from warroom.batch.estimates import Moments, share
 from warroom.batch.tally import Tally
 from warroom.engine.jit.pausing import Pause, never_pause
+from warroom.engine.state import GameState
 from warroom.markov.explicit.states import SUPPORTED as CHAIN_SUPPORTS
 from warroom.markov.solvers import Seat, Start, solve_start
-from warroom.odds.sampling import Position, sample_futures
+from warroom.odds.sampling import Outlook, sample_futures
 from warroom.results.base import Json
-from warroom.results.odds import Know
-from warroom.results.outcomes import ENDED
-
-if TYPE_CHECKING:
-    from warroom.game import Game
+from warroom.results.games import ENDED
+from warroom.results.odds import Know, OddsHistory, OddsPoint
 
 OUTCOMES = (*ENDED, "cycle")
 
@@ -32,12 +30,12 @@ FULL = Effort(states=50_000, samples=1 << 16, work=60_000_000)
 QUICK = Effort(states=2_000, samples=1 << 11, work=2_000_000)
 
 
-def odds(game: "Game", know: Know, *, effort: Effort = FULL, pause: Pause = never_pause) -> Json:
+def odds(game: GameState, know: Know, *, effort: Effort = FULL, pause: Pause = never_pause) -> Json:
     """Give the odds from where the game stands: exact if the future is fixed or small, else sampled."""
     players = game.setup.players
     if game.status in OUTCOMES:
         return _certain(players, game.status, game.winner, 0)
-    position = Position.of(game, know_order=know == "order")
+    position = Outlook.of(game, know_order=know == "order")
     is_chain = not position.is_fixed and not CHAIN_SUPPORTS.lacks(position.rules)
     if is_chain and (solved := _solved(players, position, effort.states, pause)):
         return solved
@@ -56,14 +54,14 @@ def odds(game: "Game", know: Know, *, effort: Effort = FULL, pause: Pause = neve
 
 
 def odds_history(
-    game: "Game",
+    game: GameState,
     turns: int,
     know: Know,
     *,
     points: int,
-    earlier: Sequence[Json] = (),
+    earlier: Sequence[OddsPoint] = (),
     pause: Pause = never_pause,
-) -> Json:
+) -> OddsHistory:
     """Give the odds at up to this many of the first `turns` turns. `game` stands at its deal, and is moved.
 
     The stride is a power of two, so that as a game goes on its points keep their places and their values.
@@ -72,25 +70,24 @@ def odds_history(
     stride = 1
     while turns > stride * (points - 1):
         stride *= 2
-    known = {point["turn"]: point for point in earlier}
-    history: list[Json] = []
+    known = {point.turn: point for point in earlier}
+    history: list[OddsPoint] = []
     is_fixed = False
     for turn in (*range(0, turns, stride), turns):
         if not is_fixed:  # else every later turn has the same future
             game.advance(turn - game.turn, pause=pause)
-            is_fixed = game.status == "active" and Position.of(game, know_order=know == "order").is_fixed
+            is_fixed = game.status == "active" and Outlook.of(game, know_order=know == "order").is_fixed
             # An earlier point of a fixed future may have been copied from some other turn.
             if turn in known and not (is_fixed and turn):
                 point = known[turn]
             else:
-                point = odds(game, know, effort=QUICK, pause=pause)
-                del point["turns"]
-        history.append(point | {"turn": turn})
+                point = OddsPoint(**odds(game, know, effort=QUICK, pause=pause), turn=turn)
+        history.append(point.model_copy(update={"turn": turn}))
         pause()
-    return {"stride": stride, "points": history}
+    return OddsHistory(know=know, stride=stride, points=history)
 
 
-def _solved(players: int, position: Position, max_states: int, pause: Pause) -> Json | None:
+def _solved(players: int, position: Outlook, max_states: int, pause: Pause) -> Json | None:
     seats = (
         Seat(hand, position.know_order, pile)
         for hand, pile in zip(position.hands, position.piles, strict=True)

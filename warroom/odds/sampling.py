@@ -2,7 +2,7 @@
 
 from dataclasses import dataclass, replace
 from itertools import accumulate
-from typing import TYPE_CHECKING, Self
+from typing import Self
 
 import numpy as np
 from numpy.typing import NDArray
@@ -15,15 +15,13 @@ from warroom.engine.jit.compiling import compiled
 from warroom.engine.jit.pausing import Pause, WorkMeter, metering
 from warroom.engine.play import play_turn
 from warroom.engine.rows import ACTIVE
+from warroom.engine.state import GameState
 from warroom.engine.table import Cards, Seating, Table, lay_table, start_game
 from warroom.setup.cards import Card
 from warroom.setup.options import ANY, Support
 from warroom.setup.rules import MAX_TURNS, Rules
 
-if TYPE_CHECKING:
-    from warroom.game import Game
-
-# The rules for which a `Position` holds all that decides the rest of the game.
+# The rules for which a `Outlook` holds all that decides the rest of the game.
 SUPPORTED = Support(
     "The odds",
     {
@@ -53,7 +51,7 @@ _TRIALS = 16
 
 
 @dataclass(frozen=True)
-class Position:
+class Outlook:
     """The players who still own cards, with those cards as ranks. What is not known is sorted away."""
 
     rules: Rules  # under `most_cards`, its `max_turns` is the turns that are left
@@ -65,7 +63,7 @@ class Position:
     know_order: bool
 
     @classmethod
-    def of(cls, game: "Game", *, know_order: bool) -> Self:
+    def of(cls, game: GameState, *, know_order: bool) -> Self:
         rules, order = game.setup.rules, game.setup.order
         SUPPORTED.check(rules)
         players = [player for player in game.players if player.count]
@@ -93,7 +91,7 @@ class Position:
 
 
 def sample_futures(
-    position: Position, *, seed: int, index: int, most_samples: int, work: int, pause: Pause
+    position: Outlook, *, seed: int, index: int, most_samples: int, work: int, pause: Pause
 ) -> tuple[Tally, int]:
     """Play futures, and return their tally and the horizon: the turns after which one is given up.
 
@@ -129,7 +127,7 @@ def sample_futures(
     return tally, horizon
 
 
-def _deals(position: Position, seed: int) -> DealSource:
+def _deals(position: Outlook, seed: int) -> DealSource:
     held = [hand + pile for hand, pile in zip(position.hands, position.piles, strict=True)]
     row = np.array([rank for cards in held for rank in cards], np.int16)
     hands = np.array([*zip(accumulate(map(len, held), initial=0), map(len, position.hands), strict=False)])

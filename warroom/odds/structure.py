@@ -1,7 +1,7 @@
-"""The course of one game: cards held, wars, the lead, low points and the top cards, in bounded memory."""
+"""The structure of one game: cards held, wars, the lead, low points and the top cards, in bounded memory."""
 
-from dataclasses import dataclass
-from typing import TYPE_CHECKING, Annotated, Generic, NamedTuple, TypeVar
+from collections.abc import Sequence
+from typing import Annotated, Any
 
 import numpy as np
 from numpy.typing import NDArray
@@ -11,79 +11,13 @@ from warroom.engine.jit.compiling import Struct, blank, compiled, inlined
 from warroom.engine.jit.pausing import Pause, WorkMeter, count_work, metering, never_pause
 from warroom.engine.play import play_turn
 from warroom.engine.rows import ACTIVE
+from warroom.engine.state import GameState
 from warroom.engine.table import NOBODY, PerCard, PerSeat, Seating, Table, count_of, lay_table, start_game
-from warroom.setup.cards import MAX_CARDS, Card
-from warroom.setup.model import MAX_PLAYERS
-
-if TYPE_CHECKING:
-    from warroom.game import Game
-
-T = TypeVar("T")
+from warroom.results.structure import Capture, CardsHeld, LeadChange, LowPoint, Structure, TopCard, WarTurn
+from warroom.setup.cards import MAX_CARDS
+from warroom.setup.options import MAX_PLAYERS
 
 MAX_ITEMS = 2_000  # even, so that halving a full log keeps its spacing
-
-
-@dataclass(frozen=True)
-class Thinned(Generic[T]):
-    """A thinned list: of `count` entries in all, `items` has the first and every `stride`-th after it."""
-
-    count: int
-    stride: int
-    items: list[T]
-
-
-class Held(NamedTuple):
-    turn: int
-    counts: list[int]
-
-
-class War(NamedTuple):
-    """A turn with at least one war."""
-
-    turn: int
-    wars: int
-    cards: int
-    winner: int | None
-
-
-class LeadChange(NamedTuple):
-    turn: int
-    from_seat: int
-    to_seat: int
-
-
-class LowPoint(NamedTuple):
-    seat: int
-    turn: int  # the first with so few
-    cards: int
-
-
-class TopCard(NamedTuple):
-    card: Card
-    dealt_to: int
-    held_by: int | None  # None for one that was discarded, or left on the table
-    captures: int
-
-
-class Capture(NamedTuple):
-    turn: int
-    top_card: int  # its place in `top_cards`
-    from_seat: int
-    to_seat: int
-
-
-@dataclass(frozen=True)
-class Course:
-    """Seats count from 1. `held` always ends with the last turn, even off its stride."""
-
-    turn: int
-    held: Thinned[Held]
-    wars: Thinned[War]
-    wars_by_depth: dict[int, int]
-    lead_changes: Thinned[LeadChange]
-    low_points: list[LowPoint]
-    top_cards: list[TopCard]
-    captures: Thinned[Capture]
 
 
 class _Log(Struct):
@@ -104,7 +38,7 @@ class _Watch(Struct):
     is_top: PerCard
 
 
-def trace_course(dealt: "Game", turns: int, *, pause: Pause = never_pause) -> Course:
+def trace_structure(dealt: GameState, turns: int, *, pause: Pause = never_pause) -> Structure:
     """Follow the first `turns` turns of a game that stands at its deal, which is not moved."""
     setup, cards = dealt.setup, [card for hand in dealt.hands for card in hand]
     seats = [seat for seat, held in enumerate(dealt.counts) for _ in range(held)]
@@ -125,29 +59,46 @@ def trace_course(dealt: "Game", turns: int, *, pause: Pause = never_pause) -> Co
         _follow(table, turns, watch, held, wars, leads, captures, meter)
 
     players, last = setup.players, int(table.turn)
-    counts = [Held(turn, counts) for turn, *counts in _lines(held, 1 + players)]
+    counts = [CardsHeld(turn=turn, counts=counts) for turn, *counts in _lines(held, 1 + players)]
     if counts[-1].turn < last:
-        counts.append(Held(last, (table.held + table.aside)[:players].tolist()))
+        counts.append(CardsHeld(turn=last, counts=(table.held + table.aside)[:players].tolist()))
     watch.holder[table.discards[: table.discarded]] = NOBODY
     if table.battle and table.taker == NOBODY:
         watch.holder[table.pot[: table.pot_size]] = NOBODY
     number = {place: number for number, place in enumerate(tops)}
-    return Course(
+    war_turns = [
+        WarTurn(turn=turn, wars=count, cards=pot, winner=seat or None)
+        for turn, count, pot, seat in _lines(wars, 4)
+    ]
+    changes = [LeadChange(turn=turn, from_seat=old, to_seat=new) for turn, old, new in _lines(leads, 3)]
+    captured = [
+        Capture(turn=turn, card=cards[card], top_card=number[card], from_seat=old, to_seat=new)
+        for turn, card, old, new in _lines(captures, 4)
+    ]
+    by_depth = {str(depth): table.depths[depth] for depth in np.flatnonzero(table.depths)}
+    series = {
+        "cards_held": _series(held, counts),
+        "wars": _series(wars, war_turns) | {"by_depth": by_depth},
+        "lead_changes": _series(leads, changes),
+        "captures": _series(captures, captured),
+    }
+    return Structure(
         turn=last,
-        held=_thinned(held, counts),
-        wars=_thinned(wars, [War(turn, n, pot, seat or None) for turn, n, pot, seat in _lines(wars, 4)]),
-        wars_by_depth={int(depth): int(table.depths[depth]) for depth in np.flatnonzero(table.depths)},
-        lead_changes=_thinned(leads, [LeadChange(*line) for line in _lines(leads, 3)]),
+        thinned=[name for name, listed in series.items() if listed["stride"] > 1],
         low_points=[
-            LowPoint(seat + 1, int(watch.fewest_at[seat]), int(watch.fewest[seat])) for seat in range(players)
+            LowPoint(seat=seat + 1, turn=watch.fewest_at[seat], cards=watch.fewest[seat])
+            for seat in range(players)
         ],
         top_cards=[
-            TopCard(cards[top], seats[top] + 1, int(watch.holder[top]) + 1 or None, int(watch.captures[top]))
+            TopCard(
+                card=cards[top],
+                dealt_to=seats[top] + 1,
+                held_by=watch.holder[top] + 1 or None,
+                captures=watch.captures[top],
+            )
             for top in tops
         ],
-        captures=_thinned(
-            captures, [Capture(turn, number[card], *seats) for turn, card, *seats in _lines(captures, 4)]
-        ),
+        **series,
     )
 
 
@@ -156,8 +107,8 @@ def _lines(log: _Log, width: int) -> list[list[int]]:
     return lines
 
 
-def _thinned(log: _Log, items: list[T]) -> Thinned[T]:
-    return Thinned(int(log.count), int(log.stride), items)
+def _series(log: _Log, items: Sequence[object]) -> Any:
+    return {"count": log.count, "stride": log.stride, "items": items}
 
 
 @compiled

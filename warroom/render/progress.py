@@ -6,7 +6,7 @@ from contextlib import contextmanager
 
 from numba.core import event
 
-from warroom.setup.checks import refusal, shown
+from warroom.errors import refusal, shown
 
 # Quick work shows no bar at all.
 DELAY_SECONDS = 1.0

@@ -3,7 +3,7 @@
 from dataclasses import replace
 from math import floor
 
-from warroom.setup.cards import ListedDeck, written
+from warroom.setup.cards import written
 from warroom.setup.model import Setup
 from warroom.setup.options import Option
 from warroom.setup.rules import OPTIONS, PRESETS, Rules
@@ -45,9 +45,9 @@ def _card_facts(setup: Setup) -> list[str]:
     if not setup.stock:
         return [f"{dealt:,} given cards"]
     cards = f"{deck.size:,} cards"
-    if isinstance(deck, ListedDeck):
+    if deck.ranks is None:
         cards = (
-            f"a deck of {written(deck.listed)}"
+            f"a deck of {written(deck.cards())}"
             if deck.size <= _MOST_CARDS_NAMED
             else f"{deck.size:,} listed cards"
         )
@@ -55,7 +55,7 @@ def _card_facts(setup: Setup) -> list[str]:
         cards = f"{deck.size:,} distinct cards"
     else:
         cards += f" of {counted(deck.ranks, 'rank')}" * ((deck.ranks, deck.suits) != (13, 4))
-        cards += f" with {counted(deck.jokers, 'joker')}" * (deck.jokers > 0)
+        cards += f" with {counted(deck.jokers or 0, 'joker')}" * bool(deck.jokers)
     return [cards, *[f"{deck.size - dealt:,} left out"] * (dealt < deck.size), *_hand_facts(setup)]
 
 

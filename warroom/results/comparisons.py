@@ -1,8 +1,13 @@
-"""How a variant differs from the first. `series.paired` fills it."""
+"""The result of a comparison."""
+
+from typing import Any
 
 from pydantic import Field
 
 from warroom.results.base import Interval, Output
+from warroom.results.setups import FullSetup
+from warroom.results.simulations import SimulationResult
+from warroom.setup.requests import ABOUT_NAME, ABOUT_OF
 
 
 class Estimate(Output):
@@ -17,3 +22,24 @@ class Difference(Output):
     )
     cycle_share: Estimate = Field(description="In the share of games that are proven endless.")
     seat_1_wins: Estimate = Field(description="In the share of all games that seat 1 wins.")
+
+
+class VariantResult(Output):
+    name: str = Field(description=ABOUT_NAME)
+    setup: FullSetup = Field(description="Its setup in full, to post as a simulation or a game.")
+    result: SimulationResult = Field(description="The same as a simulation of that setup gives.")
+    difference: Difference | None = Field(description="From the first variant, for which it is null.")
+
+
+class ComparisonResult(Output):
+    """The result of exactly the games below `completed`, in every variant."""
+
+    final: bool = Field(description="Whether all the games are in.")
+    variants: list[VariantResult] = Field(description="In the order given.")
+
+
+class FullSweep(Output):
+    """A sweep, with its values written out."""
+
+    of: str = Field(description=ABOUT_OF)
+    values: list[Any] = Field(description="The setting's value in each variant.")

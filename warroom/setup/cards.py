@@ -1,18 +1,15 @@
-"""Cards and decks."""
+"""A card, and how it is written."""
 
 from collections.abc import Iterable
-from dataclasses import dataclass
 from typing import NamedTuple
 
-from warroom.errors import SetupError
-from warroom.setup.checks import whole_number
+from pydantic_core import CoreSchema, core_schema
 
 MAX_CARDS = 4096
 MAX_VALUE = 10**9
 SUITS = "SHDC"
 FACES = {11: "J", 12: "Q", 13: "K", 14: "A", 15: "JOKER"}
 ACE = 14
-STANDARD_RANKS = 13
 
 
 class Card(NamedTuple):
@@ -37,6 +34,17 @@ class Card(NamedTuple):
     def __repr__(self) -> str:
         return str(self)
 
+    def to_input(self) -> str:
+        return str(self)
+
+    @classmethod
+    def __get_pydantic_core_schema__(cls, *_: object) -> CoreSchema:
+        """In JSON a card is text. One that is read from storage is text already, and stays so."""
+        as_text = core_schema.to_string_ser_schema(when_used="json")
+        return core_schema.json_or_python_schema(
+            core_schema.str_schema(), core_schema.any_schema(), serialization=as_text
+        )
+
 
 JOKER = Card.standard(15)
 
@@ -44,59 +52,3 @@ JOKER = Card.standard(15)
 def written(cards: Iterable[Card]) -> str:
     """Write cards with spaces between them. A game's stored snapshot has its cards in this form."""
     return " ".join(map(str, cards))
-
-
-@dataclass(frozen=True)
-class Deck:
-    """A deck with `suits` copies of each rank.
-
-    Up to 13 ranks count down from the ace. More ranks are the integers from 1.
-    """
-
-    ranks: int = STANDARD_RANKS
-    suits: int = 4
-    jokers: int = 0
-
-    def __post_init__(self) -> None:
-        for name, least in (("ranks", 1), ("suits", 1), ("jokers", 0)):
-            number = whole_number(getattr(self, name), least, MAX_VALUE, ("deck", name), "bad_deck")
-            object.__setattr__(self, name, number)
-        if self.jokers and self.ranks > STANDARD_RANKS:
-            raise SetupError(
-                f"A deck of more than {STANDARD_RANKS} ranks is made of integers and has no jokers.",
-                "bad_deck",
-                ("deck", "jokers"),
-            )
-        if self.size > MAX_CARDS:
-            raise SetupError(
-                f"This deck has {self.size:,} cards, and the limit is {MAX_CARDS:,}.",
-                "too_many_cards",
-                ("deck",),
-            )
-
-    @property
-    def size(self) -> int:
-        return self.ranks * self.suits + self.jokers
-
-    def cards(self) -> list[Card]:
-        """List every card, lowest first. Shuffles start from this order, so a seed's games depend on it."""
-        copies = range(self.suits)
-        if self.ranks > STANDARD_RANKS:
-            return [Card.integer(value) for value in range(1, self.ranks + 1) for _ in copies]
-        values = range(ACE - self.ranks + 1, ACE + 1)
-        suited = [Card.standard(value, SUITS[copy % len(SUITS)]) for value in values for copy in copies]
-        return suited + [JOKER] * self.jokers
-
-
-@dataclass(frozen=True)
-class ListedDeck:
-    """A deck of just these cards, which is shuffled from the order written."""
-
-    listed: tuple[Card, ...]
-
-    @property
-    def size(self) -> int:
-        return len(self.listed)
-
-    def cards(self) -> list[Card]:
-        return list(self.listed)

@@ -1,17 +1,33 @@
-"""The deck and the hands of a setup: reading them as the API takes them, and working out who gets what."""
+"""The hands of a setup: reading them, and working out who gets what."""
 
 from collections import defaultdict
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
-from typing import Any, Literal, NamedTuple
+from typing import Annotated, Any, Literal, NamedTuple
 
-from warroom.errors import Loc, SetupError
-from warroom.setup.cards import MAX_CARDS, Card, Deck, ListedDeck
-from warroom.setup.checks import as_list, known_fields, refusal, whole_number
-from warroom.setup.notation import read_hands
+from pydantic import Field
+
+from warroom.errors import SetupError
+from warroom.setup.cards import MAX_CARDS, Card
+from warroom.setup.decks import Deck
+from warroom.setup.notation import CardList, Cards, read_hands
 from warroom.setup.rules import Leftover
+from warroom.setup.validation import OBJECT, TEXT, Input, by_shape
 
-DECK_FIELDS = ("ranks", "suits", "jokers", "cards")
+
+class HoldingRequest(Input):
+    """A hand that is partly known, in random order."""
+
+    holding: Cards | None = Field(default=None, description="The cards that are known to be in it.")
+    size: int | None = Field(
+        default=None, ge=0, le=MAX_CARDS, description="Fill it up to this many cards from the deck."
+    )
+
+
+HandRequest = Annotated[
+    Annotated[str, TEXT] | CardList | Annotated[HoldingRequest, OBJECT],
+    by_shape('cards (as text or a list), an object with "holding", or "rest"'),
+]
 
 
 @dataclass(frozen=True)
@@ -21,13 +37,14 @@ class Holding:
     cards: tuple[Card, ...]
     size: int
 
+    def to_input(self) -> dict[str, Any]:
+        return {"holding": self.cards, "size": self.size}
+
 
 Hand = tuple[Card, ...] | Holding | Literal["rest"]
 REST: Hand = "rest"
 
-CardsLike = str | Sequence[Card | str | int]
-HandLike = CardsLike | Holding | Mapping[str, Any]
-DeckLike = Deck | ListedDeck | Mapping[str, Any]
+HandLike = str | Sequence[Card | str | int] | Holding | Mapping[str, Any]
 
 
 class Allotment(NamedTuple):
@@ -42,85 +59,35 @@ class Allotment(NamedTuple):
         return len(self.named) + self.drawn
 
 
-def read_deck(given: DeckLike | None) -> Deck | ListedDeck:
-    """Read a deck as the API takes it: `ranks`, `suits` and `jokers`, or else a list of `cards`."""
-    if isinstance(given, Deck | ListedDeck):
-        return given
-    fields = known_fields({} if given is None else given, DECK_FIELDS, ("deck",))
-    fields = {name: value for name, value in fields.items() if value is not None}
-    if (cards := fields.pop("cards", None)) is None:
-        return Deck(**fields)
-    for name in fields:
-        raise refusal(("deck", name), "cannot go with cards, which is the whole deck.", "bad_deck")
-    try:
-        return ListedDeck(*_read_cards([_checked(cards, ("deck", "cards"))]))
-    except SetupError as error:
-        message = str(error).replace("Hand 1,", "The deck,").replace("These hands hold", "This deck has")
-        raise SetupError(message, error.code, ("deck", "cards", *error.loc[2:])) from None
-
-
-def show_deck(deck: Deck | ListedDeck) -> dict[str, Any]:
-    """Write a deck as the API shows it."""
-    shape = {"cards": list(map(str, deck.listed))} if isinstance(deck, ListedDeck) else vars(deck)
-    return dict.fromkeys(DECK_FIELDS) | shape
-
-
-def read_given_hands(given: Sequence[HandLike]) -> tuple[Hand, ...]:
-    """Read each seat's hand as the API takes it: cards, a dict with `holding` and `size`, or "rest"."""
-    hands = [
-        {"holding": hand.cards, "size": hand.size} if isinstance(hand, Holding) else hand for hand in given
-    ]
+def read_given_hands(hands: Sequence[HandRequest]) -> tuple[Hand, ...]:
     named = [_named_cards(seat, hand) for seat, hand in enumerate(hands)]
     try:
         # All are read together, since what a card means can depend on the rest of the deal.
-        cards = _read_cards(named)
+        cards = read_hands(named)
     except SetupError as error:
         match error.loc:
-            case ("hands", int(seat), *place) if isinstance(hands[seat], Mapping):
+            case ("hands", int(seat), *place) if isinstance(hands[seat], HoldingRequest):
                 error.loc = ("hands", seat, "holding", *place)
         raise
-    return tuple(_to_hand(seat, hand, cards[seat]) for seat, hand in enumerate(hands))
-
-
-def show_hand(hand: Hand) -> list[str] | dict[str, Any] | str:
-    """Write a hand as the API shows it."""
-    if isinstance(hand, Holding):
-        return {"holding": list(map(str, hand.cards)), "size": hand.size}
-    return hand if hand == "rest" else list(map(str, hand))
+    return tuple(map(_to_hand, hands, cards))
 
 
 def _is_rest(hand: object) -> bool:
     return isinstance(hand, str) and hand.strip().lower() == "rest"
 
 
-def _named_cards(seat: int, hand: object) -> CardsLike:
-    if not isinstance(hand, Mapping):
-        return () if _is_rest(hand) else _checked(hand, ("hands", seat))
-    holding = known_fields(hand, ("holding", "size"), ("hands", seat)).get("holding")
-    if holding is None and hand.get("size") is None:
+def _named_cards(seat: int, hand: HandRequest) -> Cards:
+    if not isinstance(hand, HoldingRequest):
+        return "" if _is_rest(hand) else hand
+    if hand.holding is None and hand.size is None:
         raise SetupError(f"Hand {seat + 1} needs a holding, a size or both.", "bad_hands", ("hands", seat))
-    return () if holding is None else _checked(holding, ("hands", seat, "holding"))
+    return hand.holding or ""
 
 
-def _checked(cards: object, loc: Loc) -> CardsLike:
-    if isinstance(cards, Card):
-        return (cards,)
-    return cards if isinstance(cards, str) else as_list(cards, loc, "bad_card")
-
-
-def _read_cards(hands: Sequence[CardsLike]) -> list[tuple[Card, ...]]:
-    """Read what is written. Hands made only of `Card` objects cannot be unclear, and stay as they are."""
-    objects = [tuple(card for card in hand if isinstance(card, Card)) for hand in hands]
-    if all(len(cards) == len(hand) for cards, hand in zip(objects, hands, strict=True)):
-        return objects
-    return read_hands([hand if isinstance(hand, str) else list(map(str, hand)) for hand in hands])
-
-
-def _to_hand(seat: int, hand: object, cards: tuple[Card, ...]) -> Hand:
-    if not isinstance(hand, Mapping):
-        return REST if _is_rest(hand) else cards
-    size = len(cards) if hand.get("size") is None else hand["size"]
-    return Holding(cards, whole_number(size, 0, MAX_CARDS, ("hands", seat, "size"), "bad_hands"))
+def _to_hand(hand: HandRequest, cards: tuple[Card, ...]) -> Hand:
+    if isinstance(hand, HoldingRequest):
+        return Holding(cards, len(cards) if hand.size is None else hand.size)
+    return REST if _is_rest(hand) else cards
 
 
 def even_shares(cards: int, seats: int, leftover: Leftover) -> list[int]:
@@ -130,7 +97,7 @@ def even_shares(cards: int, seats: int, leftover: Leftover) -> list[int]:
 
 
 def share_out(
-    hands: Sequence[Hand], deck: Deck | ListedDeck, leftover: Leftover
+    hands: Sequence[Hand], deck: Deck, leftover: Leftover
 ) -> tuple[tuple[Allotment, ...], tuple[Card, ...]]:
     """Work out what each seat is dealt, and the stock that is shuffled to fill the hands."""
     shares = [_named_share(seat, hand) for seat, hand in enumerate(hands)]

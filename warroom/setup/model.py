@@ -1,47 +1,22 @@
 """A setup: who plays, with which cards, by which rules. Making one checks it."""
 
 import copy
-import unicodedata
-from collections.abc import Sequence
-from dataclasses import dataclass, field
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, field, replace
 from typing import Any, Self
 
 from pydantic_core import CoreSchema, core_schema
 
-from warroom.errors import Loc, SetupError, quoted
-from warroom.setup.cards import MAX_CARDS, Card, Deck, ListedDeck
-from warroom.setup.checks import as_list, refusal, shown, whole_number
-from warroom.setup.hands import (
-    REST,
-    Allotment,
-    DeckLike,
-    Hand,
-    HandLike,
-    Holding,
-    even_shares,
-    read_deck,
-    read_given_hands,
-    share_out,
-    show_deck,
-    show_hand,
-)
+from warroom.errors import SetupError
+from warroom.setup.cards import MAX_CARDS, Card
+from warroom.setup.decks import Deck
+from warroom.setup.hands import REST, Allotment, Hand, HandLike, read_given_hands, share_out
 from warroom.setup.ranking import CardOrder
-from warroom.setup.rules import Rules, RulesLike
+from warroom.setup.requests import MAX_SEED, SetupRequest
+from warroom.setup.rules import DefaultLimit, Rules, RulesLike
+from warroom.setup.validation import as_input, whole_number
 
-__all__ = [
-    "MAX_NAME",
-    "MAX_PLAYERS",
-    "MAX_SEED",
-    "Holding",
-    "Setup",
-    "even_shares",
-    "is_printable",
-    "read_name",
-]
-
-MAX_PLAYERS = 64
-MAX_SEED = 2**53 - 1
-MAX_NAME = 100
+DeckLike = Deck | Mapping[str, Any]
 
 
 @dataclass(frozen=True, init=False)
@@ -53,7 +28,7 @@ class Setup:
     """
 
     players: int
-    deck: Deck | ListedDeck
+    deck: Deck
     rules: Rules
     hands: tuple[Hand, ...] | None
     seed: int
@@ -73,32 +48,30 @@ class Setup:
         *,
         given_names: Sequence[str] = (),
     ) -> None:
-        if hands is not None:
-            hands = as_list(hands, ("hands",), "bad_hands")
-        if players is None:
-            players = 2 if hands is None else len(hands)
-        elif hasattr(players, "__len__") and not isinstance(players, str):
-            given_names = as_list(players, ("players",), "bad_players")
-            players = len(given_names)
-        count = _count_players(players, hands)
-        vars(self).update(
-            players=count,
-            deck=read_deck(deck),
-            rules=Rules.of(rules),
-            hands=None if hands is None else read_given_hands(hands),
-            seed=whole_number(seed, 0, MAX_SEED, ("seed",), "bad_setup"),
-            given_names=_read_names(given_names, count),
-        )
-        shares, stock = share_out(self.hands or (REST,) * count, self.deck, self.rules.leftover)
+        given = {"players": given_names or players, "deck": deck, "rules": rules, "hands": hands}
+        asked = SetupRequest.read(given | {"seed": seed})
+        names = tuple(asked.players) if isinstance(asked.players, list) else ()
+        count = asked.players if isinstance(asked.players, int) else len(names or asked.hands or ()) or 2
+        if asked.hands and len(asked.hands) != count:
+            message = f"There are {count} players but {len(asked.hands)} hands. Give one for each."
+            raise SetupError(message, "bad_hands", ("hands",))
+        deck, rules = asked.deck or Deck(), Rules.of(asked.rules)
+        if deck.listed is not None:
+            deck = Deck(cards=deck.cards())
+        held = asked.hands and read_given_hands(asked.hands)
+        shares, stock = share_out(held or (REST,) * count, deck, rules.leftover)
+        if isinstance(rules.max_turns, DefaultLimit):
+            rules = replace(rules, max_turns=DefaultLimit.of(cards=sum(share.size for share in shares)))
         cards = (*stock, *(card for share in shares for card in share.named))
-        order = CardOrder(cards, self.rules.ranking, self.rules.suit_order)
-        vars(self).update(shares=shares, stock=stock, order=order)
+        order = CardOrder(cards, rules.ranking, rules.suit_order)
+        vars(self).update(players=count, deck=deck, rules=rules, hands=held, seed=asked.seed or 0)
+        vars(self).update(given_names=names, shares=shares, stock=stock, order=order)
         self._check()
 
     def with_seed(self, seed: int) -> Self:
         """Give the same setup with another seed, without reading and checking the rest again."""
         other = copy.copy(self)
-        vars(other)["seed"] = whole_number(seed, 0, MAX_SEED, ("seed",), "bad_setup")
+        vars(other)["seed"] = whole_number(seed, 0, MAX_SEED, ("seed",))
         return other
 
     @property
@@ -118,13 +91,12 @@ class Setup:
 
     def to_json(self) -> dict[str, Any]:
         """Give the setup in full, as the API shows and stores it. `Setup(**that)` is the same setup."""
-        return {
-            "players": list(self.given_names) or self.players,
-            "deck": show_deck(self.deck),
-            "rules": self.rules.to_json(),
-            "hands": self.hands and [show_hand(hand) for hand in self.hands],
-            "seed": self.seed,
-        }
+        return self.to_input() | {"deck": self.deck.model_dump(), "rules": self.rules.to_json()}
+
+    def to_input(self) -> dict[str, Any]:
+        """Give arguments that make this setup, to be changed in part."""
+        players, hands = list(self.given_names) or self.players, as_input(self.hands)
+        return {"players": players, "deck": self.deck, "rules": self.rules, "hands": hands, "seed": self.seed}
 
     @classmethod
     def __get_pydantic_core_schema__(cls, *_: object) -> CoreSchema:
@@ -144,37 +116,3 @@ class Setup:
             raise SetupError(message, "too_many_cards", ("hands",))
         if sum(share.size > 0 for share in self.shares) < 2:
             raise SetupError("At least two players must hold cards.", "bad_hands", ("hands",))
-
-
-def _count_players(players: object, hands: Sequence[object] | None) -> int:
-    count = whole_number(players, 2, MAX_PLAYERS, ("players",), "bad_players")
-    if hands is not None and len(hands) != count:
-        message = f"There are {count} players but {len(hands)} hands. Give one for each."
-        raise SetupError(message, "bad_hands", ("hands",))
-    return count
-
-
-def _read_names(given: Sequence[object], players: int) -> tuple[str, ...]:
-    names = tuple(read_name(name, ("players", seat)) for seat, name in enumerate(given))
-    if names and len(names) != players:
-        raise SetupError(f"There are {players} players but {len(names)} names.", "bad_players", ("players",))
-    for seat, name in enumerate(names):
-        if name in names[:seat]:
-            complaint = f"has the name {quoted(name)} twice. Give each player a name of their own."
-            raise refusal(("players",), complaint, "bad_players")
-    return names
-
-
-def is_printable(name: str) -> bool:
-    """Tell whether a name has something to show, and no control characters."""
-    return bool(name.strip()) and not any(unicodedata.category(letter) == "Cc" for letter in name)
-
-
-def read_name(name: object, loc: Loc) -> str:
-    """Check the name of a player or a variant."""
-    if not isinstance(name, str) or len(name) > MAX_NAME or not is_printable(name):
-        complaint = (
-            f"needs printable text of 1 to {MAX_NAME} characters as a name, and this is {shown(name)}."
-        )
-        raise refusal(loc, complaint)
-    return name

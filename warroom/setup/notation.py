@@ -2,9 +2,17 @@
 
 import re
 from collections.abc import Iterator, Sequence
+from typing import Annotated
+
+from pydantic import Field
 
 from warroom.errors import SetupError
 from warroom.setup.cards import ACE, FACES, JOKER, MAX_CARDS, MAX_VALUE, SUITS, Card
+from warroom.setup.validation import LIST, NUMBER, TEXT, by_shape
+
+_WrittenCard = Annotated[Annotated[str, TEXT] | Annotated[int, NUMBER], by_shape('a card, such as "KS" or 9')]
+CardList = Annotated[list[_WrittenCard], Field(max_length=MAX_CARDS), LIST]
+Cards = Annotated[Annotated[str, TEXT] | CardList, by_shape("cards, as text or a list")]
 
 QUOTES = "\"'`‘’‚“”„«»"
 SUIT_SIGNS = "♠♤♥♡♦♢♣♧"

@@ -4,12 +4,19 @@ The options themselves are in rules.py. The API's schemas and query parameters, 
 the charts' titles and the page's form are all made from these declarations.
 """
 
+import operator
 from collections.abc import Callable, Collection, Mapping
 from dataclasses import dataclass, field
-from typing import Any, NamedTuple
+from functools import cached_property, reduce
+from typing import Annotated, Any, Literal, NamedTuple
 
-from warroom.errors import SetupError
-from warroom.setup.checks import as_list, one_of, refusal, shown, whole_number
+from pydantic import Field
+
+from warroom.errors import SetupError, shown
+from warroom.setup.notation import CardList
+from warroom.setup.validation import LIST, NUMBER, TEXT, by_shape, check, or_else
+
+MAX_PLAYERS = 64
 
 
 class Word(NamedTuple):
@@ -22,7 +29,7 @@ class Word(NamedTuple):
 class FreeForm(NamedTuple):
     """A value that users spell out themselves, such as a list of ranks."""
 
-    read: Callable[[object], Any]  # checks it, and returns it in its one normal form
+    read: Callable[[Any], Any]  # checks it, and returns it in its one normal form
     example: str
     takes_list: bool = False
 
@@ -56,29 +63,34 @@ class Option:
     def can_be_off(self) -> bool:
         return self.default is None
 
-    def read(self, value: object) -> Any:
-        """Check a value of this option, and return it in its normal form."""
-        loc, code = ("rules", self.name), "bad_rules"
-        if value is None and self.can_be_off:
-            return None
-        if self.is_switch:
-            if type(value).__name__ not in ("bool", "bool_"):  # NumPy's too
-                raise refusal(loc, f"should be true or false, and this is {shown(value)}.", code)
-            return bool(value)
-        if isinstance(value, str) and value in self.words:
-            return str(value)
-        if self.free_form:
-            return self.free_form.read(value)
-        if self.bounds and isinstance(value, str) and self.words:
-            raise refusal(
-                loc, f"cannot be {shown(value)}. Give a number, or {' or '.join(self.words)}.", code
-            )
+    @cached_property
+    def type(self) -> Any:
+        """The type of its values, for Pydantic. What is spelt out freely is checked further by `read`."""
+        words: Any = Literal[*self.words] if self.words else None
+        shapes: dict[str, Any] = {}
         if self.bounds:
-            return whole_number(value, *self.bounds, loc, code)
-        if self.per_seat and not isinstance(value, str):
-            words = as_list(value, loc, code)
-            return tuple(one_of(word, self.words, (*loc, seat), code) for seat, word in enumerate(words))
-        return one_of(value, self.words, loc, code)
+            shapes["a whole number"] = Annotated[int, Field(ge=self.bounds[0], le=self.bounds[1]), NUMBER]
+        if self.free_form:
+            shapes["text"] = Annotated[str, Field(examples=[*self.words, self.free_form.example]), TEXT]
+        elif self.words and self.bounds:
+            advice = or_else(f"Give a whole number, or {' or '.join(self.words)}")
+            shapes["a word"] = Annotated[words, advice, TEXT]
+        elif self.words:
+            shapes[f"a {self.name}"] = Annotated[words, TEXT]
+        if self.per_seat:
+            shapes["a list of them"] = Annotated[list[words], Field(max_length=MAX_PLAYERS), LIST]
+        if self.free_form and self.free_form.takes_list:
+            shapes["a list"] = CardList
+        either = reduce(operator.or_, shapes.values()) if shapes else bool
+        kind: Any = Annotated[either, by_shape(" or ".join(shapes))] if len(shapes) > 1 else either
+        return kind | None if self.can_be_off else kind
+
+    def read(self, given: object) -> Any:
+        """Check a value of this option, and return it in its normal form."""
+        value = check(given, self.type, ("rules", self.name))
+        if self.free_form and value is not None and value not in list(self.words):
+            return self.free_form.read(value)
+        return tuple(value) if isinstance(value, list) else value
 
     def from_text(self, text: str) -> Any:
         """Turn what was typed in a query or on a command line into the value that JSON would give."""

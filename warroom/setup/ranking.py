@@ -5,9 +5,8 @@ from functools import cached_property
 from itertools import islice
 from typing import Literal
 
-from warroom.errors import SetupError
+from warroom.errors import SetupError, refusal, shown
 from warroom.setup.cards import JOKER, MAX_CARDS, SUITS, Card
-from warroom.setup.checks import as_list, one_of, refusal, shown
 from warroom.setup.notation import parse_card, split_cards, unbracketed, why_not_a_card
 from warroom.setup.options import Word
 
@@ -21,13 +20,14 @@ RANKING_WORDS = {
 _SUIT_LETTERS = str.maketrans("♠♥♦♣shdc", SUITS * 2, " ,")
 
 
-def read_ranking(given: object) -> tuple[str, ...]:
+def read_ranking(given: str | list[str | int]) -> tuple[str, ...]:
     """Check a listed ranking, as text or a list, and return its ranks as they are written in replies."""
     loc, code = ("rules", "ranking"), "bad_rules"
-    words = split_cards(unbracketed(given)) if isinstance(given, str) else as_list(given, loc, code)
+    words = split_cards(unbracketed(given)) if isinstance(given, str) else given
     listed = list(islice(words, MAX_CARDS + 1))
     if isinstance(given, str) and len(listed) == 1 and not parse_card(listed[0]):
-        one_of(given, RANKING_WORDS, loc, code)
+        choices = ", ".join(RANKING_WORDS)
+        raise refusal(loc, f"cannot be {shown(given)}. Choose from {choices}, or list the ranks.", code)
     if not 1 <= len(listed) <= MAX_CARDS:
         raise refusal(loc, f"should list 1 to {MAX_CARDS:,} ranks, lowest first.", code)
     ranks: dict[int, str] = {}
@@ -44,9 +44,9 @@ def read_ranking(given: object) -> tuple[str, ...]:
     return tuple(ranks.values())
 
 
-def read_suit_order(given: object) -> str:
+def read_suit_order(given: str) -> str:
     """Check an order of the suits, and return it as four capital letters."""
-    letters = given.translate(_SUIT_LETTERS) if isinstance(given, str) else ""
+    letters = given.translate(_SUIT_LETTERS)
     if sorted(letters) != sorted(SUITS):
         complaint = f"cannot be {shown(given)}. Give each of the four suits once, lowest first, such as CDHS."
         raise refusal(("rules", "suit_order"), complaint, "bad_rules")

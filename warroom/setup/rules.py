@@ -2,12 +2,15 @@
 
 from collections.abc import Mapping
 from dataclasses import dataclass, field, fields, replace
-from typing import Any, Literal, NamedTuple
+from typing import TYPE_CHECKING, Annotated, Any, Literal, NamedTuple, Self
 
+from pydantic import BeforeValidator, Field, create_model
+
+from warroom.errors import quoted, refusal
 from warroom.setup.cards import Card
-from warroom.setup.checks import known_fields, one_of, refusal
 from warroom.setup.options import FreeForm, Option, Word
 from warroom.setup.ranking import RANKING_WORDS, Ranking, read_ranking, read_suit_order
+from warroom.setup.validation import OBJECT, TEXT, Input, by_shape, check
 
 ShortHand = Literal["card_stands", "last_card", "shorten", "lose", "draw"]
 Pickup = Literal[
@@ -36,6 +39,15 @@ MAX_FACE_DOWN = 25
 MAX_TURNS = 10_000_000
 
 _PIPS = {"J": 10, "Q": 10, "K": 10, "A": 11, "JOKER": 11}
+
+
+class DefaultLimit(int):
+    """A `max_turns` that nobody chose. Each setup works it out anew for its own cards."""
+
+    @classmethod
+    def of(cls, *, cards: int) -> Self:
+        # The longest games are of distinct cards, and last cards² / 4 turns on average.
+        return cls(min(max(4 * cards**2, 100_000), MAX_TURNS))
 
 
 def _option(default: object, **about: Any) -> Any:
@@ -125,9 +137,10 @@ class Rules:
         words={"remove": Word("Put aside"), "deal": Word("Dealt anyway")},
     )
     max_turns: int = _option(
-        100_000,
+        DefaultLimit.of(cards=52),
         label="Stop at turn",
-        help="The turn at which a game that has not ended stops. `at_limit` says what becomes of it.",
+        help="The turn at which a game that has not ended stops. `at_limit` says what becomes of it. "
+        "The default is 4 × cards², from 100,000 to 10,000,000.",
         bounds=(1, MAX_TURNS),
         common=True,
     )
@@ -182,7 +195,8 @@ class Rules:
 
     def __post_init__(self) -> None:
         for name, option in OPTIONS.items():
-            object.__setattr__(self, name, option.read(getattr(self, name)))
+            if (value := getattr(self, name)) is not option.default and not isinstance(value, DefaultLimit):
+                object.__setattr__(self, name, option.read(value))
         if "aside" in (pickups := set(self.pickups(1))) and len(pickups) > 1:
             raise refusal(("rules", "pickup"), "can be aside for all seats or for none.", "bad_rules")
         if self.suit_order and self.lowest_beats_highest:
@@ -197,22 +211,22 @@ class Rules:
         """
         if isinstance(given, Rules):
             return given
-        if isinstance(given, str):
-            return PRESETS[one_of(given, PRESETS, ("rules",), "bad_rules", ALIASES)].rules
-        options = dict(
-            known_fields({} if given is None else given, ["preset", *OPTIONS], ("rules",), ALIASES)
+        asked = check({} if given is None else given, RulesOrPreset, ("rules",))
+        options: dict[str, Any] = (
+            {"preset": asked} if isinstance(asked, str) else asked.model_dump(exclude_unset=True)
         )
         if (preset := options.pop("preset", None)) is not None:
-            base = PRESETS[one_of(preset, PRESETS, ("rules", "preset"), "bad_rules")].rules
+            base = PRESETS[preset].rules
         changes = {name: v for name, v in options.items() if v is not None or OPTIONS[name].can_be_off}
-        base = base or PRESETS["classic"].rules
-        return replace(base, **changes) if changes else base
+        return replace(base or cls(), **changes)
 
     def to_json(self) -> dict[str, Any]:
         """Give every option, as the API shows it."""
-        return {
-            name: list(value) if isinstance(value, tuple) else value for name, value in vars(self).items()
-        }
+        options = vars(self) | {"max_turns": int(self.max_turns)}
+        return {name: list(value) if isinstance(value, tuple) else value for name, value in options.items()}
+
+    def to_input(self) -> dict[str, Any]:
+        return {name: value for name, value in vars(self).items() if not isinstance(value, DefaultLimit)}
 
     def pickups(self, players: int) -> tuple[Pickup, ...]:
         """Give each seat's pickup."""
@@ -236,13 +250,41 @@ class Rules:
         return not self.uses_chance and self.at_limit == "unfinished"
 
 
-RulesLike = Rules | str | Mapping[str, Any]
+RulesLike = Rules | Input | str | Mapping[str, Any]
 
 OPTIONS: dict[str, Option] = {
     each.name: replace(each.metadata["option"], name=each.name) for each in fields(Rules)
 }
 # Words that are no option, each with the option that someone who writes it as one is looking for.
 ALIASES = {word: name for name, option in OPTIONS.items() for word in (*option.words, *option.aliases)}
+
+ABOUT_PRESET = "The rule set that the other options lie over. The default is `classic`."
+
+if TYPE_CHECKING:  # a type checker cannot see fields that are made at run time
+
+    class RulesRequest(Input): ...
+
+else:
+    RulesRequest = create_model(
+        "RulesRequest",
+        __base__=Input,
+        __doc__="House rules. An option that is left out is as in the preset.",
+        preset=(PresetName | None, Field(default=None, description=ABOUT_PRESET)),
+        **{name: (o.type | None, Field(default=None, description=o.help)) for name, o in OPTIONS.items()},
+    )
+RulesRequest.aliases = ALIASES
+
+
+def _no_rule_option(word: str) -> str:
+    if word in ALIASES:
+        raise ValueError(f"cannot be {quoted(word)}. That belongs to the rule option {ALIASES[word]!r}")
+    return word
+
+
+RulesOrPreset = Annotated[
+    Annotated[PresetName, BeforeValidator(_no_rule_option), TEXT] | Annotated[RulesRequest, OBJECT],
+    by_shape("the name of a preset or an object of options"),
+]
 
 
 class Preset(NamedTuple):

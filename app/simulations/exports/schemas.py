@@ -3,7 +3,7 @@ from typing import Literal
 from pydantic import BaseModel, Field
 
 from warroom.batch.search import ALL_COLUMNS
-from warroom.setup.model import MAX_SEED
+from warroom.setup.requests import MAX_SEED
 
 Format = Literal["csv", "ndjson", "parquet"]
 

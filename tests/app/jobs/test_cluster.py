@@ -21,7 +21,7 @@ from tests.support.metrics import metric
 from tests.support.servers import environment, eventually
 from warroom.batch.batches import tally_games
 from warroom.batch.chunks import timed
-from warroom.setup.cards import Deck
+from warroom.setup.decks import Deck
 from warroom.setup.model import Setup
 
 OTHER_JOBS = [

@@ -76,7 +76,7 @@ def test_a_holding_is_filled_from_the_deck(api):
         ({"deck": 52}, ["deck"], "an object"),
         ({"rule": "bicycle"}, ["rule"], "Did you mean 'rules'?"),
         ({"face_down": 1}, ["face_down"], "Did you mean 'rules.face_down'?"),
-        ({"rules": "bycicle"}, ["rules"], "Did you mean 'bicycle'?"),
+        ({"rules": "bycicle"}, ["rules"], "Choose from classic, art-of-war, bicycle"),
         ({"rules": {"facedown": 1}}, ["rules", "facedown"], "Did you mean 'face_down'?"),
         ({"rules": {"face_down": 26}}, ["rules", "face_down"], "at most 25"),
         ({"rules": {"face_down": 1.5}}, ["rules", "face_down"], "whole number"),

@@ -5,7 +5,7 @@ import pytest
 from app.jobs.tables import JobRow
 from tests.support.calls import events, new_game, ok, play, refused, simulate, start_job
 from warroom.batch.indexed import Series
-from warroom.setup.cards import Deck
+from warroom.setup.decks import Deck
 from warroom.setup.model import Setup
 from warroom.setup.rules import Rules
 

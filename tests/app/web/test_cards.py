@@ -4,7 +4,8 @@ import pytest
 
 from app.web.cards import back_svg, card_svg
 from app.web.cards.drawings import ART, REFERENCE
-from warroom.setup.cards import MAX_VALUE, Card, Deck
+from warroom.setup.cards import MAX_VALUE, Card
+from warroom.setup.decks import Deck
 
 SUITLESS = [Card.standard(value) for value in range(11, 15)]
 INTEGERS = [Card.integer(value) for value in (0, 1, 7, 11, 15, 4096, 123_456_789, MAX_VALUE)]

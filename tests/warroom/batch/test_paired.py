@@ -10,7 +10,7 @@ from warroom.batch.indexed import Series
 from warroom.batch.paired import add_sides, differences, dump_sides, load_sides, play_sides
 from warroom.engine.jit.compiling import dtype_of
 from warroom.engine.rows import DRAW, WON, Games, Row
-from warroom.setup.cards import Deck
+from warroom.setup.decks import Deck
 from warroom.setup.model import Setup
 from warroom.setup.rules import MAX_TURNS, Rules
 

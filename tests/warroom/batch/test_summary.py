@@ -15,7 +15,7 @@ from warroom.batch.summary import histogram, summarise
 from warroom.batch.tally import Tally
 from warroom.engine.jit.compiling import dtype_of
 from warroom.engine.rows import CYCLE, DRAW, STATUSES, TURN_LIMIT, WON, Games, Row
-from warroom.setup.cards import Deck
+from warroom.setup.decks import Deck
 from warroom.setup.model import Setup
 from warroom.setup.rules import Rules
 

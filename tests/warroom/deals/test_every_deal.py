@@ -13,8 +13,10 @@ from warroom.engine.rows import STATUSES
 from warroom.engine.table import Seating
 from warroom.errors import SetupError
 from warroom.game import Game
-from warroom.setup.cards import Card, Deck
-from warroom.setup.model import Holding, Setup
+from warroom.setup.cards import Card
+from warroom.setup.decks import Deck
+from warroom.setup.hands import Holding
+from warroom.setup.model import Setup
 from warroom.setup.rules import PRESETS, Rules
 
 FIXED = Rules(pickup="winner_first")

@@ -12,7 +12,8 @@ from tests.strategies import PICKUPS, setups
 from warroom.batch.batches import play_games
 from warroom.engine.rows import STATUSES, WAYS_TO_WIN
 from warroom.game import Game
-from warroom.setup.cards import Card, Deck
+from warroom.setup.cards import Card
+from warroom.setup.decks import Deck
 from warroom.setup.model import Setup
 from warroom.setup.rules import Rules
 

@@ -11,8 +11,10 @@ from tests.support.calls import load_cases
 from warroom.batch.batches import play_games, shuffled_deals
 from warroom.engine.chance import Word, splitmix
 from warroom.game import Game
-from warroom.setup.cards import Card, Deck
-from warroom.setup.model import Holding, Setup
+from warroom.setup.cards import Card
+from warroom.setup.decks import Deck
+from warroom.setup.hands import Holding
+from warroom.setup.model import Setup
 from warroom.setup.notation import read_hands
 from warroom.setup.rules import Rules
 

@@ -19,7 +19,8 @@ from warroom.engine.chance import shuffle
 from warroom.engine.kernel.rules import can_duel
 from warroom.engine.kernel.shuffles import shuffle_pile
 from warroom.engine.table import Seating
-from warroom.setup.cards import Card, Deck
+from warroom.setup.cards import Card
+from warroom.setup.decks import Deck
 from warroom.setup.model import Setup
 from warroom.setup.rules import PRESETS, Rules, ShortHand
 
@@ -141,7 +142,7 @@ def test_a_start_with_side_piles():
 HAS_AVX512 = get_host_cpu_features().get("avx512f", False)
 SCRIPT = """
 import json, sys
-from warroom.setup.cards import Deck
+from warroom.setup.decks import Deck
 from warroom.setup.rules import Rules
 from warroom.setup.model import Setup
 from warroom.batch.batches import tally_games

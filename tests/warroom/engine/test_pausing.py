@@ -4,7 +4,8 @@ import pytest
 
 from warroom.batch.batches import tally_games
 from warroom.game import Game
-from warroom.setup.cards import Card, Deck
+from warroom.setup.cards import Card
+from warroom.setup.decks import Deck
 from warroom.setup.model import Setup
 from warroom.setup.rules import Rules
 

@@ -10,8 +10,11 @@ from warroom.engine.chance import game_key
 from warroom.game import Game
 from warroom.markov.explicit.states import SUPPORTED
 from warroom.odds.chances import QUICK, Effort, odds, odds_history
-from warroom.setup.cards import Card, Deck
-from warroom.setup.model import MAX_SEED, Holding, Setup
+from warroom.setup.cards import Card
+from warroom.setup.decks import Deck
+from warroom.setup.hands import Holding
+from warroom.setup.model import Setup
+from warroom.setup.requests import MAX_SEED
 from warroom.setup.rules import PRESETS, Rules
 
 SOLVED = Effort(states=10**7, samples=8, work=60_000_000)
@@ -137,12 +140,12 @@ def test_a_player_who_is_out_has_no_chance_and_no_doubt():
 def test_a_history_has_the_odds_of_each_of_its_turns(rules):
     setup = Setup(rules=rules, seed=1)
     history = odds_history(Game(setup), 21, "order", points=5)
-    assert [point["turn"] for point in history["points"]] == [0, 8, 16, 21]
-    for point in history["points"]:
+    assert [point.turn for point in history.points] == [0, 8, 16, 21]
+    for point in history.to_json()["points"]:
         game = Game(setup)
         game.advance(point["turn"])
         assert point["wins"] == odds(game, "order", effort=QUICK)["wins"]
-    later = odds_history(Game(setup), 40, "order", points=5, earlier=history["points"])
+    later = odds_history(Game(setup), 40, "order", points=5, earlier=history.points)
     assert later == odds_history(Game(setup), 40, "order", points=5)
 
 
@@ -151,5 +154,5 @@ def test_a_point_has_the_same_horizon_whatever_was_asked_before():
     fresh = odds_history(Game(setup), 800, "order", points=3)
     assert all("horizon" in point for point in fresh["points"])
     for turns in 512, 800:
-        earlier = odds_history(Game(setup), turns, "order", points=2)["points"]
+        earlier = odds_history(Game(setup), turns, "order", points=2).points
         assert odds_history(Game(setup), 800, "order", points=3, earlier=earlier) == fresh

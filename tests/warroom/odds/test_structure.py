@@ -5,14 +5,15 @@ from hypothesis import strategies as st
 
 from tests.strategies import setups
 from warroom.game import Game
-from warroom.odds.structure import MAX_ITEMS, trace_course
-from warroom.setup.cards import Card, Deck
+from warroom.odds.structure import MAX_ITEMS, trace_structure
+from warroom.setup.cards import Card
+from warroom.setup.decks import Deck
 from warroom.setup.model import Setup
 from warroom.setup.rules import Rules
 
 
 def by_hand(setup, index, turns):
-    """The course in full, from the turns as the game shows them."""
+    """The structure in full, from the turns as the game shows them."""
     game = Game(setup, index)
     held, wars, captures = [(0, game.counts)], [], []
     while game.status == "active" and game.turn < turns:
@@ -40,6 +41,10 @@ def by_hand(setup, index, turns):
     return game, held, wars, leads, captures
 
 
+def rows(models):
+    return [tuple(vars(model).values()) for model in models]
+
+
 def low_points(held):
     seats = range(len(held[0][1]))
     return [(seat + 1, *min((counts[seat], turn) for turn, counts in held)[::-1]) for seat in seats]
@@ -47,23 +52,27 @@ def low_points(held):
 
 @settings(max_examples=150, derandomize=True, deadline=None)
 @given(setups(), st.integers(0, 9), st.sampled_from([0, 5, 300, 300]))
-def test_the_course_is_that_of_the_turns_played(setup, index, turns):
+def test_the_structure_is_that_of_the_turns_played(setup, index, turns):
     game, held, wars, leads, captures = by_hand(setup, index, turns)
-    course = trace_course(Game(setup, index), game.turn)
-    assert (course.held.items, course.wars.items, course.lead_changes.items) == (held, wars, leads)
-    assert course.wars_by_depth == Counter(war[1] for war in wars)
-    assert course.low_points == low_points(held)
+    structure = trace_structure(Game(setup, index), game.turn)
+    assert (
+        rows(structure.cards_held.items),
+        rows(structure.wars.items),
+        rows(structure.lead_changes.items),
+    ) == (held, wars, leads)
+    assert structure.wars.by_depth == Counter(str(war[1]) for war in wars)
+    assert rows(structure.low_points) == low_points(held)
 
-    traced = course.captures.items
-    assert sorted((turn, course.top_cards[n].card, *seats) for turn, n, *seats in traced) == sorted(captures)
-    for number, top in enumerate(course.top_cards):
+    traced = structure.captures.items
+    assert sorted((turn, card, *seats) for turn, card, _, *seats in rows(traced)) == sorted(captures)
+    for number, top in enumerate(structure.top_cards):
         moves = [capture for capture in traced if capture.top_card == number]
         holders = [top.dealt_to, *(move.to_seat for move in moves)]
         assert [move.from_seat for move in moves] == holders[:-1]
         assert top.captures == len(moves)
         assert top.held_by in (holders[-1], None)
     holdings = [*enumerate(map(list.__add__, game.hands, game.piles), 1), (None, game.table + game.discarded)]
-    assert Counter((top.held_by, top.card) for top in course.top_cards) == Counter(
+    assert Counter((top.held_by, top.card) for top in structure.top_cards) == Counter(
         (seat, card)
         for seat, cards in holdings
         for card in cards
@@ -74,18 +83,18 @@ def test_the_course_is_that_of_the_turns_played(setup, index, turns):
 def test_a_long_game_is_thinned_evenly_and_counted_in_full():
     setup = Setup(deck=Deck(4, 400), rules=Rules(face_down=0), seed=3)
     _, held, wars, _, captures = by_hand(setup, 0, 9_001)
-    course = trace_course(Game(setup), 9_001)
-    assert (course.held.count, course.held.stride) == (9_002, 8)
-    assert course.held.items == [*held[::8], held[-1]]
-    assert course.wars.count == len(wars) > MAX_ITEMS
-    assert course.wars.items == wars[:: course.wars.stride]
-    assert course.captures.count == len(captures) == sum(top.captures for top in course.top_cards)
-    assert course.low_points == low_points(held)
+    structure = trace_structure(Game(setup), 9_001)
+    assert (structure.cards_held.count, structure.cards_held.stride) == (9_002, 8)
+    assert rows(structure.cards_held.items) == [*held[::8], held[-1]]
+    assert structure.wars.count == len(wars) > MAX_ITEMS
+    assert rows(structure.wars.items) == wars[:: structure.wars.stride]
+    assert structure.captures.count == len(captures) == sum(top.captures for top in structure.top_cards)
+    assert rows(structure.low_points) == low_points(held)
 
 
 def test_a_cycle_can_be_followed_for_a_million_turns_in_a_short_list():
     hands = tuple(tuple(map(Card.integer, hand)) for hand in ((1, 3), (2,)))
     setup = Setup(rules=Rules(pickup="winner_last"), hands=hands)
-    course = trace_course(Game(setup), 10**6)
-    assert course.held.items[-1].turn == 10**6
-    assert MAX_ITEMS // 2 <= len(course.held.items) <= MAX_ITEMS + 1
+    structure = trace_structure(Game(setup), 10**6)
+    assert structure.cards_held.items[-1].turn == 10**6
+    assert MAX_ITEMS // 2 <= len(structure.cards_held.items) <= MAX_ITEMS + 1

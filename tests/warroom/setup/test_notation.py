@@ -5,7 +5,8 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from warroom.errors import SetupError
-from warroom.setup.cards import MAX_CARDS, MAX_VALUE, Card, Deck
+from warroom.setup.cards import MAX_CARDS, MAX_VALUE, Card
+from warroom.setup.decks import Deck
 from warroom.setup.notation import read_card, read_hands
 
 SPELLINGS = {

@@ -4,8 +4,9 @@ import pytest
 
 from warroom.errors import SetupError
 from warroom.game import Game
-from warroom.setup.cards import Deck
-from warroom.setup.model import Holding, Setup
+from warroom.setup.decks import Deck
+from warroom.setup.hands import Holding
+from warroom.setup.model import Setup
 from warroom.setup.notation import read_hands
 from warroom.setup.rules import Rules
 
@@ -56,7 +57,7 @@ def test_where_no_card_is_drawn_any_cards_will_do():
 @pytest.mark.parametrize(
     ("make", "loc", "words"),
     [
-        (lambda: Setup(1), ("players",), "2 to 64"),
+        (lambda: Setup(1), ("players",), "at least 2"),
         (lambda: Setup(5, Deck(2, 2)), ("players",), "more players"),
         (lambda: Setup(3, hands=("rest", "rest")), ("hands",), "3 players but 2 hands"),
         (lambda: Setup(hands=(cards("A"), ())), ("hands",), "At least two"),
@@ -67,9 +68,9 @@ def test_where_no_card_is_drawn_any_cards_will_do():
         (lambda: Setup(hands=(Holding((), 30), Holding((), 23))), ("hands", 1, "size"), "only 22"),
         (lambda: Setup(rules=Rules(pickup=("random",))), ("rules", "pickup"), "one per seat"),
         (lambda: Rules(pickup="randon"), ("rules", "pickup"), "random"),
-        (lambda: Rules(face_down=26), ("rules", "face_down"), "0 to 25"),
+        (lambda: Rules(face_down=26), ("rules", "face_down"), "at most 25"),
         (lambda: Deck(14, 1, 1), ("deck", "jokers"), "no jokers"),
-        (lambda: Deck(4097, 1), ("deck",), "4,096"),
+        (lambda: Deck(2049, 2), ("deck",), "4,096"),
     ],
 )
 def test_a_refusal_names_the_cause_and_the_place(make, loc, words):

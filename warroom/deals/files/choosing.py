@@ -24,7 +24,7 @@ from warroom.deals.files.names import (
 from warroom.engine.jit.pausing import Pause, never_pause
 from warroom.errors import SetupError
 from warroom.setup.cards import MAX_CARDS, Card
-from warroom.setup.model import MAX_PLAYERS, even_shares
+from warroom.setup.hands import even_shares
 from warroom.setup.notation import (
     PLURAL,
     QUOTES,
@@ -34,6 +34,7 @@ from warroom.setup.notation import (
     unclear_integer,
     why_not_a_card,
 )
+from warroom.setup.options import MAX_PLAYERS
 from warroom.setup.rules import Leftover
 
 Top = Literal["first", "last"]

@@ -10,8 +10,8 @@ from warroom.deals.files.lines import BLANK, Line, joined, main_separator
 from warroom.deals.files.names import NUMBERED_PLAYER, Name, are_names, judge, split_name
 from warroom.engine.jit.pausing import Pause
 from warroom.errors import SetupError
-from warroom.setup.model import MAX_PLAYERS
 from warroom.setup.notation import QUOTES, RANK_WORDS, parse_card, quoted, unbracketed
+from warroom.setup.options import MAX_PLAYERS
 
 Layout = Literal["lines", "inline", "headings", "counts", "columns", "deck"]
 

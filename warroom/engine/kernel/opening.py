@@ -6,7 +6,7 @@ from warroom.engine.chance import TABLE, shuffle, stream
 from warroom.engine.jit.compiling import compiled
 from warroom.engine.table import Table, append_cards
 from warroom.setup.cards import MAX_CARDS
-from warroom.setup.model import MAX_PLAYERS
+from warroom.setup.options import MAX_PLAYERS
 
 
 @compiled

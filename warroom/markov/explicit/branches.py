@@ -12,7 +12,7 @@ from numpy.typing import NDArray
 from warroom.engine.jit.compiling import Struct, compiled, inlined
 from warroom.engine.table import Cards, PerCard, copy_cards
 from warroom.setup.cards import MAX_CARDS
-from warroom.setup.model import MAX_PLAYERS
+from warroom.setup.options import MAX_PLAYERS
 
 # The stock counts as one more seat.
 PerHolder = Annotated[NDArray[np.int64], MAX_PLAYERS + 1]

@@ -4,17 +4,22 @@ from collections.abc import Callable
 from dataclasses import dataclass
 from os import PathLike
 from pathlib import Path
-from typing import get_args
+from typing import Literal, get_args
 
 from warroom.render.charts.canvas import Format
-from warroom.setup.checks import one_of
+from warroom.setup.validation import one_of
+
+GameChart = Literal["cards", "odds"]
 
 
 @dataclass(frozen=True, repr=False)
 class Chart:
     """A chart that shows itself in a notebook. `draw("svg")` and `draw("png")` give its bytes."""
 
-    draw: Callable[[Format], bytes]
+    _render: Callable[..., bytes]  # takes a `format`; it is no closure, so that a chart can be pickled
+
+    def draw(self, format: Format) -> bytes:
+        return self._render(format=one_of(format, get_args(Format), ("format",)))
 
     def save(self, path: str | PathLike[str]) -> None:
         """Write the chart to a file whose name ends in .svg or .png."""

@@ -1,7 +1,7 @@
 """The charts of a comparison."""
 
 from collections.abc import Callable, Sequence
-from typing import TYPE_CHECKING, Any, Literal
+from typing import TYPE_CHECKING, Literal
 
 from warroom.batch.overview import Tallied
 from warroom.render.charts.canvas import (
@@ -21,6 +21,7 @@ from warroom.render.charts.lettering import font_families, variant_labels
 from warroom.render.charts.simulations import NOTHING_PLAYED, draw_survival
 from warroom.render.wording import at_least, counted, percent
 from warroom.results.base import Json
+from warroom.results.comparisons import FullSweep
 from warroom.setup.rules import OPTIONS
 
 if TYPE_CHECKING:
@@ -33,12 +34,12 @@ Named = Sequence[tuple[str, Tallied]]
 
 
 def draw_comparison(
-    name: ComparisonChart, variants: Named, sweep: tuple[str, Sequence[Any]] | None, *, format: Format
+    name: ComparisonChart, variants: Named, sweep: FullSweep | None, *, format: Format
 ) -> bytes:
-    """Draw one of a comparison's charts. `sweep` is the setting that was swept, and its values."""
+    """Draw one of a comparison's charts."""
     scope = f"in {counted(len(variants), 'variant')}"
     if sweep:
-        setting = sweep[0].rpartition(".")[2]
+        setting = sweep.of.rpartition(".")[2]
         setting_label = OPTIONS[setting].label if setting in OPTIONS else setting.capitalize()
         scope = f"by “{setting_label}”"
         variants = [(name.removeprefix(setting).strip(), run) for name, run in variants]
@@ -50,7 +51,7 @@ def draw_comparison(
     points = {place: _with_margins(figure, runs[0].exact) for place, figure in enumerate(figures) if figure}
     cut_off = (place for place, run in enumerate(runs) if is_means and run.count("turn_limit"))
     bounds = {place: runs[place].mean_turns_at_least or 0 for place in cut_off}
-    numbers = sweep[1] if sweep and all(type(value) is int for value in sweep[1]) else None
+    numbers = sweep.values if sweep and all(type(value) is int for value in sweep.values) else None
     as_figure, label = (
         (as_counts, "Mean turns of the games that ended")
         if is_means

@@ -1,13 +1,11 @@
 """The charts of one game."""
 
-from collections.abc import Sequence
-from typing import TYPE_CHECKING, Any, Literal
+from typing import TYPE_CHECKING, Any
 
 import numpy as np
 from numpy.typing import NDArray
 
-from warroom.odds.chances import odds_history
-from warroom.odds.structure import Course, trace_course
+from warroom.engine.state import GameState
 from warroom.render.charts.canvas import (
     COLOURS,
     FAINT,
@@ -19,21 +17,17 @@ from warroom.render.charts.canvas import (
     line_style,
     render,
 )
-from warroom.render.charts.chart import Chart
 from warroom.render.charts.lettering import seat_labels
 from warroom.render.wording import counted, setup_facts
-from warroom.results.base import Json
-from warroom.results.odds import Know
+from warroom.results.odds import Chance, OddsHistory
+from warroom.results.structure import Structure
 
 if TYPE_CHECKING:
     from matplotlib.axes import Axes
 
-    from warroom.game import Game
 
-GameChart = Literal["cards", "odds"]
 Numbers = NDArray[np.float64]
 
-POINTS_IN_CHART = 100
 _MOST_DOTS = 30
 _MOST_WAR_MARKS = 150
 _UNWON = {"draw": ("Draw", "s"), "cycle": ("Never ends", "o"), "unfinished": ("Unfinished", "x")}
@@ -41,24 +35,14 @@ _WON_BY = {"most_cards": ", with the most cards", "wars": ", by wars"}
 _KNOWING = {"order": "seeing every card as it lies", "cards": "knowing who holds what, but not the order"}
 
 
-def chart_of_game(name: GameChart, game: "Game", dealt: "Game", know: Know) -> Chart:
-    """Work out a chart of a game so far. `dealt` is the same game at its deal, and is moved."""
-    names, now = game.setup.names, game.restore(game.setup, game.index, game.snapshot())
-    if name == "cards":
-        course = trace_course(dealt, game.turn)
-        return Chart(lambda format: cards_chart(now, course, names=names, format=format))
-    history = odds_history(dealt, game.turn, know, points=POINTS_IN_CHART)
-    return Chart(lambda format: odds_chart(now, history, know=know, names=names, format=format))
-
-
-def cards_chart(game: "Game", course: Course, *, names: Sequence[str] | None = None, format: Format) -> bytes:
-    turns = [held.turn for held in course.held.items]
-    counts = np.array([held.counts for held in course.held.items], float).T
+def cards_chart(game: GameState, structure: Structure, *, format: Format) -> bytes:
+    turns = [held.turn for held in structure.cards_held.items]
+    counts = np.array([held.counts for held in structure.cards_held.items], float).T
     counts[:, 1:][counts[:, :-1] == 0] = np.nan  # a line ends where its player goes out
-    wars = [war.turn for war in course.wars.items] if course.wars.count <= _MOST_WAR_MARKS else []
+    wars = [war.turn for war in structure.wars.items] if structure.wars.count <= _MOST_WAR_MARKS else []
 
     def draw(axes: "Axes") -> None:
-        legend = _draw_seats(axes, turns, counts, seat_labels(names, game.setup.players))
+        legend = _draw_seats(axes, turns, counts, seat_labels(game.setup.names, game.setup.players))
         top = np.nanmax(counts)
         if wars:
             marks = axes.plot(wars, [-0.035 * top] * len(wars), "^", color=MUTED, markersize=4)
@@ -67,22 +51,22 @@ def cards_chart(game: "Game", course: Course, *, names: Sequence[str] | None = N
         as_counts(axes.yaxis, "Cards held")
         add_legend(axes, list(legend), list(legend.values()))
 
-    note = f"One turn in {course.held.stride:,} is drawn." if course.held.stride > 1 else ""
+    note = f"One turn in {structure.cards_held.stride:,} is drawn." if structure.cards_held.stride > 1 else ""
     return render(draw, title="Cards held in a game of War", facts=_facts(game), note=note, format=format)
 
 
-def odds_chart(
-    game: "Game", history: Json, *, know: Know, names: Sequence[str] | None = None, format: Format
-) -> bytes:
-    """Draw each seat's chance to win over the turns, from what `odds_history` gives."""
-    points = history["points"]
-    turns = [point["turn"] for point in points]
-    wins = np.array([[_with_bounds(win) for win in point["wins"]] for point in points]).T
+def odds_chart(game: GameState, history: OddsHistory, *, format: Format) -> bytes:
+    """Draw each seat's chance to win over the turns."""
+    points = history.points
+    turns = [point.turn for point in points]
+    wins = np.array([[_with_bounds(win) for win in point.wins] for point in points]).T
 
     def draw(axes: "Axes") -> None:
-        legend = _draw_seats(axes, turns, wins[0], seat_labels(names, game.setup.players), bounds=wins[1:])
+        legend = _draw_seats(
+            axes, turns, wins[0], seat_labels(game.setup.names, game.setup.players), bounds=wins[1:]
+        )
         for status, (label, marker) in _UNWON.items():
-            chances = [point["outcomes"].get(status, {"probability": 0})["probability"] for point in points]
+            chances = [getattr(getattr(point.outcomes, status), "probability", 0) for point in points]
             if max(chances) >= 0.005:
                 marks: dict[str, Any] = {"marker": marker, "markevery": 1 + len(turns) // 20, "markersize": 5}
                 (legend[label],) = axes.plot(turns, chances, color=MUTED, linewidth=1, mfc="white", **marks)
@@ -90,24 +74,24 @@ def odds_chart(
         as_shares(axes.yaxis, "Chance to win")
         add_legend(axes, list(legend), list(legend.values()))
 
-    samples = sorted({point["samples"] for point in points if not point["exact"]})
-    notes = [f"{'Odds' if samples else 'Exact odds'} for someone {_KNOWING[know]}."]
-    if history["stride"] > 1:
-        notes.append(f"One turn in {history['stride']:,} is drawn.")
+    samples = sorted({point.samples for point in points if point.samples})
+    notes = [f"{'Odds' if samples else 'Exact odds'} for someone {_KNOWING[history.know]}."]
+    if history.stride > 1:
+        notes.append(f"One turn in {history.stride:,} is drawn.")
     if samples:
         each = f"{samples[0]:,} to " * (len(samples) > 1) + counted(samples[-1], "game")
         notes.append(f"Bands are 95% intervals, from {each} played on from each turn.")
-    if any(point["outcomes"].get("unfinished", {}).get("probability") for point in points):
+    if any(point.outcomes.unfinished and point.outcomes.unfinished.probability for point in points):
         notes.append("Unfinished games ran too long to follow, and may go to anybody.")
     title = "The odds in a game of War"
     return render(draw, title=title, facts=_facts(game), note=" ".join(notes), format=format)
 
 
-def _with_bounds(chance: Json) -> list[float]:
-    return [chance["probability"], *chance.get("ci95", [chance["probability"]] * 2)]
+def _with_bounds(chance: Chance) -> list[float]:
+    return [chance.probability, *(chance.ci95 or [chance.probability] * 2)]
 
 
-def _facts(game: "Game") -> list[str]:
+def _facts(game: GameState) -> list[str]:
     turns = counted(game.turn, "turn")
     state = {
         "active": f"{turns} so far",

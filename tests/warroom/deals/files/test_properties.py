@@ -7,7 +7,8 @@ from hypothesis import strategies as st
 from warroom.deals.files import read_deal
 from warroom.deals.files.layouts import READERS
 from warroom.errors import SetupError
-from warroom.setup.cards import Card, Deck
+from warroom.setup.cards import Card
+from warroom.setup.decks import Deck
 
 quick = settings(derandomize=True, deadline=None, max_examples=30)
 

@@ -2,8 +2,10 @@ from hypothesis import strategies as st
 
 from tests.strategies import rule_sets
 from warroom.markov.explicit.states import SUPPORTED
-from warroom.setup.cards import Card, Deck
-from warroom.setup.model import Holding, Setup
+from warroom.setup.cards import Card
+from warroom.setup.decks import Deck
+from warroom.setup.hands import Holding
+from warroom.setup.model import Setup
 
 
 def cards(*values):

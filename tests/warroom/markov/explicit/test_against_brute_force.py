@@ -10,8 +10,10 @@ from tests.strategies import PICKUPS
 from tests.warroom.markov.explicit.brute_force import brute_force
 from tests.warroom.markov.explicit.setups import cards, small_setups
 from warroom.markov.solvers import solve, solve_position
-from warroom.setup.cards import Card, Deck
-from warroom.setup.model import Holding, Setup
+from warroom.setup.cards import Card
+from warroom.setup.decks import Deck
+from warroom.setup.hands import Holding
+from warroom.setup.model import Setup
 from warroom.setup.rules import Rules
 
 

@@ -11,8 +11,9 @@ from warroom.game import Game
 from warroom.markov.explicit.size import Size, estimate
 from warroom.markov.explicit.states import Start
 from warroom.markov.solvers import Budget, TooLargeError, can_solve, size, solve, solve_position
-from warroom.setup.cards import Deck
-from warroom.setup.model import Holding, Setup
+from warroom.setup.decks import Deck
+from warroom.setup.hands import Holding
+from warroom.setup.model import Setup
 from warroom.setup.rules import MAX_TURNS, PRESETS, Rules
 
 

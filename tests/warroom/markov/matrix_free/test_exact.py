@@ -13,8 +13,10 @@ from warroom.engine.jit.pausing import never_pause
 from warroom.markov.matrix_free import SUPPORTED
 from warroom.markov.shuffled import plan_for, solve_plan
 from warroom.markov.solvers import Budget, Start, solve, solve_start
-from warroom.setup.cards import Card, Deck
-from warroom.setup.model import Holding, Setup
+from warroom.setup.cards import Card
+from warroom.setup.decks import Deck
+from warroom.setup.hands import Holding
+from warroom.setup.model import Setup
 from warroom.setup.rules import OPTIONS, Rules, ShortHand
 
 SHUFFLE_IN = Rules(pickup="shuffle_in")

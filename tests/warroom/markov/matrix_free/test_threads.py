@@ -7,7 +7,7 @@ from warroom.engine.jit.pausing import never_pause
 from warroom.markov.matrix_free import turn
 from warroom.markov.matrix_free.threads import using_threads
 from warroom.markov.solvers import solve
-from warroom.setup.cards import Deck
+from warroom.setup.decks import Deck
 from warroom.setup.model import Setup
 
 SETUP = Setup(deck=Deck(13, 1), rules={"pickup": "shuffle_in", "leftover": "deal"})

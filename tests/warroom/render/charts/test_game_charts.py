@@ -3,13 +3,12 @@ import pytest
 
 from tests.warroom.render.charts.reading import AWKWARD_NAMES, texts, words
 from warroom.game import Game
-from warroom.odds.chances import odds_history
-from warroom.odds.structure import trace_course
-from warroom.render.charts.games import cards_chart, odds_chart
-from warroom.setup.cards import Deck
+from warroom.render.charts.games import odds_chart
+from warroom.setup.decks import Deck
 from warroom.setup.model import Setup
 from warroom.setup.rules import PRESETS, Rules
 
+NAMES = [name for name in AWKWARD_NAMES if name.isprintable()] * 64
 pytestmark = pytest.mark.filterwarnings("error")
 
 
@@ -19,13 +18,13 @@ def played(setup, turns=None):
     return game
 
 
-def chart_of_cards(game, **options):
-    return cards_chart(game, trace_course(Game(game.setup), game.turn), format="svg", **options)
+def chart_of_cards(game):
+    return game.chart("cards").draw("svg")
 
 
 def chart_of_odds(game, know):
-    history = odds_history(Game(game.setup), game.turn, know, points=4)
-    return history, odds_chart(game, history, know=know, format="svg")
+    history = game.odds_history(know, points=4)
+    return history.to_json(), odds_chart(game, history, format="svg")
 
 
 def test_each_line_of_cards_runs_until_its_player_is_out(drawn):
@@ -38,8 +37,8 @@ def test_each_line_of_cards_runs_until_its_player_is_out(drawn):
 
 
 def test_of_64_players_the_winner_is_named():
-    game = played(Setup(64, Deck(13, 16)))
-    said = texts(chart_of_cards(game, names=(AWKWARD_NAMES * 11)[:64]))
+    game = played(Setup([f"{name[:90]} {n}" for n, name in enumerate(NAMES[:64])], Deck(13, 16)))
+    said = texts(chart_of_cards(game))
     assert "57 other seats" in said
     assert any(text.endswith(f"(seat {game.winner})") for text in said)
 

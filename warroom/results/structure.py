@@ -3,6 +3,7 @@ from typing import Generic, TypeVar
 from pydantic import Field
 
 from warroom.results.base import Output
+from warroom.setup.cards import Card
 
 T = TypeVar("T")
 
@@ -46,7 +47,7 @@ class LowPoint(Output):
 
 
 class TopCard(Output):
-    card: str = Field(description="A card of the deck's highest value.")
+    card: Card = Field(description="A card of the deck's highest value.")
     dealt_to: int = Field(description="The seat that began with it.")
     held_by: int | None = Field(
         description="The seat that has it now. Null if it was discarded, or left on the table."
@@ -56,7 +57,7 @@ class TopCard(Output):
 
 class Capture(Output):
     turn: int = Field(description="The turn in which a top card changed hands.")
-    card: str = Field(description="The card.")
+    card: Card = Field(description="The card.")
     top_card: int = Field(description="Its place in `top_cards`, from 0, which tells equal cards apart.")
     from_seat: int = Field(description="The seat that laid it.")
     to_seat: int = Field(description="The seat that took it.")
