@@ -6,6 +6,7 @@ start_server   starts a server of the test's own, with any settings
 database_url   an empty database, once for each kind
 """
 
+import signal
 from contextlib import ExitStack, closing
 
 import pytest
@@ -16,6 +17,9 @@ from tests.support.postgres import Postgres  # noqa: E402
 from tests.support.servers import Server  # noqa: E402
 
 DATABASES = ["sqlite", "postgresql"]
+
+# A job that a script starts in the background ignores Ctrl-C, and so would every process that a test starts.
+signal.signal(signal.SIGINT, signal.default_int_handler)
 
 
 @pytest.hookimpl(tryfirst=True)
