@@ -7,7 +7,7 @@ import threading
 import time
 import zlib
 from collections.abc import Iterator
-from contextlib import contextmanager, nullcontext
+from contextlib import contextmanager, nullcontext, suppress
 from datetime import UTC, datetime
 from pathlib import Path
 from typing import ClassVar
@@ -24,6 +24,9 @@ from warroom.results.base import Json
 log = logging.getLogger(__name__)
 
 ID_PATTERN = "^[0-9a-f]{30}$"
+WRITE_CHECK_BYTES = 2**18
+# A frozen process must not keep its locks for ever. A pooler would lose a setting for the session.
+_LIMIT_IDLING = f"SET LOCAL idle_in_transaction_session_timeout = '{PATIENCE_SECONDS}s'"
 _OUTAGES = (
     sa.exc.OperationalError,
     sa.exc.InterfaceError,
@@ -72,6 +75,8 @@ class Database:
     def __init__(self, url: str) -> None:
         self.engine = create_engine(sa.make_url(url))
         self.is_sqlite = self.engine.dialect.name == "sqlite"
+        # Set by a write that fails, as on a full disk, until `check_writes` succeeds.
+        self.writes_fail = False
         self._writer = threading.Lock()
 
     @contextmanager
@@ -91,10 +96,29 @@ class Database:
     def transaction(self) -> Iterator[sa.Connection]:
         """One transaction, on disk when the block ends. Others wait for it, so compute beforehand."""
         sole_writer = self._sole_writer() if self.is_sqlite else nullcontext()
-        with _reporting_outages(), sole_writer, self.engine.connect() as connection, connection.begin():
-            if isinstance(driver := connection.connection.driver_connection, sqlite3.Connection):
-                driver.execute("BEGIN IMMEDIATE")
-            yield connection
+        try:
+            with _reporting_outages(), sole_writer, self.engine.connect() as connection, connection.begin():
+                if isinstance(driver := connection.connection.driver_connection, sqlite3.Connection):
+                    driver.execute("BEGIN IMMEDIATE")
+                else:
+                    connection.exec_driver_sql(_LIMIT_IDLING)
+                yield connection
+        except UnavailableError:
+            self.writes_fail = True
+            raise
+
+    def check_writes(self) -> bool:
+        """Whether the database can be written to. After a failed write, this tries one that needs space."""
+        if self.writes_fail:
+            with suppress(UnavailableError):
+                with self.transaction() as connection:
+                    self.lock(connection, "write_check")
+                    connection.exec_driver_sql("CREATE TABLE write_check (filler TEXT)")
+                    filler = {"filler": secrets.token_hex(WRITE_CHECK_BYTES // 2)}
+                    connection.execute(sa.text("INSERT INTO write_check VALUES (:filler)"), filler)
+                    connection.exec_driver_sql("DROP TABLE write_check")
+                self.writes_fail = False
+        return not self.writes_fail
 
     @contextmanager
     def _sole_writer(self) -> Iterator[None]:

@@ -54,11 +54,10 @@ def _postgresql_engine(url: sa.URL, options: dict[str, Any]) -> sa.Engine:
     connector = Connector()
 
     def connect(_dialect: object, _record: object, arguments: Any, parameters: Any) -> Connection:
-        connection = connector.connect(*arguments, **parameters)
+        # Behind a pooler such as PgBouncer, the next transaction may not have a prepared statement.
+        connection = connector.connect(*arguments, **parameters, prepare_threshold=None)
         connection.patience = PATIENCE_SECONDS
         connection.suit_encoding()
-        # A process that freezes in mid-transaction must not keep its locks for ever.
-        connection.execute(f"SET idle_in_transaction_session_timeout = '{PATIENCE_SECONDS}s'")
         connection.commit()
         return connection
 

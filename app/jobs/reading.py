@@ -64,8 +64,17 @@ _reads = SharedWork[ShownJob]()
 _in_use: WeakValueDictionary[State, ShownJob] = WeakValueDictionary()
 
 
-def show_job(job_type: JobType, row: JobRow, result_text: str | None) -> ShownJob:
+def _state_of(context: Context, row: object) -> State:
     state = State(*(getattr(row, name) for name in State._fields))
+    # A job cannot store that it is unable to store anything.
+    if context.db.writes_fail and not state.has_ended:
+        return state._replace(waiting_for="The database, which cannot be written to. Its disk may be full.")
+    return state
+
+
+def show_job(context: Context, job_type: JobType, row: JobRow, result_text: str | None) -> ShownJob:
+    state = _state_of(context, row)
+    set_committed_value(row, "waiting_for", state.waiting_for)
     if result_text and len(result_text) >= json_text.LARGE_CHARACTERS:
         set_committed_value(row, "result", None)
         rest = job_type.show(row).model_dump_json(exclude={"result"})
@@ -81,7 +90,7 @@ def list_jobs(context: Context, job_type: JobType, *, status: JobStatus | None, 
         _rows(job_type).where(JobRow.status == status) if status else _rows(job_type),
         by=JobRow.id,
         paging=paging,
-        show=lambda row: show_job(job_type, row, row.result_text).json,
+        show=lambda row: show_job(context, job_type, row, row.result_text).json,
         size=len,
         # One job may fill a page by itself.
         rows_at_once=2,
@@ -95,7 +104,7 @@ async def read_job(context: Context, job_type: JobType, job_id: str) -> ShownJob
             row = session.scalar(_rows(job_type).where(JobRow.id == job_id))
         if row is None:
             raise no_such_job(job_type, job_id)
-        return show_job(job_type, row, row.result_text)
+        return show_job(context, job_type, row, row.result_text)
 
     shown = await _reads.get((job_type.name, job_id), lambda: to_thread.run_sync(read))
     return _in_use.setdefault(shown.state, shown)
@@ -140,7 +149,7 @@ def read_state(context: Context, job_type: JobType, job_id: str) -> State:
         found = session.execute(query.where(JobRow.id == job_id, JobRow.kind == job_type.name)).first()
     if found is None:
         raise no_such_job(job_type, job_id)
-    return State(*found)
+    return _state_of(context, found)
 
 
 def _rows(job_type: JobType) -> Select[JobRow]:

@@ -57,7 +57,7 @@ async def answer_created(
     if wait or row.completed or row.has_ended:
         shown = await reading.wait_for_job(runner, job_type, row.id, wait)
     else:
-        shown = await run_in_threadpool(reading.show_job, job_type, row, None)
+        shown = await run_in_threadpool(reading.show_job, runner.context, job_type, row, None)
     status = 200 if wait and shown.state.has_ended else 202
     json = shown.json
     if read_as:

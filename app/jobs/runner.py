@@ -110,6 +110,7 @@ class Runner:
         while not self.closed:
             try:
                 with suppress(UnavailableError):
+                    self.context.db.check_writes()
                     self._renew()
                     self._claim()
             except Exception:

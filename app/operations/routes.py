@@ -38,10 +38,10 @@ class _Scrape:
         # Metrics matter most during an outage, so the others are still given.
         try:
             yield self._jobs()
-            is_up = True
+            is_up = self.runner.context.db.check_writes()
         except UnavailableError:
             is_up = False
-        yield GaugeMetricFamily("warroom_database_up", "Whether the database answers.", is_up)
+        yield GaugeMetricFamily("warroom_database_up", "Whether the database can be read and written.", is_up)
 
     def _jobs(self) -> Metric:
         query = select(JobRow.status, JobRow.kind, func.count()).group_by(JobRow.status, JobRow.kind)

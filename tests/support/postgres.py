@@ -15,11 +15,15 @@ import pytest
 from tests.support.servers import eventually, free_port
 
 
+def _missing(program):
+    (pytest.fail if os.environ.get("CI") == "true" else pytest.skip)(f"{program} is not installed")
+
+
 def find_binaries():
     on_path = shutil.which("initdb")
     found = [Path(on_path).resolve()] if on_path else sorted(Path("/usr/lib/postgresql").glob("*/bin/initdb"))
     if not found:
-        (pytest.fail if os.environ.get("CI") == "true" else pytest.skip)("PostgreSQL is not installed")
+        _missing("PostgreSQL")
     return found[-1].parent
 
 
@@ -72,6 +76,25 @@ class Postgres:
                 child.resume()
             self.process.send_signal(signal.SIGCONT)
 
+    @contextmanager
+    def pooled(self):
+        """An empty database behind PgBouncer, in transaction mode, with fewer connections than clients."""
+        if not (program := shutil.which("pgbouncer", path=f"{os.environ['PATH']}:/usr/sbin")):
+            _missing("PgBouncer")
+        name, port = self.new_database().rpartition("/")[2], free_port()
+        Path(self._folder, "pgbouncer.ini").write_text(
+            f"[databases]\n{name} = host=127.0.0.1 port={self._port} user=warroom\n"
+            f"[pgbouncer]\nlisten_addr = 127.0.0.1\nlisten_port = {port}\nunix_socket_dir =\n"
+            "auth_type = any\npool_mode = transaction\ndefault_pool_size = 2\n"
+        )
+        command, url = [program, "pgbouncer.ini"], f"postgresql://warroom@127.0.0.1:{port}/{name}"
+        with subprocess.Popen(command, stderr=subprocess.DEVNULL, **self._run_as) as pooler:
+            try:
+                eventually(lambda: self._execute("SELECT 1", url))
+                yield url
+            finally:
+                pooler.kill()
+
     def close(self):
         # Unlike a kill, this gives back the shared memory.
         self.process.send_signal(signal.SIGQUIT)
@@ -86,12 +109,12 @@ class Postgres:
     def _url(self, name):
         return f"postgresql://warroom@127.0.0.1:{self._port}/{name}"
 
-    def _execute(self, statement):
+    def _execute(self, statement, url=None):
         import psycopg
 
         assert self.process.poll() is None, "PostgreSQL has exited"
         try:
-            with psycopg.connect(self._url("postgres"), autocommit=True) as connection:
+            with psycopg.connect(url or self._url("postgres"), autocommit=True) as connection:
                 connection.execute(statement)
         except psycopg.OperationalError:
             return False

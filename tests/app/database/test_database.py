@@ -6,7 +6,7 @@ import psutil
 import pytest
 from alembic.autogenerate import compare_metadata
 from alembic.migration import MigrationContext
-from sqlalchemy import text, update
+from sqlalchemy import inspect, text, update
 from sqlalchemy.exc import ArgumentError
 
 import app.main  # noqa: F401 (every table)
@@ -16,7 +16,7 @@ from app.errors import UnavailableError
 from app.games.tables import GameRow
 from app.jobs.tables import JobRow
 from tests.support.calls import ENDLESS, new_game, ok, play, progress, refused, simulate, start_job
-from tests.support.metrics import samples
+from tests.support.metrics import metric, samples
 from tests.support.postgres import Postgres
 from tests.support.servers import eventually
 
@@ -74,6 +74,25 @@ def test_a_freeze_in_mid_transaction_ends_it(postgres):
             assert session.scalar(text("SELECT 1 FROM pg_sleep(0.4)")) == 1
 
 
+def test_a_pooler_may_give_each_transaction_another_connection(postgres, start_server):
+    with postgres.pooled() as url, ThreadPoolExecutor(8) as clients:
+        server = start_server(database_url=url)
+        games = clients.map(lambda seed: play(server.api, new_game(server.api, seed=seed)), range(80))
+        assert {each["game"]["turn"] for each in games} == {1}
+        assert simulate(server.api, games=1000)["status"] == "done"
+        # The limit on a frozen writer holds for its transaction, and is not left behind for other clients.
+        limit = text("SHOW idle_in_transaction_session_timeout")
+        with server.database() as db, db.write() as writing, db.read() as reading:
+            assert (writing.scalar(limit), reading.scalar(limit)) == ("10s", "0")
+
+
+def test_the_check_after_a_failed_write_leaves_nothing_behind(database_url):
+    with closing(Database(database_url)) as db:
+        db.writes_fail = True
+        assert db.check_writes()
+        assert inspect(db.engine).get_table_names() == []
+
+
 @pytest.mark.parametrize("encoding", ["SQL_ASCII", "LATIN1"])
 def test_any_name_fits_a_database_of_any_encoding(start_server, postgres, encoding):
     api = start_server(database_url=postgres.new_database(encoding)).api
@@ -100,19 +119,30 @@ def test_sqlite_syncs_in_full_and_is_logged_by_its_real_path(tmp_path):
 
 
 @pytest.mark.skipif(not hasattr(resource, "prlimit"), reason="needs Linux")
-def test_a_full_disk_gives_503_and_loses_nothing(start_server):
-    server = start_server()
+def test_a_full_disk_gives_503_shows_in_metrics_and_jobs_and_loses_nothing(start_server, tmp_path):
+    server = start_server(threads=1)
     api, process = server.api, psutil.Process(server.process.pid)
     game = play(api, new_game(api), 3)["game"]
+    job = start_job(api, **ENDLESS)
 
     limits = process.rlimit(resource.RLIMIT_FSIZE)
     process.rlimit(resource.RLIMIT_FSIZE, (1, limits[1]))
+    stuck = eventually(lambda: (now := ok(api.get(job)))["waiting_for"] and now)
+    assert ("disk may be full" in stuck["waiting_for"], stuck["eta_seconds"]) == (True, None)
+    assert ok(api.get("/v1/simulations"))["items"] == [stuck]
+    assert metric(api, "warroom_database_up") == 0
     for address in ("/v1/games", "/v1/simulations", f"/v1/games/{game['id']}/turns"):
         refused(api.post(address), 503, "database_unavailable")
     assert ok(api.get("/v1/games"))["items"] == [game]
 
+    # Room for a few pages is not enough.
+    process.rlimit(resource.RLIMIT_FSIZE, ((tmp_path / "warroom.db-wal").stat().st_size + 50_000, limits[1]))
+    assert metric(api, "warroom_database_up") == 0
+
     process.rlimit(resource.RLIMIT_FSIZE, limits)
+    assert metric(api, "warroom_database_up") == 1
     assert play(api, game)["game"]["turn"] == 4
+    assert progress(api, job, beyond=stuck["completed"])["waiting_for"] is None
 
 
 def test_what_another_engine_version_stored_reads_but_is_not_played_again(each_server):
