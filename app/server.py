@@ -1,16 +1,12 @@
 """Serves the app with uvicorn."""
 
 import gc
-import logging
 import os
-import re
 import signal
 
 import uvicorn
 
-from app.settings import Settings, read_settings
-
-log = logging.getLogger(__name__)
+from app.settings import read_settings
 
 GRACE_SECONDS = 3
 
@@ -25,7 +21,6 @@ def serve(*, host: str, port: int) -> None:
 
     settings = read_settings()
     start_logging(settings.log_level)
-    warn_if_open(host, settings)
     config = uvicorn.Config(
         open_app(settings),
         host,
@@ -53,10 +48,3 @@ def _obey_sigterm() -> None:
     """
     if os.getpid() == 1:
         signal.signal(signal.SIGTERM, lambda *_: os._exit(0))
-
-
-def warn_if_open(host: str, settings: Settings) -> None:
-    if settings.api_key is None and not re.fullmatch(r"localhost|127(\.\d+){3}|::1", host):
-        log.warning(
-            "Serving on %r with no WARROOM_API_KEY: whoever can reach it can use and delete all.", host
-        )

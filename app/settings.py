@@ -1,6 +1,9 @@
 """What an operator may set. Each field is read from the environment as WARROOM_<NAME>."""
 
+import logging
+import os
 import re
+from difflib import get_close_matches
 from typing import Annotated, Literal
 
 from joblib import cpu_count
@@ -12,8 +15,12 @@ from warroom.setup.cards import MAX_CARDS
 from warroom.setup.options import MAX_PLAYERS
 from warroom.setup.requests import MAX_SEED
 
+log = logging.getLogger(__name__)
+
 # In the environment, with commas between them.
 Names = Annotated[tuple[str, ...], NoDecode]
+# The examples read WARROOM_URL, and Kubernetes adds names such as WARROOM_PORT for each of its services.
+_NOT_A_SETTING = re.compile(r"WARROOM_(URL|(\w+_)?(SERVICE_HOST|PORT)(_\w+)?)")
 _HOST = r"([a-z0-9_-]+(\.[a-z0-9_-]+)*|\[[0-9a-f:.]+\])"
 
 
@@ -35,16 +42,17 @@ class Settings(BaseSettings):
     send_seconds: float = Field(default=30, gt=0, allow_inf_nan=False)
 
     api_key: SecretStr | None = None
+    open: bool = False
     cors_origins: Names = ()
     allowed_hosts: Names = ()
 
-    guests: bool = False
+    guests: bool | None = None
     guest_seconds: float = Field(default=60, gt=0, allow_inf_nan=False)
     guest_keep_days: float = Field(default=7, gt=0, le=36_500)
     guest_records: int = Field(default=20_000, ge=1)
     guest_requests_per_minute: int = Field(default=18_000, ge=1)
     guest_streams: int = Field(default=100, ge=1)
-    room_idle_days: float = Field(default=30, gt=0, le=36_500)
+    room_idle_days: float | None = Field(default=None, gt=0, le=36_500)
     max_room_watchers: int = Field(default=40, ge=1)
 
     max_players: int = Field(default=MAX_PLAYERS, ge=2, le=MAX_PLAYERS)
@@ -58,6 +66,11 @@ class Settings(BaseSettings):
     max_analysis_bytes: int = Field(default=2**31, ge=2**20)
     max_long_requests: int = Field(default=16, ge=1)
     max_body_bytes: int = Field(default=2**20, ge=1)
+
+    @property
+    def admits_guests(self) -> bool:
+        """Unless the operator says, a key shuts other callers out, and without one they are guests."""
+        return self.api_key is None if self.guests is None else self.guests
 
     @field_validator("dask_scheduler")
     @classmethod
@@ -82,9 +95,9 @@ class Settings(BaseSettings):
 
     @field_validator("guests")
     @classmethod
-    def _beside_a_key(cls, guests: bool, info: ValidationInfo) -> bool:
-        if guests and "api_key" in info.data and info.data["api_key"] is None:
-            raise ValueError("set WARROOM_API_KEY too, since without a key every caller may do everything")
+    def _not_when_open(cls, guests: bool | None, info: ValidationInfo) -> bool | None:
+        if guests and info.data.get("open") and info.data.get("api_key") is None:
+            raise ValueError("set WARROOM_API_KEY too, since WARROOM_OPEN lets every caller do everything")
         return guests
 
     @field_validator("cors_origins", mode="before")
@@ -113,6 +126,22 @@ def read_settings() -> Settings:
             for each in error.errors()
         )
         raise StartError(" ".join(faults)) from None
+
+
+def check_setting_names() -> None:
+    """Refuse a variable that is nearly a setting, since a mistyped key or limit would protect nothing."""
+    known = [name.upper() for name in Settings.model_fields]
+    for variable, value in os.environ.items():
+        # The prefix may be mistyped too.
+        found = re.fullmatch(r"WAR+[_-]?R?O+M[_-]*(.+)", upper := variable.upper())
+        if not found or not value or _NOT_A_SETTING.fullmatch(upper):
+            continue
+        if (name := found[1]) in known and upper == f"WARROOM_{name}":
+            continue
+        overlapping = [each for each in known if f"_{name}_" in f"_{each}_" or name.startswith(f"{each}_")]
+        if meant := get_close_matches(name, known, cutoff=0.8) or overlapping:
+            raise StartError(f"{variable} is not a setting. Did you mean WARROOM_{meant[0]}?")
+        log.warning("%s is not a setting, and is ignored.", variable)
 
 
 def _names(given: str | tuple[str, ...], pattern: str, example: str) -> list[str]:

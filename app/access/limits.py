@@ -31,6 +31,7 @@ class Limits:
             "exports": _requests(each=8, max_queued=30, max_wait_seconds=15),
         }
         self.streams = _streams("your address", settings.guest_streams)
+        self.reply_bytes = Quota("bytes of large replies being sent", "too_busy", guests=2**28)
 
         # By room and seat. Players have a quota of their own, so that watchers cannot shut them out.
         self.seat_streams = _streams("this seat", 8)

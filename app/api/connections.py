@@ -6,7 +6,8 @@ from functools import cache
 from http import HTTPStatus
 
 import httptools
-from uvicorn.protocols.http.httptools_impl import HttpToolsProtocol
+from uvicorn._types import ASGI3Application
+from uvicorn.protocols.http.httptools_impl import HttpToolsProtocol, RequestResponseCycle
 
 from app.api.problems import problem
 from app.errors import UnavailableError
@@ -15,18 +16,21 @@ from app.settings import read_settings
 log = logging.getLogger(__name__)
 
 MAX_HEAD_BYTES = 2**16
+# Requests that a client has sent ahead of their replies.
+MAX_PIPELINED = 128
 MIN_BYTES_PER_SECOND = 8_000
 # Closing on a client that is still sending would reset the connection, and lose the refusal.
 LINGER_SECONDS = 1
 
 
-@cache
-def _patience() -> float:
-    return read_settings().receive_seconds
+_settings = cache(read_settings)
 
 
 class LimitedConnection(HttpToolsProtocol):
-    """A client has WARROOM_RECEIVE_SECONDS to send a request. Its body buys time, up to as much again."""
+    """A client has WARROOM_RECEIVE_SECONDS to send a request. Its body buys time, up to as much again.
+
+    One that takes nothing of a reply for WARROOM_SEND_SECONDS is dropped, within as long again.
+    """
 
     def connection_made(self, transport: asyncio.Transport) -> None:  # type: ignore[override]
         super().connection_made(transport)
@@ -35,10 +39,33 @@ class LimitedConnection(HttpToolsProtocol):
         self._timer: asyncio.TimerHandle | None = None
         self._has_begun = self._is_in_body = self._is_refused = False
         self._start_clock()
+        self._answering: RequestResponseCycle | None = None
+        self._unsent = 0
+        self._check_sending()
 
     def connection_lost(self, exc: Exception | None) -> None:
         self._stop_clock()
+        self._send_timer.cancel()
+        # Uvicorn tells only the last request that it has read, which may still be queued behind this one.
+        if self._answering and not self._answering.response_complete:
+            self._answering.disconnected = True
+            self._answering.message_event.set()
         super().connection_lost(exc)
+
+    def _start_asgi_task(self, cycle: RequestResponseCycle, app: ASGI3Application) -> None:
+        self._answering, self._unsent = cycle, 0
+        super()._start_asgi_task(cycle, app)
+
+    def resume_writing(self) -> None:
+        self._unsent = 0
+        super().resume_writing()
+
+    def _check_sending(self) -> None:
+        """Abort if nothing has gone out since the last check. Closing would wait for the client to read."""
+        before, self._unsent = self._unsent, self.transport.get_write_buffer_size()
+        self._send_timer = self.loop.call_later(_settings().send_seconds, self._check_sending)
+        if 0 < before <= self._unsent:
+            self.transport.abort()
 
     def data_received(self, data: bytes) -> None:
         # The parser would hoard a header of any length, so it is fed no more than is allowed.
@@ -84,11 +111,14 @@ class LimitedConnection(HttpToolsProtocol):
         self._bytes_left = MAX_HEAD_BYTES
         super().on_headers_complete()
         self._is_in_body = True
+        if len(self.pipeline) > MAX_PIPELINED:
+            self.transport.abort()
 
     def on_body(self, body: bytes) -> None:
         self._bytes_left = MAX_HEAD_BYTES
         if not self.cycle.response_complete:
-            self._due = min(self._due + len(body) / MIN_BYTES_PER_SECOND, self.loop.time() + _patience())
+            latest = self.loop.time() + _settings().receive_seconds
+            self._due = min(self._due + len(body) / MIN_BYTES_PER_SECOND, latest)
         super().on_body(body)
 
     def on_message_complete(self) -> None:
@@ -110,7 +140,7 @@ class LimitedConnection(HttpToolsProtocol):
 
     def _start_clock(self) -> None:
         if self._timer is None:
-            self._due = self.loop.time() + _patience()
+            self._due = self.loop.time() + _settings().receive_seconds
             self._timer = self.loop.call_at(self._due, self._check_clock)
 
     def _stop_clock(self) -> None:
@@ -120,11 +150,12 @@ class LimitedConnection(HttpToolsProtocol):
 
     def _check_clock(self) -> None:
         if self._answers_earlier_request():
-            self._due = self.loop.time() + _patience()
+            self._due = self.loop.time() + _settings().receive_seconds
         if self.loop.time() < self._due:
             self._timer = self.loop.call_at(self._due, self._check_clock)
         elif self._has_begun:
-            message = f"The request stopped arriving, or came too slowly, for {_patience():g} seconds."
+            seconds = _settings().receive_seconds
+            message = f"The request stopped arriving, or came too slowly, for {seconds:g} seconds."
             self._refuse(408, message, "request_timeout")
         else:
             self.transport.close()

@@ -45,7 +45,7 @@ async def _key(
         name: request.query_params.getlist(name) for name in sorted(request.query_params) if name != "wait"
     }
     asked = ascii((request.scope["path"], query)).encode() + request.state.body.content
-    # A guest can neither use nor spoil the keys of the API key's holder.
+    # A guest can neither use nor spoil the keys of callers with full rights.
     owner = "guest:" if current_guest.get() else ""
     return Key(name=owner + sha256(name.encode()).hexdigest(), request=sha256(asked).hexdigest())
 

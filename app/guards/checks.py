@@ -1,12 +1,11 @@
 """Each check sees only the head of a request, and raises to refuse it."""
 
-import hmac
 import re
 
 from starlette.requests import Request
 
-from app.api.credentials import bearer_of
 from app.errors import ForbiddenError
+from app.guards.callers import has_key
 from app.settings import Settings
 from warroom.errors import quoted
 
@@ -19,22 +18,9 @@ _LOCAL_OR_ADDRESS = re.compile(r"(.+\.)?localhost|\d+\.\d+\.\d+\.\d+|\[[0-9a-f:.
 _DEFAULT_PORTS = {"http": ":80", "https": ":443"}
 
 
-def needs_key(path: str) -> bool:
+def is_guarded(path: str) -> bool:
     # An <img> cannot send a key.
     return f"{path}/".startswith("/v1/") and not path.startswith("/v1/cards/")
-
-
-def has_key(request: Request, settings: Settings) -> bool:
-    key, given = settings.api_key, bearer_of(request)
-    return bool(key and given and hmac.compare_digest(given.encode(), key.get_secret_value().encode()))
-
-
-def is_guest(request: Request, settings: Settings) -> bool:
-    """Tell whether the caller is a guest, who sends no key at all.
-
-    A wrong key is refused, so that its sender does not become a guest unawares.
-    """
-    return settings.guests and bearer_of(request) is None
 
 
 def check_host(request: Request, settings: Settings) -> None:

@@ -10,6 +10,7 @@ from app.api.problems import problem_of
 from app.context import Context
 from app.errors import ServiceError
 from app.guards.checks import check_host, check_origin
+from app.guards.guests import limiting_guests
 from app.settings import Settings
 
 EXPOSED_HEADERS = (
@@ -24,11 +25,7 @@ EXPOSED_HEADERS = (
 
 def guarded(app: ASGIApp, context: Context) -> ASGIApp:
     settings = context.settings
-    if settings.api_key is not None:
-        from app.guards.keyless import keyed
-
-        app = keyed(app, context)
-    app = _checked(app, settings, check_host)
+    app = _checked(limiting_guests(app, context), settings, check_host)
     # A preflight carries no key, and an allowed page must be able to read why it was refused.
     if settings.cors_origins:
         app = CORSMiddleware(

@@ -1,4 +1,4 @@
-"""What a caller without the API key may ask for. A route that is not listed here wants the key."""
+"""What a caller without full rights may ask for. A route that is not listed here is closed to them."""
 
 import re
 from enum import Enum, auto

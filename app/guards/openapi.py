@@ -2,7 +2,7 @@
 
 from app.api.openapi import problems
 from app.errors import BusyError, ForbiddenError, UnauthorizedError
-from app.guards.checks import needs_key
+from app.guards.checks import is_guarded
 from app.guards.open_routes import OPEN_ROUTES, Access
 from app.settings import Settings
 from warroom.results.base import Json
@@ -18,18 +18,19 @@ def describe_guards(document: Json, settings: Settings) -> Json:
     for path, operations in document["paths"].items():
         for method, operation in operations.items():
             operation["responses"] |= problems(ForbiddenError)
-            if has_key and needs_key(path):
-                _describe_key(operation, f"{method.upper()} {path}", settings)
+            if (has_key or not settings.open) and is_guarded(path):
+                _describe_access(operation, f"{method.upper()} {path}", settings)
             operation["responses"] = dict(sorted(operation["responses"].items()))
     document["paths"]["/v1/rooms/{id}/flips"]["post"]["security"] = [{"SeatToken": []}]
     return document
 
 
-def _describe_key(operation: Json, name: str, settings: Settings) -> None:
+def _describe_access(operation: Json, name: str, settings: Settings) -> None:
     access = OPEN_ROUTES[name].access if name in OPEN_ROUTES else None
-    if access is not Access.LINK:
+    if access is not Access.LINK and settings.api_key is not None:
         # An empty requirement says that the key may be left out.
-        operation["security"] = [{"ApiKey": []}, *([{}] if access and settings.guests else [])]
+        operation["security"] = [{"ApiKey": []}, *([{}] if access and settings.admits_guests else [])]
+    if access is not Access.LINK:
         operation["responses"] |= problems(UnauthorizedError)
-    if access is Access.LINK or (access and settings.guests):
+    if access is Access.LINK or (access and settings.admits_guests):
         operation["responses"] |= problems(BusyError)

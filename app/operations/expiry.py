@@ -1,4 +1,4 @@
-"""Deletes idle rooms, guests' old records, and whatever is older than WARROOM_KEEP_DAYS."""
+"""Deletes guests' old records. Others' go only by WARROOM_KEEP_DAYS or WARROOM_ROOM_IDLE_DAYS."""
 
 import logging
 import threading
@@ -44,14 +44,18 @@ def expiring(context: Context) -> Iterator[None]:
 
 def _keep_sweeping(context: Context, stopped: threading.Event) -> None:
     settings = context.settings
-    sweeps = {sweep_rooms: settings.room_idle_days, sweep_guests: settings.guest_keep_days}
-    if settings.keep_days:
-        sweeps |= {sweep: settings.keep_days, sweep_rooms: min(settings.keep_days, settings.room_idle_days)}
-    shortest = timedelta(days=min(sweeps.values()))
+    asked = [
+        (sweep_guests, settings.guest_keep_days),
+        (sweep, settings.keep_days),
+        (sweep_rooms, settings.keep_days),
+        (sweep_rooms, settings.room_idle_days),
+    ]
+    sweeps = [(sweep_some, days) for sweep_some, days in asked if days]
+    shortest = timedelta(days=min(days for _, days in sweeps))
     while not stopped.is_set():
         try:
             with suppress(UnavailableError):
-                for sweep_some, days in sweeps.items():
+                for sweep_some, days in sweeps:
                     sweep_some(context.db, before=now() - timedelta(days=days), stopped=stopped)
         except Exception:
             log.exception("Old records could not be deleted")

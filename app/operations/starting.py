@@ -9,16 +9,23 @@ from sqlalchemy.exc import SQLAlchemyError
 from app.context import Context
 from app.errors import UnavailableError
 from app.jobs.compiler import load_engine
-from app.settings import Settings, StartError
+from app.settings import Settings, StartError, check_setting_names
 
 log = logging.getLogger(__name__)
 
 
 def prepare(settings: Settings) -> Context:
+    check_setting_names()
     if settings.dask_scheduler and not find_spec("distributed"):
         raise StartError("WARROOM_DASK_SCHEDULER is set, but Dask is missing. Install warroom[dask].")
     context = _open(settings)
     load_engine()
+    if settings.api_key is not None:
+        log.info("Only callers with the API key have full rights")
+    elif settings.open:
+        log.warning("WARROOM_OPEN is set and there is no key: whoever can connect can list and delete all")
+    else:
+        log.info("There is no API key, so only callers on this machine have full rights")
     return context
 
 

@@ -1,14 +1,20 @@
 import threading
+from contextlib import closing
+from contextvars import copy_context
 from datetime import timedelta
 
 from sqlalchemy import event, select, update
 
+from app.access.guests import Guest, current_guest
 from app.context import Context
 from app.database import new_id, now
 from app.games.service import create_game
 from app.games.tables import GameRow, SeatRow, SnapshotRow
 from app.jobs.tables import JobRow
 from app.operations import expiry
+from app.rooms.schemas import RoomRequest
+from app.rooms.service import create_room
+from app.rooms.tables import RoomRow
 from app.settings import Settings
 from tests.support.calls import ENDLESS, new_game, ok, simulate, start_job
 from tests.support.servers import eventually
@@ -58,6 +64,31 @@ def test_only_what_is_old_and_over_goes_and_in_batches(database_url, monkeypatch
         for game_id in (GameRow.id, SeatRow.game_id, SnapshotRow.game_id):
             assert set(session.scalars(select(game_id))) == {new}
     db.close()
+
+
+def test_only_guests_records_expire_unasked(tmp_path, monkeypatch):
+    context = Context.of(Settings(database_url=f"sqlite:///{tmp_path}/warroom.db"))
+
+    def make(guest):
+        current_guest.set(guest)
+        create_game(context, Setup(), index=0, key=None)
+        create_room(context, RoomRequest(), key=None)
+
+    class OneSweep(threading.Event):
+        def wait(self, timeout):
+            if timeout != expiry.REST_SECONDS:
+                self.set()
+
+    with closing(context.db):
+        context.db.migrate()
+        for guest in (None, Guest("192.0.2.1", allowed_seconds=60)):
+            copy_context().run(make, guest)
+        monkeypatch.setattr(expiry, "now", lambda: now() + timedelta(days=10_000))
+        expiry._keep_sweeping(context, OneSweep())
+        with context.db.read() as session:
+            assert [session.scalars(select(table.guest)).all() for table in (GameRow, RoomRow)] == [
+                [None]
+            ] * 2
 
 
 def test_a_server_keeps_sweeping(start_server):

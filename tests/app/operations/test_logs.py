@@ -6,8 +6,6 @@ from sqlalchemy import update
 
 from app.games.tables import GameRow
 from app.operations.logs import LineFormatter
-from app.server import warn_if_open
-from app.settings import Settings
 from tests.support.calls import new_game, ok, refused
 from tests.support.servers import eventually
 
@@ -58,18 +56,3 @@ def test_a_crash_names_its_request_and_carries_the_cors_headers(start_server):
     refused(reply, 500, "internal_error")
     assert reply.headers["access-control-allow-origin"] == "https://friend.example"
     eventually(lambda: lines_with(server, f"ERROR [{reply.headers['x-request-id']}]"))
-
-
-@pytest.mark.parametrize(
-    ("host", "key", "warns"),
-    [
-        ("0.0.0.0", None, True),
-        ("", None, True),
-        ("0.0.0.0", "k", False),
-        ("127.0.0.1", None, False),
-        ("::1", None, False),
-    ],
-)
-def test_serving_beyond_loopback_with_no_key_is_warned_of(caplog, host, key, warns):
-    warn_if_open(host, Settings(api_key=key))
-    assert ("WARROOM_API_KEY" in caplog.text) == warns

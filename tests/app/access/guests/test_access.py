@@ -2,8 +2,9 @@ import re
 import uuid
 
 import pytest
+from starlette.requests import Request
 
-from app.guards.addresses import address_of
+from app.guards.callers import address_of
 from app.guards.open_routes import OPEN_ROUTES
 from app.settings import StartError, read_settings
 from tests.app.access.guests.calls import KEY
@@ -43,7 +44,7 @@ def test_no_other_spelling_opens_a_closed_route(guest, path):
 
 
 def test_a_client_can_ask_whether_it_is_a_guest(guest, owner, api):
-    assert ok(guest.get("/access")) == {"role": "guest", "seconds": 60, "keep_days": 7}
+    assert ok(guest.get("/access")) == {"role": "guest", "key_is_set": True, "seconds": 60, "keep_days": 7}
     assert [ok(client.get("/access"))["role"] for client in (owner, api)] == ["full", "full"]
     assert ok(guest.get("/access", headers={"Authorization": "Bearer a-typo"}))["role"] == "links_only"
     refused(guest.get("/v1/presets", headers={"Authorization": "Bearer a-typo"}), 401, "bad_key")
@@ -90,9 +91,10 @@ def test_guests_meet_the_host_check_of_a_service_with_no_key(guest):
     ok(guest.post("/v1/games", headers=host | KEY), 201)
 
 
-def test_guests_need_a_key_to_be_guests_of(monkeypatch):
+def test_a_service_that_is_open_to_all_cannot_have_guests(monkeypatch):
     monkeypatch.delenv("WARROOM_API_KEY", raising=False)
     monkeypatch.setenv("WARROOM_GUESTS", "true")
+    monkeypatch.setenv("WARROOM_OPEN", "true")
     with pytest.raises(StartError, match="WARROOM_GUESTS: set WARROOM_API_KEY too"):
         read_settings()
 
@@ -102,4 +104,4 @@ def test_guests_need_a_key_to_be_guests_of(monkeypatch):
     [("192.0.2.1", "192.0.2.1"), ("::ffff:192.0.2.1", "192.0.2.1"), ("2001:db8::1:2", "2001:db8::/64")],
 )
 def test_a_households_ipv6_addresses_count_as_one(host, address):
-    assert address_of({"client": (host, 1)}) == address
+    assert address_of(Request({"type": "http", "client": (host, 1)})) == address

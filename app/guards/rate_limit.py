@@ -1,27 +1,13 @@
-"""A caller's address, and the rate limit on it."""
+"""So many requests a minute for each address."""
 
-import ipaddress
 import math
 import time
 
 from limits import RateLimitItemPerMinute
 from limits.storage import MemoryStorage
 from limits.strategies import FixedWindowRateLimiter
-from starlette.types import Scope
 
 from app.errors import BusyError
-
-
-def address_of(scope: Scope) -> str:
-    """The client's address. One household has a whole /64 of IPv6 addresses, so those count as one."""
-    host: str = scope["client"][0] if scope.get("client") else "unknown"
-    if ":" not in host:
-        return host
-    try:
-        address = ipaddress.IPv6Address(host)
-    except ValueError:
-        return host
-    return str(address.ipv4_mapped or ipaddress.IPv6Network((int(address), 64), strict=False))
 
 
 class RateLimit:
