@@ -4,15 +4,16 @@ from fastapi import Body, Request, Response
 from fastapi.concurrency import run_in_threadpool
 
 from app.analyses import service
-from app.analyses.drawing import to_dot, to_svg
 from app.analyses.job import ANALYSIS
-from app.analyses.schemas import StateGraph, StateSpace
 from app.api.dependencies import ContextDep, IdempotencyKey, PathId
 from app.api.openapi import problems
 from app.api.routing import make_router
 from app.errors import BusyError, ConflictError
 from app.jobs.routes import RunnerDep, Wait, add_job_routes, answer_created, creates
 from app.setups.uploads import DealOptions, takes_deal_file, with_deal_file
+from warroom.render.graphs.drawing import to_dot, to_svg
+from warroom.results.analyses import StateSpace
+from warroom.results.graphs import StateGraph
 from warroom.setup.requests import SetupRequest
 
 router = make_router("/v1/analyses", tag="Analyses")
@@ -65,7 +66,7 @@ def _text_of_type(media_type: str) -> dict[str, Any]:
 def read_graph(context: ContextDep, analysis_id: PathId) -> StateGraph:
     """Every state and transition of a finished analysis, for up to 1,000 states."""
     graph, _ = service.read_graph(context, analysis_id, limits=service.GRAPH_LIMITS)
-    return service.show_graph(graph)
+    return graph
 
 
 @router.get("/{id}/graph.dot", **_text_of_type(DOT))

@@ -65,13 +65,6 @@ async def create_comparison(
 add_job_routes(router, COMPARISON)
 
 
-# It has a route of its own because clients are generated from it, and this is how it was released.
-@router.get("/{id}/charts/survival.{format}", response_class=Response, responses=CHART_RESPONSES)
-def draw_comparison_chart(context: ContextDep, comparison_id: PathId, format: PictureFormat) -> Response:
-    """The share of games still going after each turn, with a curve for each variant."""
-    return draw_comparison_figures(context, comparison_id, "survival", format)
-
-
 @router.get("/{id}/charts/{name}.{format}", response_class=Response, responses=CHART_RESPONSES)
 def draw_comparison_figures(
     context: ContextDep,

@@ -51,7 +51,6 @@ OPEN_ROUTES: dict[str, OpenRoute] = {
     "GET /v1/simulations/{id}/charts/{name}.{format}": _GUESTS_SLOW,
     "GET /v1/simulations/{id}/games": OpenRoute(Access.GUESTS, "exports"),
     "POST /v1/simulations/{id}/games/{index}/replay": _GUESTS,
-    "GET /v1/comparisons/{id}/charts/survival.{format}": _GUESTS_SLOW,
     "GET /v1/comparisons/{id}/charts/{name}.{format}": _GUESTS_SLOW,
     "GET /v1/comparisons/{id}/table.csv": _GUESTS,
     "POST /v1/comparisons/{id}/variants/{n}/games/{index}/replay": _GUESTS,

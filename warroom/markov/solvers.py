@@ -1,6 +1,6 @@
 """A game as a Markov chain, and the choice of how to solve it. docs/solving.md explains the methods."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable
 from dataclasses import replace
 
 import numpy as np
@@ -16,10 +16,8 @@ from warroom.markov.explicit.size import Budget, TooLargeError, estimate
 from warroom.markov.explicit.states import Seat, Start
 from warroom.markov.matrix_free import MOST_CARDS
 from warroom.markov.shuffled import plan_for, solve_plan
-from warroom.setup.cards import JOKER, Card
 from warroom.setup.model import Setup
-from warroom.setup.ranking import CardOrder
-from warroom.setup.rules import MAX_TURNS, Rules
+from warroom.setup.rules import MAX_TURNS
 
 __all__ = [
     "Budget",
@@ -30,7 +28,6 @@ __all__ = [
     "can_solve",
     "check",
     "solve",
-    "solve_position",
     "solve_start",
 ]
 
@@ -67,7 +64,7 @@ def solve(
 ) -> Solution:
     """Solve from all deals, or from the hands given.
 
-    `report` is told what share of the work is done. `threads` is asked now and then how many threads may
+    `report` is given the share of the work that is done. `threads` is asked now and then how many threads may
     work; without it, one for each core does.
     """
     start, budget, furthest, cores = Start.of(setup), budget or Budget(), 0.0, cpu_count()
@@ -107,31 +104,6 @@ def _hint(start: Start, budget: Budget) -> str:
         f'Up to about {MOST_CARDS} cards can be solved for two players with "pickup": "shuffle_in", if their '
         "hands are shuffled, hardly any cards are left out, and the lowest card does not beat the highest."
     )
-
-
-def solve_position(
-    rules: Rules,
-    values: tuple[int, ...],
-    hands: Sequence[Sequence[int]],
-    piles: Sequence[Sequence[int]],
-    *,
-    know_order: bool,
-    max_states: int,
-    pause: Pause = never_pause,
-) -> Solution | None:
-    """Solve from the middle of a game, as `solve_start` does. `values` are the deck's, lowest first.
-
-    Without `know_order`, each hand lies in uniformly random order.
-    """
-    is_standard = all(2 <= value <= JOKER.value for value in values)
-    cards = {value: Card.standard(value) if is_standard else Card.integer(value) for value in values}
-    order = CardOrder(cards.values(), rules.ranking, rules.suit_order)
-    rank = {value: order.ranks[card] for value, card in cards.items()}
-    seats = (
-        Seat(tuple(rank[value] for value in hand), know_order, tuple(rank[value] for value in pile))
-        for hand, pile in zip(hands, piles, strict=True)
-    )
-    return solve_start(Start.among(rules, order.cards, tuple(seats)), max_states=max_states, pause=pause)
 
 
 def solve_start(start: Start, *, max_states: int, pause: Pause = never_pause) -> Solution | None:

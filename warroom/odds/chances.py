@@ -92,7 +92,7 @@ def _solved(players: int, position: Outlook, max_states: int, pause: Pause) -> J
         Seat(hand, position.know_order, pile)
         for hand, pile in zip(position.hands, position.piles, strict=True)
     )
-    start = Start.among(position.rules, position.cards, tuple(seats))
+    start = Start(position.rules, position.cards, tuple(seats))
     solution = solve_start(start, max_states=max_states, pause=pause)
     if solution is None:
         return None

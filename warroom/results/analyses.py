@@ -1,8 +1,12 @@
-"""The result of an analysis. `analysis.present` fills it."""
+"""The result of an analysis, and the size of a state space."""
+
+from typing import Annotated
 
 from pydantic import Field
 
 from warroom.results.base import Output, sometimes
+
+Count = Annotated[str, Field(pattern=r"^[0-9]+$")]
 
 
 class ExactChance(Output):
@@ -56,3 +60,15 @@ class AnalysisResult(Output):
     error_estimate: float | None = sometimes(
         "How far off any of them may be, judged by coarser projections. Only where not `exact`."
     )
+
+
+class StateSpace(Output):
+    """Counts are decimal strings, since they outgrow every number type. Suits are ignored."""
+
+    positions: Count | None = Field(
+        description="The ways in which the cards in play can lie in the hands. "
+        "Null only where large holdings can be filled in too many ways to count."
+    )
+    deals: Count | None = Field(description="The distinct deals. Null in the same cases.")
+    can_solve: bool = Field(description="Whether `POST /v1/analyses` takes this setup.")
+    can_enumerate: bool = Field(description='Whether a simulation of it takes `"games": "all"`.')

@@ -107,9 +107,6 @@ def test_a_chart_goes_against_a_swept_number_or_by_name(api, name):
 def test_the_document_keeps_what_clients_were_generated_from(api):
     paths = ok(api.get("/openapi.json"))["paths"]
     assert paths["/v1/comparisons"]["post"]["requestBody"]["required"]
-    route = paths["/v1/comparisons/{id}/charts/survival.{format}"]["get"]
-    assert route["operationId"] == "draw_comparison_chart"
-    assert {parameter["name"] for parameter in route["parameters"]} == {"id", "format"}
 
 
 @pytest.mark.parametrize(("games", "longest"), [("all", 15), (50, None)])

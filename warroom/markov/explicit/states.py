@@ -68,10 +68,9 @@ class Start:
     """Where a chain begins: at a deal, or in the middle of a game."""
 
     rules: Rules
-    values: tuple[int, ...]  # the usual value of each rank, from the lowest rank up
+    cards: tuple[Card, ...]  # one of each rank, from the lowest up
     seats: tuple[Seat, ...]
     stock: Ranks = ()
-    cards: tuple[Card, ...] = ()  # one of each rank; by default, the values as integers
 
     @classmethod
     def of(cls, setup: Setup) -> "Start":
@@ -81,20 +80,12 @@ class Start:
             for share in setup.shares
         )
         stock = tuple(rank[card] for card in setup.stock)
-        return cls.among(setup.rules, cards, tuple(seats), stock)
-
-    @classmethod
-    def among(
-        cls, rules: Rules, cards: tuple[Card, ...], seats: tuple[Seat, ...], stock: Ranks = ()
-    ) -> "Start":
-        """Make a start whose ranks are those of these cards."""
-        return cls(rules, tuple(card.value for card in cards), seats, stock, cards)
+        return cls(setup.rules, cards, tuple(seats), stock)
 
     @property
     def seating(self) -> Seating:
         held = tuple(seat.held for seat in self.seats)
-        cards = self.cards or tuple(map(Card.integer, self.values))
-        return Seating(self.rules, cards, held, tuple(len(seat.pile) for seat in self.seats))
+        return Seating(self.rules, self.cards, held, tuple(len(seat.pile) for seat in self.seats))
 
     @property
     def copies(self) -> Counter[int]:

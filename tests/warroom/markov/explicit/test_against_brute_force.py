@@ -9,7 +9,8 @@ from hypothesis import strategies as st
 from tests.strategies import PICKUPS
 from tests.warroom.markov.explicit.brute_force import brute_force
 from tests.warroom.markov.explicit.setups import cards, small_setups
-from warroom.markov.solvers import solve, solve_position
+from warroom.markov.explicit.states import Seat, Start
+from warroom.markov.solvers import solve, solve_start
 from warroom.setup.cards import Card
 from warroom.setup.decks import Deck
 from warroom.setup.hands import Holding
@@ -52,6 +53,10 @@ def test_any_small_setup(setup):
     assert_agrees(solve(setup), brute_force(setup))
 
 
+def ranks(setup, values):
+    return tuple(setup.order.ranks[card] for card in cards(*values))
+
+
 @settings(max_examples=25, deadline=None, derandomize=True)
 @given(st.lists(st.integers(1, 3), min_size=5, max_size=5), st.integers(0, 2), st.booleans())
 def test_a_position_with_side_piles(values, split, know_order):
@@ -64,9 +69,11 @@ def test_a_position_with_side_piles(values, split, know_order):
         for second in orders[1]:
             position = ((cards(*first), cards(*piles[0])), (cards(*second), ()))
             starts[position] = starts.get(position, 0) + Fraction(1, len(orders[0]) * len(orders[1]))
-    solution = solve_position(
-        rules, tuple(setup.values), hands, piles, know_order=know_order, max_states=10**4
+    seats = tuple(
+        Seat(ranks(setup, hand), know_order, ranks(setup, pile))
+        for hand, pile in zip(hands, piles, strict=True)
     )
+    solution = solve_start(Start(rules, setup.order.cards, seats), max_states=10**4)
     assert_agrees(solution, brute_force(setup, starts))
 
 

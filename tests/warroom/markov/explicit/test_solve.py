@@ -8,9 +8,10 @@ from tests.warroom.markov.explicit.setups import cards, small_setups
 from warroom.batch.batches import play_games
 from warroom.engine.rows import DRAW, WON
 from warroom.game import Game
+from warroom.markov.explicit import size
 from warroom.markov.explicit.size import Size, estimate
 from warroom.markov.explicit.states import Start
-from warroom.markov.solvers import Budget, TooLargeError, can_solve, size, solve, solve_position
+from warroom.markov.solvers import Budget, TooLargeError, can_solve, solve, solve_start
 from warroom.setup.decks import Deck
 from warroom.setup.hands import Holding
 from warroom.setup.model import Setup
@@ -124,8 +125,7 @@ def test_a_chain_that_outgrows_its_estimate_is_stopped(monkeypatch, budget):
 def test_a_position_beyond_max_states_has_no_solution():
     def solution(pickup, max_states):
         hands = [[2, 5, 6], [3, 4, 7, 8, 9]]
-        rules, values = Rules(pickup=pickup), tuple(range(2, 10))
-        return solve_position(rules, values, hands, [[], []], know_order=True, max_states=max_states)
+        return solve_start(Start.of(Setup(hands=hands, rules={"pickup": pickup})), max_states=max_states)
 
     for pickup in ("random", "winner_first"):
         assert solution(pickup, 2) is None

@@ -10,9 +10,9 @@ from statistics import fmean
 from textwrap import wrap
 from typing import NamedTuple
 
-from app.analyses.layout import Spot, assign_layers, lay_out
-from warroom.markov.explicit.graph import Edge, Graph, Node
+from warroom.render.graphs.layout import Spot, assign_layers, lay_out
 from warroom.render.wording import counted, setup_facts
+from warroom.results.graphs import GraphEdge, GraphNode, StateGraph
 from warroom.setup.model import Setup
 
 Point = tuple[float, float]
@@ -39,13 +39,13 @@ _MUTED = "#59636e"
 _LETTER, _HEIGHT, _MARGIN, _LEAST_WIDTH = 7.3, 24, 24, 720
 
 
-def _role(node: Node) -> str:
+def _role(node: GraphNode) -> str:
     if node.endless:
         return "cycle" if node.closed_class else "cannot end"
     return "end" if node.kind != "state" else "start" if node.start else "state"
 
 
-def _look(node: Node) -> _Look:
+def _look(node: GraphNode) -> _Look:
     look, start = _LOOKS[_role(node)], _LOOKS["start"]
     return look._replace(line="#e0a800", weight=start.weight + 1) if node.start and node.endless else look
 
@@ -59,7 +59,7 @@ def _fraction(chance: float) -> str:
     return str(near) if abs(near - chance) < 1e-12 * chance else f"{chance:.2g}"
 
 
-def to_dot(graph: Graph) -> str:
+def to_dot(graph: StateGraph) -> str:
     """Write the graph for Graphviz. Labels hold only ranks and our own signs, so none needs escaping."""
     lines = ["digraph war {", '  node [shape=box, style="rounded,filled", fontname="monospace"];']
     for node in graph.nodes:
@@ -77,7 +77,7 @@ def to_dot(graph: Graph) -> str:
 class _Page:
     """A graph laid out left to right or top down. `depths` are along that way, and `breadths` across it."""
 
-    def __init__(self, graph: Graph, layers: list[int], *, sideways: bool) -> None:
+    def __init__(self, graph: StateGraph, layers: list[int], *, sideways: bool) -> None:
         self.graph, self.sideways = graph, sideways
         widths, heights = [_width(node.label) for node in graph.nodes], [_HEIGHT * 1.0] * len(graph.nodes)
         self._depths, breadths = (widths, heights) if sideways else (heights, widths)
@@ -124,7 +124,7 @@ class _Page:
                 numbers.append(_text((x, y + 3), chance, 10, colour, halo))
         yield from numbers
 
-    def _line(self, edge: Edge, route: list[Spot]) -> tuple[Point, list[list[Point]], Point]:
+    def _line(self, edge: GraphEdge, route: list[Spot]) -> tuple[Point, list[list[Point]], Point]:
         """Trace an edge: straight through each layer, with a cubic curve from one layer to the next."""
         way = 1 if route[-1].layer > route[0].layer else -1
         side = -5 * way  # so that lines there and back do not cover each other
@@ -155,7 +155,7 @@ def _xy(point: Point) -> str:
     return f"{point[0]:.0f} {point[1]:.0f}"
 
 
-def to_svg(graph: Graph, setup: Setup) -> str:
+def to_svg(graph: StateGraph, setup: Setup) -> str:
     # With chance, two players' cards go back and forth between them. Otherwise the game moves one way.
     layers = assign_layers(graph, by_cards=setup.players == 2 and setup.rules.uses_chance)
     pages = (_Page(graph, layers, sideways=sideways) for sideways in (True, False))
@@ -185,7 +185,7 @@ def to_svg(graph: Graph, setup: Setup) -> str:
     )
 
 
-def _heading(graph: Graph, title: str, facts: str, width: float) -> tuple[list[str], float]:
+def _heading(graph: StateGraph, title: str, facts: str, width: float) -> tuple[list[str], float]:
     """Draw the title and the key, and give their height too."""
     labels = "".join(node.label for node in graph.nodes)
     signs = {

@@ -1,4 +1,7 @@
-"""Where to draw a graph: nodes in layers, each layer ordered so that its lines run as straight as may be."""
+"""Where to draw a graph: nodes in layers, each layer ordered so that its lines run as straight as may be.
+
+Graphviz is not used, since it takes seconds on these graphs and cannot pause.
+"""
 
 from collections import defaultdict
 from collections.abc import Hashable, Iterable, Sequence
@@ -6,7 +9,7 @@ from itertools import accumulate, pairwise
 from statistics import fmean
 from typing import NamedTuple
 
-from warroom.markov.explicit.graph import Graph
+from warroom.results.graphs import StateGraph
 
 _SWEEPS = 40
 _LINE_BREADTH = 9
@@ -22,7 +25,7 @@ class Layout(NamedTuple):
     routes: list[list[Spot]]  # for each edge: its source, where it crosses each layer between, and its target
 
 
-def assign_layers(graph: Graph, *, by_cards: bool) -> list[int]:
+def assign_layers(graph: StateGraph, *, by_cards: bool) -> list[int]:
     """Put each node in a layer, by seat 1's cards or by turns from the start. No edge stays in one layer."""
     neighbours = _neighbours((edge.source, edge.target) for edge in graph.edges)
     turns = {node.id: 0 for node in graph.nodes if node.start}
@@ -31,7 +34,7 @@ def assign_layers(graph: Graph, *, by_cards: bool) -> list[int]:
     layers: dict[Hashable, int] = {}
     for node in graph.nodes:
         if node.kind == "state":
-            layer = node.seats[0].held if by_cards else turns[node.id]
+            layer = node.seats[0].count if by_cards else turns[node.id]
         elif by_cards and node.winner == 2:
             layer = 0
         else:
@@ -43,7 +46,7 @@ def assign_layers(graph: Graph, *, by_cards: bool) -> list[int]:
     return [used.index(layer) for layer in layers.values()]
 
 
-def lay_out(graph: Graph, layers: Sequence[int], breadths: Sequence[float]) -> Layout:
+def lay_out(graph: StateGraph, layers: Sequence[int], breadths: Sequence[float]) -> Layout:
     """Place the nodes and route the edges. `breadths` is the room that each node needs across its layer."""
     layer_of: dict[Hashable, int] = dict(enumerate(layers))
     breadth: dict[Hashable, float] = defaultdict(lambda: _LINE_BREADTH, enumerate(breadths))

@@ -1,12 +1,35 @@
 """The size of a game's state space before anything is merged."""
 
 from collections import Counter
+from decimal import Decimal
 from math import comb, factorial, perm, prod
 
+from warroom.deals.every_deal import count_deals, equally_likely
 from warroom.engine.jit.pausing import Pause, never_pause
+from warroom.errors import SetupError
+from warroom.markov.solvers import Budget, can_solve
+from warroom.results.analyses import StateSpace
 from warroom.setup.model import Setup
 
 _MOST_PRODUCTS = 600_000  # any deck that is dealt out needs fewer
+
+
+def state_space(setup: Setup, budget: Budget, *, max_games: int, pause: Pause = never_pause) -> StateSpace:
+    try:
+        deals = count_deals(setup, pause=pause)
+    except SetupError:
+        deals = None
+    can_list = not setup.rules.uses_chance and deals is not None and deals <= max_games
+    return StateSpace(
+        positions=_written(count_positions(setup, pause=pause)),
+        deals=_written(deals),
+        can_solve=can_solve(setup, budget, pause=pause),
+        can_enumerate=can_list and equally_likely(setup),
+    )
+
+
+def _written(count: int | None) -> str | None:
+    return None if count is None else str(Decimal(count))  # str(int) refuses more than 4,300 digits
 
 
 def count_positions(setup: Setup, *, pause: Pause = never_pause) -> int | None:
