@@ -62,8 +62,14 @@ def test_only_the_reply_to_a_deal_file_says_how_it_was_read(api, route):
     assert "read_as" not in ok(api.get(reply.headers["location"]))
 
 
-def test_an_empty_upload_plays_the_classic_game_with_a_note(api):
-    game = ok(api.post("/v1/games", content=b"", headers={"content-type": "text/plain"}), 201)
+@pytest.mark.parametrize("route", ["games", "rooms", "simulations", "analyses"])
+def test_an_empty_file_is_refused(api, route):
+    for sent in ({"headers": {"content-type": "text/csv"}}, {"files": {"file": ("deal.txt", b"")}}):
+        refused(api.post(f"/v1/{route}", **sent), 422, "bad_deal_file")
+
+
+def test_an_empty_form_plays_the_classic_game_with_a_note(api):
+    game = ok(api.post("/v1/games", headers={"content-type": "application/x-www-form-urlencoded"}), 201)
     assert (game["setup"]["hands"], game["read_as"]["layout"]) == (None, None)
     assert "empty" in game["read_as"]["notes"][0]
     for headers in ({}, {"content-type": "application/json"}):

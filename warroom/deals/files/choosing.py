@@ -10,7 +10,16 @@ from warroom.deals.files.counts import after_a_total, numbers_in
 from warroom.deals.files.decoding import decode
 from warroom.deals.files.games import number_of_games
 from warroom.deals.files.layouts import BRACKETED, READERS, Layout, Request, Seat, may_be_counted
-from warroom.deals.files.lines import BLANK, Line, check_numbers, joined, read_lines, too_many_cards, unpacked
+from warroom.deals.files.lines import (
+    BLANK,
+    Line,
+    Pause,
+    check_numbers,
+    joined,
+    read_lines,
+    too_many_cards,
+    unpacked,
+)
 from warroom.deals.files.names import (
     MAX_NAME,
     NUMBERED_PLAYER,
@@ -21,7 +30,6 @@ from warroom.deals.files.names import (
     may_be_spaced_names,
     split_name,
 )
-from warroom.engine.jit.pausing import Pause, never_pause
 from warroom.errors import SetupError
 from warroom.setup.cards import MAX_CARDS, Card
 from warroom.setup.hands import even_shares
@@ -66,7 +74,7 @@ def read_deal(
     layout: Layout | None = None,
     leftover: Leftover = "remove",
     top: Top = "first",
-    pause: Pause = never_pause,
+    pause: Pause = lambda: None,
 ) -> DealFile:
     """Read the deal in a file, or raise a SetupError that says where it is wrong or unclear.
 

@@ -6,9 +6,8 @@ from itertools import islice
 from typing import Literal, NamedTuple
 
 from warroom.deals.files.counts import after_a_total, as_count, counted_hands, numbers_in, states_sizes
-from warroom.deals.files.lines import BLANK, Line, joined, main_separator
+from warroom.deals.files.lines import BLANK, Line, Pause, joined, main_separator
 from warroom.deals.files.names import NUMBERED_PLAYER, Name, are_names, judge, split_name
-from warroom.engine.jit.pausing import Pause
 from warroom.errors import SetupError
 from warroom.setup.notation import QUOTES, RANK_WORDS, parse_card, quoted, unbracketed
 from warroom.setup.options import MAX_PLAYERS

@@ -1,14 +1,16 @@
 """From text to numbered lines, and from a line to its cells and words."""
 
 import re
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from itertools import islice
 from typing import NamedTuple
 
-from warroom.engine.jit.pausing import Pause
 from warroom.errors import SetupError
 from warroom.setup.cards import MAX_CARDS
 from warroom.setup.notation import INVISIBLE, QUOTES, parse_card, quoted, split_cards, unbracketed
+
+# The engine's type, which is not imported because that would load Numba for every command.
+Pause = Callable[[], None]
 
 SEPARATORS = "\t;,"
 BLANK = SEPARATORS + " \n"
