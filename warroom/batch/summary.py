@@ -76,16 +76,6 @@ def summarise(
     }
 
 
-def completed(stored: Json) -> Json:
-    """Give a stored result the fields that were added to results after it was written."""
-    if "won_by" in stored:
-        return stored
-    outcomes = stored["outcomes"]
-    games, exact = sum(each["count"] for each in outcomes.values()), len(set(outcomes["won"]["ci95"])) == 1
-    won_by = dict.fromkeys(WAYS_TO_WIN, share(0, games, exact=exact)) | {"last_player": outcomes["won"]}
-    return stored | {"won_by": won_by, "by_strength": None}
-
-
 def _wins(winners: Counter[int], players: int, share_of: ShareOf) -> list[Json]:
     games = winners.total()
     return [{"seat": seat, **share_of(winners[seat], games)} for seat in range(1, players + 1)]
