@@ -9,6 +9,8 @@ import uvicorn
 from app.settings import read_settings
 
 GRACE_SECONDS = 3
+# Longer than a proxy keeps an idle connection (Caddy: 120 s), or it may reuse one that is just closing.
+KEEP_ALIVE_SECONDS = 130
 
 
 def serve(*, host: str, port: int) -> None:
@@ -29,6 +31,7 @@ def serve(*, host: str, port: int) -> None:
         ws="none",
         log_config=None,
         access_log=False,
+        timeout_keep_alive=KEEP_ALIVE_SECONDS,
         timeout_graceful_shutdown=GRACE_SECONDS,
     )
     gc.enable()

@@ -130,7 +130,10 @@ class LimitedConnection(HttpToolsProtocol):
         super().on_message_complete()
         if self.cycle.response_complete:
             # Uvicorn's own timer for idle connections was stopped by the rest of a refused body.
-            self._start_clock()
+            self._unset_keepalive_if_required()
+            self.timeout_keep_alive_task = self.loop.call_later(
+                self.timeout_keep_alive, self.timeout_keep_alive_handler
+            )
 
     def shutdown(self) -> None:
         if self._is_in_body and not self.cycle.response_started:
