@@ -1,5 +1,6 @@
 """The `warroom` command. Each subcommand imports what it needs, so that the others start quickly."""
 
+from pathlib import Path
 from typing import Annotated, Any, Literal
 
 import typer
@@ -63,6 +64,19 @@ def serve(
 
     try:
         server.serve(host=host, port=port)
+    except StartError as error:
+        typer.echo(error, err=True)
+        raise typer.Exit(1) from None
+
+
+@cli.command()
+def backup(file: Annotated[Path, typer.Argument(help="The new file to write.")]) -> None:
+    """Copy the service's SQLite database, which may be in use."""
+    from app.database.backup import back_up
+    from app.settings import StartError, read_settings
+
+    try:
+        typer.echo(f"Backed up {back_up(read_settings().database_url, file)} to {file}.")
     except StartError as error:
         typer.echo(error, err=True)
         raise typer.Exit(1) from None
