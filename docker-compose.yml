@@ -1,7 +1,7 @@
 # The API on PostgreSQL:
 #     docker compose up
 # With a Dask cluster. The profile starts it, and the variable makes the API use it:
-#     WARROOM_DASK_SCHEDULER=tcp://scheduler:8786 docker compose --profile cluster up --scale worker=4
+#     WARROOM_DASK_SCHEDULER=tls://scheduler:8786 docker compose --profile cluster up --scale worker=4
 # Any WARROOM_ setting may go in a file named .env beside this one. Put a value in single quotes, or Compose
 # takes a $ in it for a variable. This file needs Compose 2.24 or later.
 name: warroom
@@ -33,36 +33,64 @@ services:
         required: false
     environment:
       PGPASSWORD: &password ${POSTGRES_PASSWORD:-warroom}
-      # These three are also taken from the shell, which comes before .env.
-      WARROOM_DATABASE_URL: ${WARROOM_DATABASE_URL:-postgresql://warroom@database/warroom}
+      # These are also taken from the shell, which comes before .env.
+      WARROOM_DATABASE_URL: ${WARROOM_DATABASE_URL:-postgresql://warroom@/warroom?host=/run/postgresql}
       WARROOM_API_KEY: ${WARROOM_API_KEY:-}
       WARROOM_DASK_SCHEDULER: ${WARROOM_DASK_SCHEDULER:-}
-    volumes: ["data:/data"]
-    networks: [default, database, cluster]
+      # Only this machine can reach the port, so its callers get full rights. A key overrides this.
+      WARROOM_OPEN: ${WARROOM_OPEN:-true}
+    volumes: ["data:/data", "socket:/run/postgresql"]
+    networks: [default, cluster]
     depends_on:
       database:
         condition: service_healthy
+      # In the cluster profile, the scheduler writes the TLS settings that the API reads at its start.
+      scheduler:
+        condition: service_healthy
+        required: false
 
+  # Any user of a Linux host can reach a container's address, so this has none: only a Unix socket.
   database:
     image: postgres:17
+    command: postgres -c listen_addresses=
+    network_mode: none
+    init: false
     restart: unless-stopped
     environment:
       POSTGRES_USER: warroom
       POSTGRES_PASSWORD: *password
-    volumes: ["postgres:/var/lib/postgresql/data"]
-    networks: [database]
+    volumes: ["postgres:/var/lib/postgresql/data", "socket:/var/run/postgresql"]
     healthcheck:
-      # Over TCP, since the server that sets up a new volume answers on its socket.
-      test: [CMD, pg_isready, --host=127.0.0.1, --username=warroom]
+      # The server that sets up a new volume answers too, but only the real one is process 1.
+      test: head -1 "$$PGDATA/postmaster.pid" | grep -qx 1 && pg_isready --username=warroom
       interval: 5s
       timeout: 5s
       start_period: 1m
 
-  # Whoever reaches a Dask port can run any code there. Never publish one.
+  # Whoever can connect to Dask can run any code. So it admits only holders of a key that is made at the
+  # first start, in /data, which is the home folder of the API and the workers too.
   scheduler:
     <<: *warroom
     profiles: [cluster]
-    command: dask scheduler --port 8786 --no-dashboard --dashboard-address 127.0.0.1:8787
+    command:
+      - sh
+      - -ec
+      - |
+        mkdir -p ~/.config/dask && cd ~/.config/dask
+        [ -s compose.crt ] || openssl req -x509 -newkey rsa:3072 -nodes -days 36500 -subj /CN=warroom \
+          -keyout compose.key -out compose.crt
+        cat > compose.yaml <<END
+        distributed:
+          comm:
+            require-encryption: true
+            tls:
+              ca-file: $$PWD/compose.crt
+              scheduler: &identity {cert: $$PWD/compose.crt, key: $$PWD/compose.key}
+              worker: *identity
+              client: *identity
+        END
+        exec dask scheduler --protocol tls --port 8786 --no-dashboard --dashboard-address 127.0.0.1:8787
+    volumes: ["data:/data"]
     networks: [cluster]
     healthcheck: *dask-health
 
@@ -71,9 +99,9 @@ services:
     profiles: [cluster]
     # Dask's own memory limit is RAM ÷ cores for one thread, and it pauses the worker at 80% of that.
     command: >-
-      dask worker tcp://scheduler:8786 --nthreads 1 --memory-limit 0 --no-nanny --preload app.jobs.cluster
+      dask worker tls://scheduler:8786 --nthreads 1 --memory-limit 0 --no-nanny --preload app.jobs.cluster
       --no-dashboard --dashboard-address 127.0.0.1:8787
-    # Shares the compiled engine with the API.
+    # For the key, and the compiled engine.
     volumes: ["data:/data"]
     networks: [cluster]
     healthcheck: *dask-health
@@ -84,11 +112,10 @@ services:
         condition: service_healthy
 
 networks:
-  database:
-    internal: true
   cluster:
     internal: true
 
 volumes:
   data:
   postgres:
+  socket:
