@@ -16,7 +16,7 @@ from concurrent.futures import Future
 from contextlib import nullcontext, suppress
 from functools import cache
 from importlib.metadata import version
-from typing import Any, NamedTuple
+from typing import Any, NamedTuple, cast
 
 from distributed import Client, KilledWorker, get_worker
 
@@ -137,13 +137,12 @@ class DaskWorkers:
         while (answer := await self._attempt(call)) is None:
             await asyncio.sleep(POLL_SECONDS)
         self._answered_at = time.monotonic()
-        outcome: Value | Exception
         outcome, seconds = pickle.loads(answer)
         if guest:
             guest.used_seconds += seconds
         if isinstance(outcome, Exception):
             raise outcome
-        return outcome
+        return cast(Value, outcome)
 
     async def _attempt(self, call: bytes) -> bytes | None:
         """Submit a pickled call once, and give its answer, or None if it was lost or refused."""

@@ -37,10 +37,16 @@ class Cluster:
             process.kill()
             process.wait(30)
 
-    def _start(self, *arguments, **variables):
+    @property
+    def log(self):
+        return (self._folder / "dask.log").read_text()
+
+    def run(self, command, **variables):
         with (self._folder / "dask.log").open("a") as log:
-            command = [DASK, *arguments, *_ON_LOOPBACK]
             variables = environment() | _AS_IN_THE_IMAGE | variables
             options = {"cwd": self._folder, "env": variables, "stdout": log, "stderr": log}
             self.processes.append(subprocess.Popen(command, **options))
         return self.processes[-1]
+
+    def _start(self, *arguments, **variables):
+        return self.run([DASK, *arguments, *_ON_LOOPBACK], **variables)

@@ -52,6 +52,13 @@ class Postgres:
         eventually(lambda: self._execute("SELECT 1"))
         return self
 
+    def start_on_socket(self, options):
+        """Start with just these options, and give the folder of its Unix socket."""
+        command = [self._binaries / "postgres", "-D", "data", "-k", self._folder, *options]
+        self.process = subprocess.Popen(command, stderr=subprocess.DEVNULL, **self._run_as)
+        eventually(lambda: self._execute("SELECT 1", f"postgresql://warroom@/postgres?host={self._folder}"))
+        return self._folder
+
     def crash(self):
         """`kill -9` of all its processes, so the next start has to recover."""
         self.process.send_signal(signal.SIGSTOP)  # It must start no more of them meanwhile.
