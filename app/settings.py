@@ -50,6 +50,7 @@ class Settings(BaseSettings):
     guest_seconds: float = Field(default=60, gt=0, allow_inf_nan=False)
     guest_keep_days: float = Field(default=7, gt=0, le=36_500)
     guest_records: int = Field(default=20_000, ge=1)
+    guest_bytes: int = Field(default=2**30, ge=1)
     guest_requests_per_minute: int = Field(default=18_000, ge=1)
     guest_streams: int = Field(default=100, ge=1)
     room_idle_days: float | None = Field(default=None, gt=0, le=36_500)

@@ -31,6 +31,9 @@ class Cores:
         self.is_closed = False
         self._cores = Quota("cores in use", "too_busy", total=count, max_queued=math.inf)
         self._long_requests = Quota.shared("long requests under way", "too_busy", max_long_requests)
+        # Each step that waits holds one of the threads that all requests share.
+        self._waiting_steps = Quota("costly requests under way", "too_busy", guests=12)
+        self._running_step = Quota("costly requests running", "too_busy", guests=1, max_queued=math.inf)
 
     @property
     def idle(self) -> int:
@@ -80,6 +83,26 @@ class Cores:
 
         with ExitStack() as held:
             yield held.enter_context(within_budget(pause))
+
+    @contextmanager
+    def for_step(self) -> Iterator[None]:
+        """Surrounds a request's costly work that cannot pause, such as drawing. Do not hold a core meanwhile.
+
+        It takes no core, which it could not hand back in time. Instead, guests' steps run one at a time, and
+        while every core is in use, each is followed by a rest as long as itself.
+        """
+        if (address := guest_address()) is None:
+            yield
+            return
+        metered = within_budget(self.refuse_if_closed)
+        with self._waiting_steps.hold(address), self._running_step.hold(address), metered as check:
+            check()
+            began = time.thread_time()
+            try:
+                yield
+            finally:
+                if not self.idle and not self.is_closed:
+                    time.sleep(time.thread_time() - began)
 
     def refuse_if_closed(self) -> None:
         """Call this after any wait in a queue too: a whole queue of quick work would hold up the exit."""

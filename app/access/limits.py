@@ -5,7 +5,7 @@ import math
 from app.access.quotas import Quota
 from app.settings import Settings
 
-# One address cannot use up the records, unless they are so few that a class would need them all.
+# One address cannot use up the storage, unless the records are so few that a class would need them all.
 ADDRESSES_TO_FILL = 4
 LEAST_RECORDS_FOR_AN_ADDRESS = 100
 
@@ -21,6 +21,12 @@ class Limits:
             "too_many_records",
             guests=settings.guest_records,
             each=max(settings.guest_records // ADDRESSES_TO_FILL, LEAST_RECORDS_FOR_AN_ADDRESS),
+        )
+        self.stored_bytes = Quota(
+            "bytes stored",
+            "too_many_records",
+            guests=settings.guest_bytes,
+            each=settings.guest_bytes // ADDRESSES_TO_FILL,
         )
 
         # By address. A few requests are served at once and the others wait, so a class is served where a

@@ -11,6 +11,7 @@ from starlette.datastructures import UploadFile
 from starlette.formparsers import MultiPartException, MultiPartParser
 from starlette.requests import Request
 
+from app.context import Context
 from app.errors import BadInputError, TooLargeError
 from warroom.errors import quoted
 from warroom.results.base import Json
@@ -28,8 +29,8 @@ class Body(NamedTuple):
     is_empty_file: bool = False
 
 
-async def read_body(request: Request, *, max_bytes: int) -> Body:
-    data = await _read_up_to(request, max_bytes)
+async def read_body(request: Request, context: Context) -> Body:
+    data = await _read_up_to(request, context.settings.max_body_bytes)
     if not data:
         # Only its content type tells an empty file from no body. Some clients call every body JSON.
         return Body(
@@ -38,7 +39,9 @@ async def read_body(request: Request, *, max_bytes: int) -> Body:
     if data.startswith(b"--") and request.headers.get("content-type", "").lower().startswith("multipart/"):
         data = await _uploaded_file(request, data)
     if data.decode(json.detect_encoding(data), "replace").lstrip().startswith("{"):
-        return _parse_json(data) if len(data) < SMALL_BYTES else await run_in_threadpool(_parse_json, data)
+        if len(data) < SMALL_BYTES:
+            return _parse_json(data)
+        return await run_in_threadpool(context.cores.for_step()(_parse_json), data)
     return Body({}, data, is_file=True)
 
 

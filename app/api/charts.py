@@ -1,7 +1,7 @@
 """A chart over HTTP."""
 
-from collections.abc import Callable
-from contextlib import AbstractContextManager
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
 from typing import Any
 
 from fastapi import Response
@@ -26,9 +26,11 @@ CHART_RESPONSES: dict[int | str, dict[str, Any]] = {
 }
 
 
-def drawing(context: Context) -> AbstractContextManager[object]:
+@contextmanager
+def drawing(context: Context) -> Iterator[None]:
     """Surrounds the drawing of a chart, which is refused if too many are waiting to be drawn."""
-    return context.limits.charts.hold(guest_address())
+    with context.limits.charts.hold(guest_address()), context.cores.for_step():
+        yield
 
 
 def chart_response(draw: Callable[[], bytes], format: Format) -> Response:

@@ -7,7 +7,9 @@ from typing import NamedTuple, cast
 from sqlalchemy import Connection, Table, bindparam, delete, insert, select
 from sqlalchemy.orm import Mapped, Session, mapped_column
 
-from app.database import Base, Database, now
+from app.access.storage import charging_inserts
+from app.context import Context
+from app.database import Base, now
 from app.errors import BadInputError
 from warroom.results.base import Json
 
@@ -55,25 +57,28 @@ def recall(session: Session | Connection, key: Key | None) -> Json | None:
     return cast(Json, row.receipt)
 
 
-def write_once(db: Database, key: Key | None, change: Callable[[Session], Json]) -> Json:
+def write_once(context: Context, key: Key | None, change: Callable[[Session], Json]) -> Json:
     """Make the change and give its receipt, or give the receipt of the request that has made it already."""
-    with db.write() as session:
-        return _once(db, session.connection(), key, lambda: change(session))
+
+    def in_session(connection: Connection) -> Json:
+        with Session(connection, expire_on_commit=False) as session:
+            receipt = change(session)
+            session.flush()
+        return receipt
+
+    return transact_once(context, key, in_session)
 
 
-def transact_once(db: Database, key: Key | None, change: Callable[[Connection], Json]) -> Json:
+def transact_once(context: Context, key: Key | None, change: Callable[[Connection], Json]) -> Json:
     """As `write_once`, for a change that has no need of the ORM."""
-    with db.transaction() as connection:
-        return _once(db, connection, key, lambda: change(connection))
-
-
-def _once(db: Database, connection: Connection, key: Key | None, change: Callable[[], Json]) -> Json:
-    if key is None:
-        return change()
-    db.lock(connection, key.name)
-    if (receipt := recall(connection, key)) is None:
-        receipt = change()
-        connection.execute(_FORGET_ONE, {"key": key.name})  # it may have expired, and still be there
-        connection.execute(_NOTE, {**key._asdict(), "receipt": receipt, "created_at": now()})
-        connection.execute(_FORGET_SOME, {"oldest": now() - LIFETIME})
-    return receipt
+    db = context.db
+    with db.transaction() as connection, charging_inserts(db, context.limits.stored_bytes, connection):
+        if key is None:
+            return change(connection)
+        db.lock(connection, key.name)
+        if (receipt := recall(connection, key)) is None:
+            receipt = change(connection)
+            connection.execute(_FORGET_ONE, {"key": key.name})  # it may have expired, and still be there
+            connection.execute(_NOTE, {**key._asdict(), "receipt": receipt, "created_at": now()})
+            connection.execute(_FORGET_SOME, {"oldest": now() - LIFETIME})
+        return receipt

@@ -13,6 +13,7 @@ from starlette.convertors import PathConvertor, register_url_convertor
 from starlette.datastructures import Headers
 
 from app.access.cores import has_hung_up
+from app.access.guests import guest_address
 from app.api.bodies import SMALL_BYTES, read_body
 from app.api.problems import invalid_input
 from app.api.sharing import SharedWork
@@ -54,16 +55,12 @@ class StrictRoute(APIRoute):
             _check_query(request, parameters)
             has_hung_up.set(lambda: from_thread.run(request.is_disconnected))
             if draws_charts:
-                asked = (
-                    request.scope["path"],
-                    request.scope["query_string"],
-                    request.headers.get("authorization"),
-                )
+                asked = request.scope["path"], request.scope["query_string"], guest_address() is None
                 return await charts.get(asked, lambda: handle(request))
             if request.method != "POST":
                 return await handle(request)
-            settings = request.app.state.context.settings
-            body = await read_body(request, max_bytes=settings.max_body_bytes)
+            context = request.app.state.context
+            body = await read_body(request, context)
             if not self.body_field and (body.fields or body.is_file):
                 raise BadInputError("This request takes no body.", "unexpected_body", ("body",))
             if body.is_file and not takes_files:
@@ -71,7 +68,8 @@ class StrictRoute(APIRoute):
             request.state.body, request.state.json = body, body.fields
             if self.body_field and not body.is_file and len(body.content) >= SMALL_BYTES:
                 model = self.body_field.field_info.annotation
-                request.state.json = await run_in_threadpool(_validate, model, body.fields, settings)
+                validate = context.cores.for_step()(_validate)
+                request.state.json = await run_in_threadpool(validate, model, body.fields, context.settings)
             return await handle(_JsonRequest(request.scope, request.receive))
 
         return handle_strictly

@@ -48,8 +48,9 @@ def draw_chart(context: Context, comparison_id: str, name: ComparisonChart, *, f
 
 
 def write_table(context: Context, comparison_id: str) -> str:
-    row = find_job(context, COMPARISON, comparison_id, with_checkpoint=True)
-    return to_csv([overview(*variant) for variant in _variants(row)])
+    with context.cores.for_step():
+        row = find_job(context, COMPARISON, comparison_id, with_checkpoint=True)
+        return to_csv([overview(*variant) for variant in _variants(row)])
 
 
 def _variants(row: JobRow) -> list[tuple[str, Tallied]]:

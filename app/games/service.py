@@ -35,7 +35,7 @@ def create_game(context: Context, setup: Setup, *, index: int, key: Key | None, 
         store_game(connection, row, {0: row.snapshot}, names=setup.given_names, replay=replay)
         return {"id": row.id}
 
-    game_id = transact_once(context.db, key, store)["id"]
+    game_id = transact_once(context, key, store)["id"]
     return show_game(row) if game_id == row.id else read_game(context, game_id, turn=0)
 
 

@@ -40,7 +40,7 @@ def play_turns(context: Context, game_id: str, request: TurnsRequest, *, key: Ke
     with context.cores.for_request() as pause:
         while True:
             try:
-                receipt = transact_once(context.db, key, play.finish)
+                receipt = transact_once(context, key, play.finish)
                 break
             except _TooFarError:
                 play.run_ahead(pause)

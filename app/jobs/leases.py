@@ -4,9 +4,10 @@ import secrets
 from collections.abc import Collection
 from typing import Any
 
-from sqlalchemy import or_, select, update
+from sqlalchemy import Text, cast, func, or_, select, update
 from sqlalchemy.orm import defer
 
+from app.access.storage import charge_bytes
 from app.context import Context
 from app.database.json_text import JsonText
 from app.jobs.tables import UNFINISHED, JobRow
@@ -57,13 +58,22 @@ def renew(context: Context, jobs: Collection[JobRow]) -> set[str]:
 
 
 def save(context: Context, job: JobRow, changes: Json) -> bool:
-    """Store changes to a job. Give False if its lease is lost: it was cancelled, deleted or taken over."""
-    ours = update(JobRow).where(JobRow.id == job.id, JobRow.lease == job.lease)
-    changes = changes | {
-        name: JsonText.of(changes[name]) for name in ("result", "checkpoint") if name in changes
-    }
-    with context.db.write() as session:
-        return session.scalar(ours.values(changes).returning(JobRow.id)) is not None
+    """Store changes to a job. Give False if its lease is lost: it was cancelled, deleted or taken over.
+
+    Raises BusyError if a guest's job would grow past what guests may store.
+    """
+    is_ours = JobRow.id == job.id, JobRow.lease == job.lease
+    texts = {name: JsonText.of(changes[name]) for name in ("result", "checkpoint") if name in changes}
+    with context.db.transaction() as connection:
+        growth = 0
+        if job.guest and texts:
+            lengths = (func.length(cast(getattr(JobRow, name), Text)) for name in texts)
+            before = connection.execute(select(*lengths).where(*is_ours)).first() or ()
+            growth = sum(map(len, texts.values())) - sum(filter(None, before))
+        is_saved = connection.execute(update(JobRow).where(*is_ours).values(changes | texts)).rowcount > 0
+        if job.guest and is_saved and growth > 0:
+            charge_bytes(context.db, context.limits.stored_bytes, connection, job.guest, growth)
+        return is_saved
 
 
 def _expiry(context: Context) -> Any:

@@ -12,7 +12,7 @@ from typing import Any, Protocol
 from app.access.guests import Guest, current_guest
 from app.context import Context
 from app.database import now
-from app.errors import OverBudgetError, UnavailableError
+from app.errors import BusyError, OverBudgetError, UnavailableError
 from app.jobs import compiler, leases
 from app.jobs.job_type import Chunked, JobError, JobType, Single
 from app.jobs.tables import JobRow
@@ -68,7 +68,7 @@ class Run:
         try:
             self._wait_for_compiler(everything=isinstance(work, Single))
             self._let_go(self._in_one_step(work) if isinstance(work, Single) else self._in_chunks(work))
-        except JobError as error:
+        except (JobError, BusyError) as error:
             self._let_go(_ended("failed", error=str(error)))
         except Exception:
             log.exception("The %s %s failed", self.job_type.name, self.job.id)

@@ -41,7 +41,7 @@ def create_job(runner: Runner, job_type: JobType, request: Json, *, total: int, 
         session.add(row)
         return {"id": row.id}
 
-    job_id = write_once(context.db, key, store)["id"]
+    job_id = write_once(context, key, store)["id"]
     if job_id != row.id:
         return find_job(context, job_type, job_id)
     runner.take(row)
@@ -86,7 +86,7 @@ def cancel_job(runner: Runner, job_type: JobType, job_id: str, *, key: Key | Non
         session.execute(unfinished.values(status="cancelled", finished_at=now(), **leases.RELEASED))
         return {"id": job_id}
 
-    write_once(context.db, key, store)
+    write_once(context, key, store)
     runner.context.notifier.publish(job_id)
 
 

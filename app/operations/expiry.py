@@ -10,6 +10,7 @@ from typing import Any
 from sqlalchemy import Select, delete, select
 from sqlalchemy.orm import QueryableAttribute
 
+from app.access.storage import GuestBytesRow
 from app.context import Context
 from app.database import Database, now
 from app.errors import UnavailableError
@@ -87,6 +88,8 @@ def sweep_guests(db: Database, *, before: datetime, stopped: threading.Event) ->
     for table, date in _DATES.items():
         old = select(table.id).where(table.guest.is_not(None), date < before).limit(BATCH)
         deleted += _delete(db, table, old, stopped)
+    with db.write() as session:
+        session.execute(delete(GuestBytesRow).where(GuestBytesRow.day < before.date()))
     if deleted:
         log.info("Expired %d of guests' records", deleted)
 

@@ -5,6 +5,7 @@ from contextlib import suppress
 from sqlalchemy import update
 from sqlalchemy.orm import Session
 
+from app.access.storage import charge_bytes, size_of
 from app.api.idempotency import Key, recall, write_once
 from app.context import Context
 from app.database import now
@@ -12,10 +13,11 @@ from app.errors import ConflictError, require_current_engine
 from app.metrics import GAMES_PLAYED
 from app.rooms.outcomes import EndedGame, Outcome, finish
 from app.rooms.progress import Progress, SecretTurn
-from app.rooms.schemas import FlipRequest
-from app.rooms.service import find_room
+from app.rooms.schemas import FlipRequest, Room
+from app.rooms.service import find_room, read_room, sharing_processor
 from app.rooms.tables import OutcomeRow, RoomRow
 from app.rooms.tokens import require_seat
+from app.rooms.views import show_room
 from app.setups.service import load_setup
 from warroom.game import Game
 from warroom.results.base import Json
@@ -25,9 +27,7 @@ class _OvertakenError(Exception):
     """Another request has changed the room since it was read."""
 
 
-def flip(
-    context: Context, room_id: str, token: str | None, asked: FlipRequest, *, key: Key | None
-) -> RoomRow:
+def flip(context: Context, room_id: str, token: str | None, asked: FlipRequest, *, key: Key | None) -> Room:
     """Lay a seat's cards for the battle that is under way.
 
     The flip is worked out outside any transaction, and stored only if the room has not moved meanwhile.
@@ -38,15 +38,15 @@ def flip(
         # Each seat has keys of its own.
         own_key = key and key._replace(name=f"{room_id}/{seat}:{key.name}")
         if own_key and _was_done(context, own_key):
-            return find_room(context, room_id)
-        progress = Progress.model_validate(row.progress)
-        if asked.auto and seat in progress.robots:
-            return row
-        _check_awaited(progress, seat, asked)
-        require_current_engine(row.engine_version)
-        (progress.robots if asked.auto else progress.flipped).append(seat)
-        with suppress(_OvertakenError):
-            return _store(context, row, progress, _play_on(context, row, progress), own_key)
+            return read_room(context, room_id)
+        with sharing_processor(context, row), suppress(_OvertakenError):
+            progress = Progress.model_validate(row.progress)
+            if asked.auto and seat in progress.robots:
+                return show_room(row)
+            _check_awaited(progress, seat, asked)
+            require_current_engine(row.engine_version)
+            (progress.robots if asked.auto else progress.flipped).append(seat)
+            return show_room(_store(context, row, progress, _play_on(context, row, progress), own_key))
 
 
 def _was_done(context: Context, key: Key) -> bool:
@@ -102,10 +102,14 @@ def _store(
             raise _OvertakenError
         if ended:
             ended.store(session, row.id)
+        elif row.guest and row.changed_at.date() != now().date():
+            # The flip puts off the room's expiry, so its bytes must count for longer too.
+            size = size_of([row.setup, row.progress, session.get_one(OutcomeRow, row.id).outcome])
+            charge_bytes(context.db, context.limits.stored_bytes, session.connection(), row.guest, size)
         return receipt
 
     # Another receipt, even an equal one, is that of a twin request which came first.
-    if write_once(context.db, key, store) is not receipt:
+    if write_once(context, key, store) is not receipt:
         raise _OvertakenError
     if ended:
         GAMES_PLAYED.labels("room").inc()

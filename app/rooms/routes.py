@@ -18,7 +18,7 @@ from app.rooms import flips, service
 from app.rooms.qr_codes import draw_qr_code
 from app.rooms.schemas import ABOUT_ROBOTS, FlipRequest, NewRoom, QrCodeRequest, Robots, Room, RoomRequest
 from app.rooms.subscriptions import ROOMS, subscribe
-from app.rooms.views import show_new_room, show_room
+from app.rooms.views import show_new_room
 from app.setups.uploads import DealOptions, takes_deal_file, with_deal_file
 from warroom.setup.requests import MAX_SEED
 
@@ -91,7 +91,7 @@ async def read_room(
         async with subscribe(context, room_id, bearer_of(request)) as versions:
             if room := await _wait_for_version(request, versions, after, wait):
                 return room
-    return show_room(await run_in_threadpool(service.find_room, context, room_id))
+    return await run_in_threadpool(service.read_room, context, room_id)
 
 
 async def _wait_for_version(
@@ -144,8 +144,8 @@ async def flip(
     asked: Annotated[FlipRequest, Body(openapi_examples=FLIP_EXAMPLES)],
 ) -> Room:
     """Lay a seat's cards for this battle, with its token. When every awaited seat has, it is judged."""
-    row = await run_in_threadpool(flips.flip, context, room_id, bearer_of(request), asked, key=key)
-    context.notifier.publish(ROOMS + room_id, room := show_room(row))
+    room = await run_in_threadpool(flips.flip, context, room_id, bearer_of(request), asked, key=key)
+    context.notifier.publish(ROOMS + room_id, room)
     return room
 
 

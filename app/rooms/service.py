@@ -1,6 +1,7 @@
 """Make, find and delete rooms."""
 
 from collections.abc import Collection
+from contextlib import AbstractContextManager, nullcontext
 
 from sqlalchemy import delete, select
 from sqlalchemy.orm import Session
@@ -14,9 +15,10 @@ from app.errors import BadInputError, NotFoundError
 from app.metrics import GAMES_PLAYED
 from app.rooms.outcomes import Outcome, finish
 from app.rooms.progress import Progress, SecretTurn, standing_of
-from app.rooms.schemas import RoomRequest
+from app.rooms.schemas import Room, RoomRequest
 from app.rooms.tables import OutcomeRow, RoomRow
 from app.rooms.tokens import as_stored, new_tokens
+from app.rooms.views import show_room
 from app.setups.service import read_setup
 from warroom import ENGINE_VERSION
 from warroom.game import Game
@@ -24,6 +26,7 @@ from warroom.results.base import Json
 
 # Well within the number of values that either database takes in one statement.
 IDS_AT_ONCE = 10_000
+LARGE_POT = 200
 
 
 def create_room(context: Context, asked: RoomRequest, *, key: Key | None) -> tuple[RoomRow, dict[int, str]]:
@@ -60,7 +63,7 @@ def create_room(context: Context, asked: RoomRequest, *, key: Key | None) -> tup
             session.add(OutcomeRow(room_id=row.id, outcome=outcome.model_dump(mode="json")))
         return {"id": row.id}
 
-    if (room_id := write_once(context.db, key, store)["id"]) != row.id:
+    if (room_id := write_once(context, key, store)["id"]) != row.id:
         return _replace_tokens(context, room_id)
     if ended:
         GAMES_PLAYED.labels("room").inc()
@@ -97,6 +100,23 @@ def find_room(context: Context, room_id: str) -> RoomRow:
         if (row := session.get(RoomRow, room_id)) is None:
             raise no_such_room(room_id)
         return row
+
+
+def view_room(context: Context, row: RoomRow) -> Room:
+    """`show_room`, within the caller's share of the processor. Call it on a thread."""
+    with sharing_processor(context, row):
+        return show_room(row)
+
+
+def read_room(context: Context, room_id: str) -> Room:
+    return view_room(context, find_room(context, room_id))
+
+
+def sharing_processor(context: Context, row: RoomRow) -> AbstractContextManager[None]:
+    """Surrounds work on a room's progress, which is costly when a turn has thousands of cards."""
+    verdicts = row.progress["last_turn"], (row.progress["under_way"] or {}).get("verdict")
+    is_large = any(verdict and verdict["pot"] > LARGE_POT for verdict in verdicts)
+    return context.cores.for_step() if is_large else nullcontext()
 
 
 def read_versions(context: Context, room_ids: Collection[str]) -> dict[str, int]:

@@ -15,9 +15,8 @@ from app.context import Context
 from app.errors import NotFoundError, UnavailableError
 from app.notifier import Subscriber
 from app.rooms.schemas import Room
-from app.rooms.service import find_room, read_versions
+from app.rooms.service import find_room, read_room, read_versions, view_room
 from app.rooms.tokens import find_seat
-from app.rooms.views import show_room
 
 log = logging.getLogger(__name__)
 
@@ -39,7 +38,7 @@ async def subscribe(context: Context, room_id: str, token: str | None) -> AsyncI
         with quota.hold((room_id, seat)):
             if context.cores.is_closed:
                 subscriber.deliver(None)
-            yield _versions(show_room(row), subscriber)
+            yield _versions(await to_thread.run_sync(view_room, context, row), subscriber)
 
 
 async def _versions(room: Room, subscriber: Subscriber) -> AsyncIterator[Room]:
@@ -69,5 +68,5 @@ def _poll(context: Context, room_ids: list[str], known: dict[str, int]) -> dict[
         if room_id not in versions:
             context.notifier.publish(ROOMS + room_id, None)
         elif versions[room_id] != known.get(room_id):
-            context.notifier.publish(ROOMS + room_id, show_room(find_room(context, room_id)))
+            context.notifier.publish(ROOMS + room_id, read_room(context, room_id))
     return versions

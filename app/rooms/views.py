@@ -5,10 +5,11 @@ from collections import Counter
 from app.rooms.progress import Progress, cards_in
 from app.rooms.schemas import Invitation, NewRoom, Room
 from app.rooms.tables import RoomRow
+from warroom.results.base import Json
 
 
 def show_room(row: RoomRow) -> Room:
-    progress = Progress.model_validate(row.progress)
+    progress = Progress.model_validate(_without_hidden_battles(row.progress))
     standing, battles = progress.standing, progress.revealed
     on_table: Counter[int] = Counter()
     for battle in battles:
@@ -31,6 +32,14 @@ def show_room(row: RoomRow) -> Room:
         game_id=row.game_id,
         created_at=row.created_at,
     )
+
+
+def _without_hidden_battles(progress: Json) -> Json:
+    """A turn may have thousands to come. Reading them would only take time."""
+    if not (turn := progress["under_way"]):
+        return progress
+    verdict = turn["verdict"] | {"battles": turn["verdict"]["battles"][: progress["judged"] + 1]}
+    return progress | {"under_way": turn | {"verdict": verdict}}
 
 
 def show_new_room(row: RoomRow, tokens: dict[int, str], *, page: str) -> NewRoom:

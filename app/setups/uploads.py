@@ -9,6 +9,7 @@ from starlette.datastructures import QueryParams
 
 from app.api.bodies import Body
 from app.api.problems import invalid_input
+from app.context import Context
 from app.errors import BadInputError
 from app.setups.schemas import ReadAs
 from warroom import Rules
@@ -113,7 +114,9 @@ async def with_deal_file(
         return asked, read_as
     fields = _nested(given)
     if body.is_file:
-        fields, read_as = await run_in_threadpool(_with_hands, fields, body.content)
+        fields, read_as = await run_in_threadpool(
+            _with_hands, request.app.state.context, fields, body.content
+        )
     return _validated(type(asked), fields, "body"), read_as
 
 
@@ -128,14 +131,16 @@ def _nested(options: Json) -> Json:
     return options | {"rules": rules}
 
 
-def _with_hands(fields: Json, file: bytes) -> tuple[Json, ReadAs]:
-    deal = read_deal(
-        file,
-        players=fields.get("players"),
-        layout=fields.pop("layout", None),
-        leftover=Rules.of(fields["rules"]).leftover,
-        top=fields.pop("top", "first"),
-    )
+def _with_hands(context: Context, fields: Json, file: bytes) -> tuple[Json, ReadAs]:
+    with context.cores.for_request() as pause:
+        deal = read_deal(
+            file,
+            players=fields.get("players"),
+            layout=fields.pop("layout", None),
+            leftover=Rules.of(fields["rules"]).leftover,
+            top=fields.pop("top", "first"),
+            pause=pause,
+        )
     fields["hands"] = [[str(card) for card in hand] for hand in deal.hands]
     fields["players"] = list(deal.names) if deal.names else len(deal.hands)
     return fields, ReadAs(layout=deal.layout, notes=list(deal.notes))

@@ -40,14 +40,15 @@ def stored_request(asked: SimulationRequest, setup: Setup) -> Json:
 
 
 def read_histogram(context: Context, simulation_id: str) -> Histogram:
-    row = find_job(context, SIMULATION, simulation_id, with_checkpoint=True)
-    return Histogram(turns=[list(pair) for pair in histogram(_tally(row))])
+    with context.cores.for_step():
+        row = find_job(context, SIMULATION, simulation_id, with_checkpoint=True)
+        return Histogram(turns=[list(pair) for pair in histogram(_tally(row))])
 
 
 def draw_chart(context: Context, simulation_id: str, name: SimulationChart, *, format: Format) -> bytes:
-    row = find_job(context, SIMULATION, simulation_id, with_checkpoint=True)
-    run = tallied(row, series_of(row.request), _tally(row))
     with drawing(context):
+        row = find_job(context, SIMULATION, simulation_id, with_checkpoint=True)
+        run = tallied(row, series_of(row.request), _tally(row))
         return simulation_chart(name, run, names=run.setup.given_names, format=format)
 
 

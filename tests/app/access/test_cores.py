@@ -1,6 +1,8 @@
 """Sharing the processor, by a clock that the tests move."""
 
 from concurrent.futures import ThreadPoolExecutor
+from contextlib import nullcontext
+from contextvars import copy_context
 from itertools import groupby
 
 import pytest
@@ -19,6 +21,9 @@ class Clock:
         return self.now
 
     thread_time = monotonic
+
+    def sleep(self, seconds):
+        self.now += seconds
 
 
 @pytest.fixture
@@ -87,3 +92,34 @@ def test_long_requests_are_bounded_and_end_when_the_service_stops(clock):
         cores.is_closed = True
         with pytest.raises(UnavailableError):
             third()
+
+
+@pytest.mark.parametrize(
+    ("address", "is_busy", "lasts"), [("guest", True, 2), ("guest", False, 1), (None, True, 1)]
+)
+def test_a_guests_step_is_followed_by_a_rest_while_the_cores_are_busy(clock, address, is_busy, lasts):
+    cores = Cores(1, max_long_requests=1)
+
+    def step():
+        current_guest.set(address and Guest(address, allowed_seconds=60))
+        with cores.for_step():
+            clock.now += 1
+
+    with cores.hold("a job") if is_busy else nullcontext():
+        copy_context().run(step)
+    assert clock.now == lasts
+
+
+def test_guests_steps_run_one_at_a_time_and_hold_up_no_other(clock):
+    cores, order = Cores(1, max_long_requests=1), []
+
+    def step(address):
+        current_guest.set(address and Guest(address, allowed_seconds=60))
+        with cores.for_step():
+            order.append(address)
+
+    with ThreadPoolExecutor(2) as threads, cores._running_step.hold("first"):
+        threads.submit(step, "second")
+        eventually(lambda: cores._running_step._queues)
+        threads.submit(step, None).result()
+    assert order == [None, "second"]
