@@ -26,16 +26,13 @@ class Body(NamedTuple):
     fields: Json
     content: bytes
     is_file: bool = False
-    is_empty_file: bool = False
+    empty_type: str = ""  # the content type of a body of no bytes
 
 
 async def read_body(request: Request, context: Context) -> Body:
     data = await _read_up_to(request, context.settings.max_body_bytes)
     if not data:
-        # Only its content type tells an empty file from no body. Some clients call every body JSON.
-        return Body(
-            {}, b"{}", is_empty_file="json" not in request.headers.get("content-type", "json").lower()
-        )
+        return Body({}, b"{}", empty_type=request.headers.get("content-type", "").lower())
     if data.startswith(b"--") and request.headers.get("content-type", "").lower().startswith("multipart/"):
         data = await _uploaded_file(request, data)
     if data.decode(json.detect_encoding(data), "replace").lstrip().startswith("{"):

@@ -105,11 +105,11 @@ async def with_deal_file(
             raise BadInputError(
                 f"There is a {name}, but no deal file in the body.", "bad_input", ("query", name)
             )
-    if body.is_empty_file and request.headers["content-type"].lower().startswith("text/"):
+    if body.empty_type.startswith("text/"):
         message = "The deal file is empty. For a shuffled deck, send {} or no body."
         raise BadInputError(message, "bad_deal_file", ("body",))
-    # curl and some libraries give an empty POST a form's content type, so that one only earns a note.
-    read_as = _EMPTY_FILE if body.is_empty_file else None
+    # Many clients call an empty POST JSON, and curl calls it a form, just as it does an empty file.
+    read_as = _EMPTY_FILE if body.empty_type and "json" not in body.empty_type else None
     if not given and not body.is_file:
         return asked, read_as
     fields = _nested(given)
