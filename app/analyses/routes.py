@@ -79,9 +79,9 @@ def read_graph_as_dot(context: ContextDep, analysis_id: PathId) -> Response:
 @router.get("/{id}/graph.svg", **_text_of_type(SVG))
 def draw_graph(context: ContextDep, analysis_id: PathId) -> Response:
     """The graph as a picture, for up to 200 states. The starts, ends and cycles stand out."""
-    return Response(
-        to_svg(*service.read_graph(context, analysis_id, limits=service.PICTURE_LIMITS)), media_type=SVG
-    )
+    graph, setup = service.read_graph(context, analysis_id, limits=service.PICTURE_LIMITS)
+    with context.cores.for_step():
+        return Response(to_svg(graph, setup), media_type=SVG)
 
 
 @state_space_router.post("", responses=problems(BusyError))
