@@ -4,6 +4,7 @@ import math
 from urllib.parse import urlsplit
 
 import anyio
+import anyio.lowlevel
 from starlette.types import ASGIApp, Message, Receive, Scope, Send
 
 PIECE_BYTES = 2**18
@@ -27,6 +28,7 @@ def sending_in_pieces(app: ASGIApp, seconds: float) -> ASGIApp:
             last = max(0, len(body) - 1) // PIECE_BYTES * PIECE_BYTES
             for start in range(0, last, PIECE_BYTES):
                 await send_in_time({**message, "body": body[start : start + PIECE_BYTES], "more_body": True})
+                await anyio.lowlevel.checkpoint()
             await send_in_time({**message, "body": body[last:]} if last else message)
 
         with anyio.CancelScope() as sending:

@@ -1,8 +1,6 @@
 """Serves the callers without full rights: guests, and people who hold a room's link."""
 
 from contextlib import AsyncExitStack
-from functools import cache
-from typing import TYPE_CHECKING
 
 from starlette.datastructures import Headers
 from starlette.requests import Request
@@ -16,20 +14,13 @@ from app.errors import BusyError, ServiceError
 from app.guards.admission import check_record, check_route
 from app.guards.callers import address_of, role_of
 from app.guards.checks import is_guarded
-
-if TYPE_CHECKING:
-    from app.guards.rate_limit import RateLimit
+from app.guards.rate_limit import RateLimit
 
 
 def limiting_guests(app: ASGIApp, context: Context) -> ASGIApp:
     """Lets a caller with full rights straight through. Others get only the open routes, within quotas."""
     settings, limits = context.settings, context.limits
-
-    @cache
-    def rate_limit() -> "RateLimit":
-        from app.guards.rate_limit import RateLimit  # slow to load, and most services never see a guest
-
-        return RateLimit(settings.guest_requests_per_minute)
+    rate_limit = RateLimit(settings.guest_requests_per_minute)
 
     async def serve(scope: Scope, receive: Receive, send: Send) -> None:
         # A request may inherit the context variables of an earlier one on its connection.
@@ -60,7 +51,7 @@ def limiting_guests(app: ASGIApp, context: Context) -> ASGIApp:
         async with AsyncExitStack() as held:
             try:
                 route = check_route(request, role, settings)
-                rate_limit().count_request(address)
+                rate_limit.count_request(address)
                 if is_stream or "wait" in request.query_params:
                     held.enter_context(limits.streams.hold(address))
                 queue = limits.requests[route.queue]

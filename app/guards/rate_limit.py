@@ -2,21 +2,23 @@
 
 import math
 import time
-
-from limits import RateLimitItemPerMinute
-from limits.storage import MemoryStorage
-from limits.strategies import FixedWindowRateLimiter
+from collections import Counter
 
 from app.errors import BusyError
 
 
 class RateLimit:
+    """Counts in fixed windows of a minute. For the event loop only."""
+
     def __init__(self, per_minute: int) -> None:
-        self._rate = RateLimitItemPerMinute(per_minute)
-        self._limiter = FixedWindowRateLimiter(MemoryStorage())
+        self._per_minute = per_minute
+        self._counts: Counter[str] = Counter()
+        self._window_ends = -math.inf
 
     def count_request(self, address: str) -> None:
-        if not self._limiter.hit(self._rate, address):
-            seconds = self._limiter.get_window_stats(self._rate, address).reset_time - time.time()
-            message = f"Your address may make {self._rate.amount:,} requests a minute. Wait a little."
-            raise BusyError(message, "too_many_requests", retry_after=max(1, math.ceil(seconds)))
+        if (now := time.monotonic()) >= self._window_ends:
+            self._counts, self._window_ends = Counter(), now + 60
+        self._counts[address] += 1
+        if self._counts[address] > self._per_minute:
+            message = f"Your address may make {self._per_minute:,} requests a minute. Wait a little."
+            raise BusyError(message, "too_many_requests", retry_after=math.ceil(self._window_ends - now))

@@ -4,7 +4,6 @@ from collections.abc import AsyncGenerator, AsyncIterator
 from contextlib import aclosing
 from typing import Annotated, Any
 
-import anyio.lowlevel
 from fastapi import APIRouter, Depends, Query, Request, Response
 from fastapi.concurrency import run_in_threadpool
 from fastapi.sse import EventSourceResponse
@@ -21,7 +20,6 @@ from app.jobs.tables import JobRow
 from app.setups.schemas import ReadAs
 
 JSON = "application/json"
-PIECE_BYTES = 2**18
 
 
 async def _runner(request: Request) -> Runner:
@@ -108,11 +106,9 @@ def add_job_routes(router: APIRouter, job_type: JobType) -> None:
 
 
 async def _events(jobs: AsyncGenerator[reading.ShownJob]) -> AsyncIterator[bytes]:
-    """Write jobs as server-sent events, in pieces, so that a slow client costs no copy of a large job."""
+    """Write jobs as server-sent events. The JSON goes by itself, so that a large job is not copied."""
     async with aclosing(jobs):
         async for job in jobs:
             yield b"event: %b\ndata: " % (b"end" if job.state.has_ended else b"progress")
-            for start in range(0, len(job.json), PIECE_BYTES):
-                yield job.json[start : start + PIECE_BYTES]
-                await anyio.lowlevel.checkpoint()
+            yield job.json
             yield b"\n\n"

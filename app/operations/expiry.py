@@ -15,8 +15,9 @@ from app.context import Context
 from app.database import Database, now
 from app.errors import UnavailableError
 from app.games.tables import GameRow
-from app.jobs.tables import UNFINISHED, JobRow
+from app.jobs.tables import JobRow
 from app.rooms.tables import RoomRow
+from app.settings import Settings
 
 log = logging.getLogger(__name__)
 
@@ -45,53 +46,30 @@ def expiring(context: Context) -> Iterator[None]:
 
 def _keep_sweeping(context: Context, stopped: threading.Event) -> None:
     settings = context.settings
-    asked = [
-        (sweep_guests, settings.guest_keep_days),
-        (sweep, settings.keep_days),
-        (sweep_rooms, settings.keep_days),
-        (sweep_rooms, settings.room_idle_days),
-    ]
-    sweeps = [(sweep_some, days) for sweep_some, days in asked if days]
-    shortest = timedelta(days=min(days for _, days in sweeps))
+    days = min(filter(None, (settings.guest_keep_days, settings.keep_days, settings.room_idle_days)))
     while not stopped.is_set():
         try:
             with suppress(UnavailableError):
-                for sweep_some, days in sweeps:
-                    sweep_some(context.db, before=now() - timedelta(days=days), stopped=stopped)
+                sweep(context.db, settings, at=now(), stopped=stopped)
         except Exception:
             log.exception("Old records could not be deleted")
-        stopped.wait(min(max(1, shortest.total_seconds() / 10), MAX_SECONDS_BETWEEN_SWEEPS))
+        stopped.wait(min(max(1, timedelta(days).total_seconds() / 10), MAX_SECONDS_BETWEEN_SWEEPS))
 
 
-def sweep(db: Database, *, before: datetime, stopped: threading.Event) -> None:
-    """Delete the games that were dealt, and the jobs that ended, before this time."""
-    # Ids sort by age, so only the first few games need looking at.
-    oldest = select(GameRow.id, GameRow.created_at).order_by(GameRow.id).limit(BATCH).subquery()
-    old_games = select(oldest.c.id).where(oldest.c.created_at < before)
-    old_jobs = select(JobRow.id).where(JobRow.status.not_in(UNFINISHED), JobRow.finished_at < before)
-    games = _delete(db, GameRow, old_games, stopped)
-    jobs = _delete(db, JobRow, old_jobs.limit(BATCH), stopped)
-    if games or jobs:
-        log.info("Expired %d games and %d jobs", games, jobs)
-
-
-def sweep_rooms(db: Database, *, before: datetime, stopped: threading.Event) -> None:
-    """Delete the rooms whose last flip was before this time. The stored game of an ended room stays."""
-    idle = select(RoomRow.id).where(RoomRow.changed_at < before).limit(BATCH)
-    if rooms := _delete(db, RoomRow, idle, stopped):
-        log.info("Expired %d idle rooms", rooms)
-
-
-def sweep_guests(db: Database, *, before: datetime, stopped: threading.Event) -> None:
-    """Delete what guests made before this time, going by the same dates as `sweep` and `sweep_rooms`."""
-    deleted = 0
+def sweep(db: Database, settings: Settings, *, at: datetime, stopped: threading.Event) -> None:
+    """Delete what has expired by this time. An unfinished job never has, and a room's game outlives it."""
+    guests_before = at - timedelta(settings.guest_keep_days)
     for table, date in _DATES.items():
-        old = select(table.id).where(table.guest.is_not(None), date < before).limit(BATCH)
-        deleted += _delete(db, table, old, stopped)
+        expired = [select(table.id).where(table.guest.is_not(None), date < guests_before)]
+        for days in filter(None, (settings.keep_days, table is RoomRow and settings.room_idle_days)):
+            old = select(table.id).where(date < at - timedelta(days))
+            # A game's date has no index, but ids sort by age, so only the first few need looking at.
+            oldest = select(GameRow.id).order_by(GameRow.id).limit(BATCH).correlate(None)
+            expired.append(old.where(GameRow.id.in_(oldest)) if table is GameRow else old)
+        if deleted := sum(_delete(db, table, query.limit(BATCH), stopped) for query in expired):
+            log.info("Expired %d %s", deleted, table.__tablename__)
     with db.write() as session:
-        session.execute(delete(GuestBytesRow).where(GuestBytesRow.day < before.date()))
-    if deleted:
-        log.info("Expired %d of guests' records", deleted)
+        session.execute(delete(GuestBytesRow).where(GuestBytesRow.day < guests_before.date()))
 
 
 def _delete(db: Database, table: Expiring, batch: Select[str], stopped: threading.Event) -> int:

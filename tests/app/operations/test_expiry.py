@@ -56,9 +56,9 @@ def test_only_what_is_old_and_over_goes_and_in_batches(database_url, monkeypatch
     event.listen(
         db.engine, "before_execute", lambda _, query, *rest: deletes.append(getattr(query, "is_delete", 0))
     )
-    expiry.sweep(db, before=now() - timedelta(30), stopped=threading.Event())
+    expiry.sweep(db, Settings(keep_days=30), at=now(), stopped=threading.Event())
 
-    assert sum(deletes) == 3 + 2
+    assert sum(deletes) == 3 + 2 + 1  # games, jobs, and the count of guests' bytes
     with db.read() as session:
         assert set(session.scalars(select(JobRow.id))) == {row.id for row in kept}
         for game_id in (GameRow.id, SeatRow.game_id, SnapshotRow.game_id):
@@ -66,7 +66,7 @@ def test_only_what_is_old_and_over_goes_and_in_batches(database_url, monkeypatch
     db.close()
 
 
-def test_only_guests_records_expire_unasked(tmp_path, monkeypatch):
+def test_only_guests_records_expire_unasked(tmp_path):
     context = Context.of(Settings(database_url=f"sqlite:///{tmp_path}/warroom.db"))
 
     def make(guest):
@@ -74,17 +74,11 @@ def test_only_guests_records_expire_unasked(tmp_path, monkeypatch):
         create_game(context, Setup(), index=0, key=None)
         create_room(context, RoomRequest(), key=None)
 
-    class OneSweep(threading.Event):
-        def wait(self, timeout):
-            if timeout != expiry.REST_SECONDS:
-                self.set()
-
     with closing(context.db):
         context.db.migrate()
         for guest in (None, Guest("192.0.2.1", allowed_seconds=60)):
             copy_context().run(make, guest)
-        monkeypatch.setattr(expiry, "now", lambda: now() + timedelta(days=10_000))
-        expiry._keep_sweeping(context, OneSweep())
+        expiry.sweep(context.db, context.settings, at=now() + timedelta(10_000), stopped=threading.Event())
         with context.db.read() as session:
             assert [session.scalars(select(table.guest)).all() for table in (GameRow, RoomRow)] == [
                 [None]

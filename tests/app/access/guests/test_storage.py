@@ -9,8 +9,9 @@ from sqlalchemy import Text, cast, func, select, update
 from app.access.storage import GuestBytesRow
 from app.database import now
 from app.jobs.tables import JobRow
-from app.operations.expiry import sweep_guests
+from app.operations.expiry import sweep
 from app.rooms.tables import RoomRow
+from app.settings import Settings
 from tests.app.access.guests.calls import guest_at
 from tests.app.rooms.calls import flip, new_room
 from tests.support.calls import finish_job, new_game, ok, refused, start_job
@@ -51,7 +52,7 @@ def test_results_keys_and_rooms_all_count_until_they_expire(start_server, databa
             refused(guest.post("/v1/games"), 429, "too_many_records")
             ok(guest.post(cancel))
 
-            sweep_guests(db, before=now() + timedelta(1), stopped=threading.Event())
+            sweep(db, Settings(), at=now() + timedelta(8), stopped=threading.Event())
             room = new_room(guest)
             made = charged(db, "192.0.2.2")
             flip(guest, room, 1)
