@@ -1,6 +1,8 @@
+from io import BytesIO
 from xml.etree import ElementTree
 
 import pytest
+from PIL import Image
 
 from app.web.cards import back_svg, card_svg
 from app.web.cards.drawings import ART, REFERENCE
@@ -98,6 +100,17 @@ def test_any_notation_is_served(api, pictures, written, card):
     reply = api.get(f"/v1/cards/{written}.svg")
     assert reply.headers["content-type"] == "image/svg+xml"
     assert reply.text == pictures[card]
+
+
+def test_a_card_is_also_served_as_png(api):
+    reply = api.get("/v1/cards/2H.png")
+    assert reply.headers["content-type"] == "image/png"
+    picture = Image.open(BytesIO(reply.content))
+    assert picture.size == (500, 700)
+    corner, (red, green, *_) = picture.getpixel((0, 0)), picture.getpixel((250, 150))
+    assert corner[3] == 0
+    assert red > green
+    assert api.get("/v1/cards/ZZ.png").status_code == 404
 
 
 def test_a_current_copy_is_not_sent_again(api):
