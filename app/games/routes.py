@@ -17,6 +17,7 @@ from app.games.schemas import (
     HistoryPaging,
     Index,
     PlayerRecord,
+    RankingPaging,
     TurnsPlayed,
     TurnsRequest,
 )
@@ -129,6 +130,12 @@ async def play_turns(
 def list_turns(context: ContextDep, game_id: PathId, paging: Annotated[HistoryPaging, Query()]) -> Page[Turn]:
     """The turns played so far, oldest first."""
     return turns.list_turns(context, game_id, paging)
+
+
+@router.get("/players")
+def list_players(context: ContextDep, paging: Annotated[RankingPaging, Query()]) -> Page[PlayerRecord]:
+    """Everyone who was given a name in a game that was won or drawn, those with the most wins first."""
+    return service.list_players(context, paging)
 
 
 @router.get("/players/{name:text}")

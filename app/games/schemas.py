@@ -42,6 +42,11 @@ class HistoryPaging(BaseModel):
     )
 
 
+class RankingPaging(BaseModel):
+    limit: Limit = 100
+    cursor: str = Field("0", pattern="^[0-9]{1,9}$", description="The `next` of the page before.")
+
+
 class _Identified(Output):
     id: str = Field(description="Names the game in its routes.")
 

@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 from contextlib import contextmanager
 
-from sqlalchemy import Connection, delete, func, select
+from sqlalchemy import Connection, delete, desc, func, select
 from sqlalchemy.orm import defer
 
 import warroom
@@ -15,7 +15,7 @@ from app.context import Context
 from app.database import new_id, now
 from app.errors import BadInputError, require_current_engine
 from app.games.history import skip_to
-from app.games.schemas import Game, PlayerRecord
+from app.games.schemas import Game, PlayerRecord, RankingPaging
 from app.games.storage import no_such_game, store_game
 from app.games.tables import GameRow, SeatRow, SnapshotRow
 from app.setups.service import load_setup
@@ -120,10 +120,30 @@ def delete_game(context: Context, game_id: str) -> None:
             raise no_such_game(game_id)
 
 
+_RECORDS = (
+    select(
+        SeatRow.name,
+        func.count().label("games"),
+        func.count().filter(SeatRow.won).label("wins"),
+        func.count().filter(SeatRow.status == "won", ~SeatRow.won).label("losses"),
+        func.count().filter(SeatRow.status == "draw").label("draws"),
+    )
+    .where(SeatRow.status.in_(("won", "draw")), ~SeatRow.replay)
+    .group_by(SeatRow.name)
+)
+
+
 def read_player(context: Context, name: str) -> PlayerRecord:
-    query = select(
-        func.count(), func.count().filter(SeatRow.won), func.count().filter(SeatRow.status == "draw")
-    ).where(SeatRow.name == name, SeatRow.status.in_(("won", "draw")), ~SeatRow.replay)
     with context.db.read() as session:
-        games, wins, draws = session.execute(query).one()
-    return PlayerRecord(name=name, games=games, wins=wins, losses=games - wins - draws, draws=draws)
+        row = session.execute(_RECORDS.where(SeatRow.name == name)).first()
+    return (
+        PlayerRecord(**row._asdict()) if row else PlayerRecord(name=name, games=0, wins=0, losses=0, draws=0)
+    )
+
+
+def list_players(context: Context, paging: RankingPaging) -> Page[PlayerRecord]:
+    start, limit = int(paging.cursor), paging.limit
+    query = _RECORDS.order_by(desc("wins"), "games", SeatRow.name).offset(start).limit(limit + 1)
+    with context.db.read() as session:
+        records = [PlayerRecord(**row._asdict()) for row in session.execute(query)]
+    return Page(items=records[:limit], next=str(start + limit) if len(records) > limit else None)

@@ -21,7 +21,8 @@ def describe_guards(document: Json, settings: Settings) -> Json:
             if (has_key or not settings.open) and is_guarded(path):
                 _describe_access(operation, f"{method.upper()} {path}", settings)
             operation["responses"] = dict(sorted(operation["responses"].items()))
-    document["paths"]["/v1/rooms/{id}/flips"]["post"]["security"] = [{"SeatToken": []}]
+    for route, method in (("flips", "post"), ("rematch", "post"), ("seat", "get")):
+        document["paths"]["/v1/rooms/{id}/" + route][method]["security"] = [{"SeatToken": []}]
     return document
 
 

@@ -10,14 +10,24 @@ from pydantic import BeforeValidator, Field
 
 from app.access.guests import leave_queue
 from app.api.credentials import bearer_of
-from app.api.dependencies import ContextDep, IdempotencyKey, PathId
+from app.api.dependencies import ContextDep, IdempotencyKey, PagingQuery, PathId
 from app.api.openapi import created, problems
+from app.api.pagination import Page
 from app.api.routing import make_router
 from app.errors import BusyError, ConflictError, NotFoundError, UnauthorizedError
-from app.rooms import flips, service
+from app.rooms import flips, rematches, service
 from app.rooms.qr_codes import draw_qr_code
-from app.rooms.schemas import ABOUT_ROBOTS, FlipRequest, NewRoom, QrCodeRequest, Robots, Room, RoomRequest
-from app.rooms.subscriptions import ROOMS, subscribe
+from app.rooms.schemas import (
+    ABOUT_ROBOTS,
+    FlipRequest,
+    NewRoom,
+    QrCodeRequest,
+    Robots,
+    Room,
+    RoomRequest,
+    Seat,
+)
+from app.rooms.subscriptions import ROOMS, Until, subscribe
 from app.rooms.views import show_new_room
 from app.setups.uploads import DealOptions, takes_deal_file, with_deal_file
 from warroom.setup.requests import MAX_SEED
@@ -72,6 +82,18 @@ async def create_room(
     return room
 
 
+@router.get("")
+def list_rooms(
+    context: ContextDep,
+    paging: PagingQuery,
+    active: Annotated[
+        bool | None, Query(description="Only those whose game is, or is not, still going.")
+    ] = None,
+) -> Page[Room]:
+    """The rooms, newest first, each as anyone at its table sees it."""
+    return service.list_rooms(context, active=active, paging=paging)
+
+
 @router.get("/{id}", responses=problems(BusyError))
 async def read_room(
     request: Request,
@@ -85,10 +107,14 @@ async def read_room(
         float,
         Query(ge=0, le=300, allow_inf_nan=False, description="Wait up to this many seconds for a later one."),
     ] = 0,
+    until: Annotated[
+        Until,
+        Query(description="There is nothing to wait for after the game's `end`, or after its `rematch`."),
+    ] = "end",
 ) -> Room:
     """What anyone at the table can see. With `wait`, it answers as soon as the room changes."""
     if wait:
-        async with subscribe(context, room_id, bearer_of(request)) as versions:
+        async with subscribe(context, room_id, bearer_of(request), until) as versions:
             if room := await _wait_for_version(request, versions, after, wait):
                 return room
     return await run_in_threadpool(service.read_room, context, room_id)
@@ -147,6 +173,23 @@ async def flip(
     room = await run_in_threadpool(flips.flip, context, room_id, bearer_of(request), asked, key=key)
     context.notifier.publish(ROOMS + room_id, room)
     return room
+
+
+@router.get("/{id}/seat", responses=problems(UnauthorizedError))
+def read_seat(request: Request, context: ContextDep, room_id: PathId) -> Seat:
+    """The seat that the bearer token holds."""
+    return service.read_seat(context, room_id, bearer_of(request))
+
+
+@router.post("/{id}/rematch", responses=problems(UnauthorizedError, ConflictError, BusyError))
+async def ask_rematch(request: Request, context: ContextDep, room_id: PathId) -> Room:
+    """The room of the next game, in which the same tokens hold the same seats.
+
+    Any seat may ask once the game has ended, with its token. There is only one, however many ask.
+    """
+    room, rematch = await run_in_threadpool(rematches.ask_rematch, context, room_id, bearer_of(request))
+    context.notifier.publish(ROOMS + room_id, room)
+    return rematch
 
 
 @router.post(

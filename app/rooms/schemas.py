@@ -90,6 +90,11 @@ class Standing(Output):
     players: list[RoomPlayer] = Field(description="The players, by seat.")
 
 
+class Score(Output):
+    games: int = Field(description="How many games have ended.")
+    wins: list[int] = Field(description="How many of them each seat won.")
+
+
 class _Identified(Output):
     id: str = Field(description="Names the room in its routes. Whoever knows it can watch.")
 
@@ -108,14 +113,22 @@ class Room(Standing, _Identified):
     last_turn: Verdict | None = Field(description="The turn that was judged last.")
     deck: Deck = Field(description="The deck. It plays no part if the maker gave every hand in full.")
     rules: FullRules = Field(description="Every rule option.")
+    house_rules: list[str] = Field(description="The main rules, and all unusual ones, in words.")
     prepared: bool = Field(description="Whether the maker chose the seed or the hands, and so may know more.")
     game_id: str | None = Field(description="Once the game has ended: the stored game, with all its cards.")
+    rematch_id: str | None = Field(description="The room of the next game, once a seat has asked for one.")
+    score: Score = Field(description="Over this room and those that led to it by rematches.")
     created_at: datetime = Field(description="When the room was made.")
 
 
-class Invitation(Output):
+class Seat(Output):
+    """The seat that a token holds."""
+
     seat: int = Field(description="Seats count from 1.")
     name: str = Field(description="The player's name.")
+
+
+class Invitation(Seat):
     token: str | None = Field(description="Flips for this seat, as a bearer token. A robot has none.")
     link: str | None = Field(description="The page that takes this seat. A robot has none.")
 

@@ -1,6 +1,6 @@
-"""Make, find and delete rooms."""
+"""Make, find, list and delete rooms."""
 
-from collections.abc import Collection
+from collections.abc import Callable, Collection
 from contextlib import AbstractContextManager, nullcontext
 
 from sqlalchemy import delete, select
@@ -9,18 +9,19 @@ from sqlalchemy.orm import Session
 from app.access.guests import guest_address
 from app.access.storage import admit_record
 from app.api.idempotency import Key, write_once
+from app.api.pagination import Page, Paging, read_page
 from app.context import Context
 from app.database import new_id, now
 from app.errors import BadInputError, NotFoundError
 from app.metrics import GAMES_PLAYED
 from app.rooms.outcomes import Outcome, finish
 from app.rooms.progress import Progress, SecretTurn, standing_of
-from app.rooms.schemas import Room, RoomRequest
+from app.rooms.schemas import Room, RoomRequest, Seat
 from app.rooms.tables import OutcomeRow, RoomRow
-from app.rooms.tokens import as_stored, new_tokens
+from app.rooms.tokens import as_stored, new_tokens, require_seat
 from app.rooms.views import show_room
 from app.setups.service import read_setup
-from warroom import ENGINE_VERSION
+from warroom import ENGINE_VERSION, Setup
 from warroom.game import Game
 from warroom.results.base import Json
 
@@ -33,23 +34,24 @@ def create_room(context: Context, asked: RoomRequest, *, key: Key | None) -> tup
     """The room, and the token of each seat that is not a robot's."""
     setup = read_setup(asked, context.settings)
     _check_robots(asked.robots, players=setup.players)
+    tokens = new_tokens(seat for seat in range(1, setup.players + 1) if seat not in asked.robots)
+    prepared = asked.seed is not None or asked.hands is not None
+    row = RoomRow(guest=guest_address(), prepared=prepared, tokens=as_stored(tokens))
+    if (room_id := write_once(context, key, deal_room(context, row, setup))["id"]) != row.id:
+        return _replace_tokens(context, room_id)
+    return row, tokens
+
+
+def deal_room(context: Context, row: RoomRow, setup: Setup) -> Callable[[Session], Json]:
+    """Fill in a new room, with a robot in each seat that has no token. Gives the change that stores it."""
     with context.cores.for_request() as pause:
         game = Game(setup, pause=pause)
         outcome = Outcome.of(game, pause=pause)
-    progress = Progress(robots=sorted(asked.robots), standing=standing_of(game))
+    robots = [seat for seat in range(1, setup.players + 1) if seat not in row.tokens.values()]
+    progress = Progress(robots=robots, standing=standing_of(game))
     progress.under_way = SecretTurn.play(game)
-    tokens = _tokens_for(progress)
-    row = RoomRow(
-        id=new_id(),
-        version=0,
-        engine_version=ENGINE_VERSION,
-        created_at=now(),
-        changed_at=now(),
-        guest=guest_address(),
-        prepared=asked.seed is not None or asked.hands is not None,
-        setup=setup.to_json(),
-        tokens=as_stored(tokens),
-    )
+    row.id, row.version, row.engine_version, row.setup = new_id(), 0, ENGINE_VERSION, setup.to_json()
+    row.created_at = row.changed_at = now()
     ended = None if progress.waiting_for else finish(row, progress, outcome)
     row.progress, row.game_id = progress.model_dump(), ended.row.id if ended else None
 
@@ -59,30 +61,23 @@ def create_room(context: Context, asked: RoomRequest, *, key: Key | None) -> tup
         session.flush()
         if ended:
             ended.store(session, row.id)
+            GAMES_PLAYED.labels("room").inc()
         else:
             session.add(OutcomeRow(room_id=row.id, outcome=outcome.model_dump(mode="json")))
         return {"id": row.id}
 
-    if (room_id := write_once(context, key, store)["id"]) != row.id:
-        return _replace_tokens(context, room_id)
-    if ended:
-        GAMES_PLAYED.labels("room").inc()
-    return row, tokens
+    return store
 
 
 def _check_robots(robots: list[int], *, players: int) -> None:
-    for place, seat in enumerate(robots):
+    for index, seat in enumerate(robots):
         if seat > players:
             fault = f"robots names seat {seat}, but there are only {players} players."
-        elif seat in robots[:place]:
+        elif seat in robots[:index]:
             fault = f"robots names seat {seat} twice."
         else:
             continue
-        raise BadInputError(fault, "bad_input", ("body", "robots", place))
-
-
-def _tokens_for(progress: Progress) -> dict[int, str]:
-    return new_tokens(each.seat for each in progress.standing.players if each.seat not in progress.robots)
+        raise BadInputError(fault, "bad_input", ("body", "robots", index))
 
 
 def _replace_tokens(context: Context, room_id: str) -> tuple[RoomRow, dict[int, str]]:
@@ -90,7 +85,7 @@ def _replace_tokens(context: Context, room_id: str) -> tuple[RoomRow, dict[int, 
     with context.db.write() as session:
         if (row := session.get(RoomRow, room_id, with_for_update=True)) is None:
             raise no_such_room(room_id)
-        tokens = _tokens_for(Progress.model_validate(row.progress))
+        tokens = new_tokens(row.tokens.values())
         row.tokens = as_stored(tokens)
     return row, tokens
 
@@ -117,6 +112,18 @@ def sharing_processor(context: Context, row: RoomRow) -> AbstractContextManager[
     verdicts = row.progress["last_turn"], (row.progress["under_way"] or {}).get("verdict")
     is_large = any(verdict and verdict["pot"] > LARGE_POT for verdict in verdicts)
     return context.cores.for_step() if is_large else nullcontext()
+
+
+def read_seat(context: Context, room_id: str, token: str | None) -> Seat:
+    seat = require_seat(row := find_room(context, room_id), token)
+    return Seat(seat=seat, name=view_room(context, row).players[seat - 1].name)
+
+
+def list_rooms(context: Context, *, active: bool | None, paging: Paging) -> Page[Room]:
+    query = select(RoomRow)
+    if active is not None:
+        query = query.where(RoomRow.game_id.is_(None) if active else RoomRow.game_id.is_not(None))
+    return read_page(context.db, query, by=RoomRow.id, paging=paging, show=show_room)
 
 
 def read_versions(context: Context, room_ids: Collection[str]) -> dict[str, int]:

@@ -8,6 +8,7 @@ import asyncio
 import logging
 from collections.abc import AsyncIterator
 from contextlib import asynccontextmanager, suppress
+from typing import Literal
 
 from anyio import to_thread
 
@@ -26,10 +27,14 @@ SQLITE_POLL_SECONDS = 1.0
 # A room's topic is this and its id. All subscriptions to rooms also have this topic, for the service's stop.
 ROOMS = "rooms/"
 
+Until = Literal["end", "rematch"]
+
 
 @asynccontextmanager
-async def subscribe(context: Context, room_id: str, token: str | None) -> AsyncIterator[AsyncIterator[Room]]:
-    """Gives the room now and at each new version, until it ends or is deleted, or the service stops."""
+async def subscribe(
+    context: Context, room_id: str, token: str | None, until: Until = "end"
+) -> AsyncIterator[AsyncIterator[Room]]:
+    """Gives the room now and at each new version, up to its end or rematch, a deletion, or a stop."""
     # It subscribes before the room is read, so that no change falls between the two.
     with context.notifier.subscribe(ROOMS + room_id, ROOMS) as subscriber:
         row = await to_thread.run_sync(find_room, context, room_id)
@@ -38,12 +43,14 @@ async def subscribe(context: Context, room_id: str, token: str | None) -> AsyncI
         with quota.hold((room_id, seat)):
             if context.cores.is_closed:
                 subscriber.deliver(None)
-            yield _versions(await to_thread.run_sync(view_room, context, row), subscriber)
+            yield _versions(await to_thread.run_sync(view_room, context, row), subscriber, until)
 
 
-async def _versions(room: Room, subscriber: Subscriber) -> AsyncIterator[Room]:
+async def _versions(room: Room, subscriber: Subscriber, until: Until) -> AsyncIterator[Room]:
     yield room
-    while room.status == "active" and (published := await subscriber.receive()):
+    while not (room.game_id if until == "end" else room.rematch_id) and (
+        published := await subscriber.receive()
+    ):
         if published.version > room.version:
             yield (room := published)
 

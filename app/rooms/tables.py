@@ -22,6 +22,9 @@ class RoomRow(Base):
     changed_at: Mapped[datetime] = mapped_column(index=True)
     guest: Mapped[str | None]
     game_id: Mapped[str | None] = mapped_column(index=True)
+    rematch_id: Mapped[str | None]
+    # In a rematch, the score of the games before it.
+    earlier_score: Mapped[Json | None]
 
     prepared: Mapped[bool]
     setup: Mapped[Json]

@@ -29,8 +29,8 @@ def find_seat(row: RoomRow, token: str | None) -> int | None:
 def require_seat(row: RoomRow, token: str | None) -> int:
     if seat := find_seat(row, token):
         return seat
-    place = ("header", "Authorization")
+    loc = ("header", "Authorization")
     if token is None:
-        message = "A flip wants the seat's token. Send the header 'Authorization: Bearer <token>'."
-        raise UnauthorizedError(message, "token_required", place)
-    raise UnauthorizedError("That is not the token of a seat in this room.", "bad_token", place)
+        message = "This wants the seat's token. Send the header 'Authorization: Bearer <token>'."
+        raise UnauthorizedError(message, "token_required", loc)
+    raise UnauthorizedError("That is not the token of a seat in this room.", "bad_token", loc)

@@ -3,9 +3,10 @@
 from collections import Counter
 
 from app.rooms.progress import Progress, cards_in
-from app.rooms.schemas import Invitation, NewRoom, Room
+from app.rooms.schemas import Invitation, NewRoom, Room, Score, Standing
 from app.rooms.tables import RoomRow
 from warroom.results.base import Json
+from warroom.setup.rules import OPTIONS
 
 
 def show_room(row: RoomRow) -> Room:
@@ -28,8 +29,11 @@ def show_room(row: RoomRow) -> Room:
         last_turn=progress.last_turn,
         deck=row.setup["deck"],
         rules=row.setup["rules"],
+        house_rules=_in_words(row.setup["rules"]),
         prepared=row.prepared,
         game_id=row.game_id,
+        rematch_id=row.rematch_id,
+        score=_score(row, standing),
         created_at=row.created_at,
     )
 
@@ -40,6 +44,26 @@ def _without_hidden_battles(progress: Json) -> Json:
         return progress
     verdict = turn["verdict"] | {"battles": turn["verdict"]["battles"][: progress["judged"] + 1]}
     return progress | {"under_way": turn | {"verdict": verdict}}
+
+
+def _score(row: RoomRow, standing: Standing) -> Score:
+    earlier = Score(**row.earlier_score or {"games": 0, "wins": [0] * len(standing.players)})
+    wins = [won + (seat == standing.winner) for seat, won in enumerate(earlier.wins, start=1)]
+    return Score(games=earlier.games + (standing.status != "active"), wins=wins)
+
+
+def _in_words(rules: Json) -> list[str]:
+    """Describe rules for a player who has only a link, and so may not read what the options mean."""
+    phrases = []
+    for name, value in rules.items():
+        option = OPTIONS[name]
+        if option.in_every_title or value != option.default:
+            values = value if isinstance(value, list) else [value]
+            words = [
+                option.words[each].label.lower() if each in option.words else str(each) for each in values
+            ]
+            phrases.append(option.label if value is True else f"{option.label}: {' / '.join(words)}")
+    return phrases
 
 
 def show_new_room(row: RoomRow, tokens: dict[int, str], *, page: str) -> NewRoom:

@@ -60,23 +60,28 @@ async def create_simulation(
 add_job_routes(router, SIMULATION)
 
 
-@router.get(
-    "/{id}/histogram",
-    response_model=Histogram,
-    responses={200: {"content": {"text/csv": {"schema": {"type": "string"}}}}},
-)
+@router.get("/{id}/histogram", response_model=Histogram)
 def read_histogram(
     context: ContextDep,
     simulation_id: PathId,
-    format: Annotated[
-        Literal["json", "csv"], Query(description="CSV has the columns `turns` and `count`.")
-    ] = "json",
+    # Left out of the document, since a generated client reads all of a route's replies as one type.
+    format: Annotated[Literal["json", "csv"], Query(include_in_schema=False)] = "json",
 ) -> Histogram | Response:
     """How many games ended at each length, so far."""
-    histogram = service.read_histogram(context, simulation_id)
-    if format == "json":
-        return histogram
-    rows = "".join(f"{turns},{count}\r\n" for turns, count in histogram.turns)
+    read = service.read_histogram if format == "json" else read_histogram_csv
+    return read(context, simulation_id)
+
+
+@router.get(
+    "/{id}/histogram.csv",
+    response_class=Response,
+    responses={200: {"description": "The table.", "content": {"text/csv": {"schema": {"type": "string"}}}}},
+)
+def read_histogram_csv(context: ContextDep, simulation_id: PathId) -> Response:
+    """The histogram as a table with the columns `turns` and `count`."""
+    rows = "".join(
+        f"{turns},{count}\r\n" for turns, count in service.read_histogram(context, simulation_id).turns
+    )
     return Response("turns,count\r\n" + rows, media_type="text/csv")
 
 

@@ -13,7 +13,7 @@ from tests.support.calls import ENDLESS, new_game, ok, play, refused, simulate, 
 
 KINDS = ("games", "simulations", "comparisons", "analyses")
 CLOSED_ROUTES = {
-    *(f"GET /v1/{plural}" for plural in KINDS),
+    *(f"GET /v1/{plural}" for plural in (*KINDS, "rooms", "players")),
     *(f"DELETE /v1/{plural}/{{id}}" for plural in (*KINDS, "rooms")),
     "GET /v1/players/{name}",
 }
