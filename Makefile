@@ -26,6 +26,7 @@ lint: $(UV)
 	$(RUN) ruff format --check .
 	$(RUN) mypy
 	$(RUN) lint-imports
+	npx --yes @biomejs/biome@2.6.12 check --error-on-warnings
 
 bench: $(UV)
 	set -e; for name in $(BENCHMARKS); do $(RUN) python -m benchmarks.$$name; done

@@ -34,6 +34,8 @@ async function fetchReply(url, request) {
   const response = await fetch(url, request);
   const { status, statusText, headers } = response;
   const type = headers.get("content-type")?.split(";")[0];
+  // FastAPI gives a 204 a type, by which Swagger UI would parse the body that is not there.
+  if (status === 204) return new Response(null, { status, statusText, headers: [...headers].filter(([name]) => name !== "content-type") });
   if (!type || !response.body) return response;
 
   const { blob, isWhole } = await read(response.body, type);

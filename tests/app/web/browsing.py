@@ -6,7 +6,7 @@ from playwright.sync_api import expect
 
 from tests.support.calls import new_game, ok
 
-PHONE = {"viewport": {"width": 360, "height": 700}, "is_mobile": True, "has_touch": True}
+PHONE = {"viewport": {"width": 320, "height": 640}, "is_mobile": True, "has_touch": True}
 
 
 def press(scope, name):

@@ -33,10 +33,10 @@ class Operation:
     def choose_type(self, media_type):
         self.block.get_by_label("Request content type").select_option(media_type)
 
-    def execute(self):
-        with self.page.expect_response(lambda reply: "/v1/" in reply.url) as sent:
+    def execute(self, *, typed=True):
+        with self.page.expect_response(lambda reply: reply.request.resource_type == "fetch") as sent:
             # Swagger UI takes up what was typed only after a pause.
-            self.page.wait_for_timeout(400)
+            self.page.wait_for_timeout(400 * typed)
             self.block.locator("button.execute").click()
         expect(self.block.locator(".live-responses-table")).to_contain_text(
             sent.value.headers["x-request-id"]
@@ -51,6 +51,51 @@ class Operation:
     @property
     def curl(self):
         return self.block.locator(".curl-command pre").inner_text()
+
+
+def test_every_operation_can_be_executed(page, api):
+    small = {"deck": {"ranks": 4, "suits": 1}, "seed": 1}
+    bodies = {
+        "games": {"seed": 1},
+        "rooms": {"robots": [2], "hands": ["K", "2"]},
+        "simulations": {"games": 100},
+        "comparisons": small | {"games": 10, "variants": [{"name": "a"}, {"name": "b", "rules": "bataille"}]},
+        "analyses": small,
+    }
+    ids, token = {}, None
+    for plural, body in bodies.items():
+        made = api.post(f"/v1/{plural}", json=body).json()
+        ids[plural] = (
+            made if plural in ("games", "rooms") else finish_job(api, f"/v1/{plural}/{made['id']}")
+        )["id"]
+        token = made["seats"][0]["token"] if plural == "rooms" else token
+    operations = [
+        (method, path, operation)
+        for path, methods in ok(api.get("/openapi.json"))["paths"].items()
+        for method, operation in methods.items()
+    ]
+    page.goto("/docs")
+    page.get_by_role("button", name="Authorize").first.click()
+    form = page.locator(".auth-container", has_text="SeatToken")
+    form.locator("input").fill(token)
+    form.get_by_label("Apply credentials").click()
+    page.locator(".close-modal").click()
+
+    # The room's flip ends its game, which its stream and its rematch wait for.
+    order = sorted(operations, key=lambda each: (each[0] == "delete", not each[1].endswith("/flips")))
+    for method, path, operation in order:
+        tried = Operation(
+            page, operation["operationId"], **({"id": ids[path.split("/")[2]]} if "{id}" in path else {})
+        )
+        reply = tried.execute(typed="{id}" in path)
+        if method == "post" and reply.status == 202:
+            api.delete(reply.headers["location"])
+        shown = tried.block.locator(".live-responses-table .response")
+        assert reply.ok, (path, shown.inner_text())
+        assert shown.locator(".response-col_status").inner_text() == str(reply.status), path
+        assert "SyntaxError" not in shown.inner_text(), path
+        # Every part that is open slows the page.
+        tried.block.locator(".opblock-summary-control").click()
 
 
 def test_a_long_reply_shows_its_start_and_downloads_whole(page, api):
@@ -82,7 +127,7 @@ def test_pictures_are_seen_and_downloads_have_names(page, api):
         ("get_card_picture", {}, "QH.svg", b"<svg"),
         ("draw_graph", {"id": solved}, "graph.svg", b"<"),
         ("draw_simulation_chart", {"id": run, "name": "wins", "format": "png"}, "wins.png", b"\x89PNG"),
-        ("read_histogram", {"id": run, "format": "csv"}, "histogram.csv", b"turns,count"),
+        ("read_histogram_csv", {"id": run}, "histogram.csv", b"turns,count"),
         ("export_games", {"id": run, "format": "parquet"}, f"games-{run}.parquet", b"PAR1"),
     ]:
         operation = Operation(page, name, **parameters)

@@ -7,14 +7,16 @@ from tests.app.web.browsing import (
     downloaded,
     expect_drawn,
     expect_error_beside,
+    expect_headline,
     expect_status,
     expect_turn,
     on_show,
+    open_run,
     overflows,
     panel,
     press,
 )
-from tests.support.calls import simulate
+from tests.support.calls import ENDLESS, finish_job, simulate, start_job
 
 
 def test_a_simulation_and_its_longest_game_replayed(page, api):
@@ -125,7 +127,10 @@ def test_the_page_asks_for_the_api_key(open_page, start_server):
     page = open_page(start_server(api_key="open-sesame-0123456789").url, refusals=[401])
     page.goto("/")
     key = page.get_by_label("API key")
-    key.press("Escape")
+    expect_headline(page, "This table is private")
+    expect(page.locator(".masthead :is(a, button):visible")).to_have_text(["Play", "API", "Enter the key"])
+    press(page, "Enter the key")
+    press(page, "Cancel")
     press(page, "Enter the key")
     key.fill("a guess")
     key.press("Enter")
@@ -142,12 +147,40 @@ def test_the_page_asks_for_the_api_key(open_page, start_server):
     assert downloaded(page, page.locator("#run"), "Lengths (CSV)").startswith(b"turns,count")
 
 
-def test_try_it_out_on_the_docs(page):
-    page.goto("/docs")
-    operation = page.locator("#operations-Games-create_game")
-    operation.locator(".opblock-summary-control").click()
-    press(operation, "Try it out")
-    press(operation, "Execute")
-    reply = operation.locator(".live-responses-table .response")
-    expect(reply.locator(".response-col_status")).to_have_text("201")
-    expect(reply).to_contain_text('"name": "Ann"')
+def test_a_run_that_is_queued_cancelled_or_deleted_says_so(open_page, api):
+    page = open_page(refusals=[404])
+    solved = finish_job(api, start_job(api, "analyses", deck={"ranks": 4, "suits": 1}))
+    address = f"**/v1/analyses/{solved['id']}"
+    page.route(f"{address}/events", lambda route: route.fulfill(body=""))
+    job = solved | {"status": "queued", "result": None}
+    page.route(address, lambda route: route.fulfill(json=job))
+    page.goto(f"/#/analyses/{job['id']}")
+    expect_status(page, "^Queued · it starts when an earlier solve ends")
+    job["status"] = "cancelled"
+    page.reload()
+    expect(page.locator("#run h2")).to_have_text("The game was not solved")
+
+    running = start_job(api, **ENDLESS)
+    page.goto(f"/#{running.removeprefix('/v1')}")
+    expect(page.get_by_role("button", name="Cancel")).to_be_visible()
+    api.delete(running)
+    expect(page.locator("#run")).to_have_text("This run is not thereIt was deleted, or has expired.")
+
+
+def test_figures_say_which_games_they_cover_and_give_the_bound_for_all(page, api):
+    job = simulate(api, games=1000, seed=1, rules={"max_turns": 100})
+    rows = api.get(f"/v1/simulations/{job['id']}/games?format=ndjson").text.splitlines()
+    bound = f"{sum(json.loads(row)['turns'] for row in rows) // 100 / 10:.1f}"
+    ended = f"of the {job['result']['outcomes']['won']['share']:.1%} that ended"
+    open_run(page, "simulations", job)
+    expect(page.locator(".figures > div")).to_contain_text(
+        [f"≥ {bound}", f"Mean {ended}", f"Median {ended}", ended]
+    )
+
+    sweep = {"of": "rules.max_turns", "values": [100, 100_000]}
+    open_run(
+        page, "comparisons", finish_job(api, start_job(api, "comparisons", games=1000, seed=1, sweep=sweep))
+    )
+    expect(page.locator("thead th")).to_have_text(["Stop at turn: 100", "Stop at turn: 100,000"])
+    cells = page.get_by_role("row", name="unfinished games too").get_by_role("cell")
+    expect(cells).to_have_text([f"at least {bound}", "none cut off"])

@@ -14,7 +14,7 @@ from tests.app.web.browsing import (
     panel,
     press,
 )
-from tests.support.calls import simulate
+from tests.support.calls import finish_job, simulate
 
 
 def test_a_sweep_is_plotted_comes_back_to_the_form_and_replays_a_record(open_page, api):
@@ -25,7 +25,8 @@ def test_a_sweep_is_plotted_comes_back_to_the_form_and_replays_a_record(open_pag
     page.get_by_label("What varies").select_option("Ranks")
     values = page.get_by_label("Values to try")
     refused = {
-        "1,000": "cannot be read",
+        "2 x": "cannot be read",
+        "100,200": "one number or several",
         "9 to 2": "lower number",
         "2 to 200": "limit is 128",
         "3 3": "twice",
@@ -64,6 +65,38 @@ def test_a_sweep_takes_numbers_and_words_together(page, api):
     expect_status(page, "^Done")
     assert on_show(page, api, "comparisons")["sweep"]["values"] == [1, 3, None]
     expect(page.get_by_role("row", name="Won by").get_by_role("cell").last).to_contain_text("Last with cards")
+
+
+def test_a_sweep_runs_what_the_form_shows(page, api):
+    def compare():
+        with page.expect_response("**/v1/comparisons") as reply:
+            press(page, "Compare")
+        return finish_job(api, reply.value.headers["location"])
+
+    page.goto("/#/lab")
+    page.get_by_role("radio", name="Compare").check()
+    page.get_by_label("Games", exact=True).fill("20")
+    varies, values = page.get_by_label("What varies"), page.get_by_label("Values to try")
+    varies.select_option("Stop at turn")
+    values.fill("750 1,500")
+    assert compare()["sweep"]["values"] == [750, 1500]
+
+    page.locator('[data-loc="rules"]').get_by_text("House rules").click()
+    face_down = page.locator('[data-loc="rules"]').get_by_label("Cards face down")
+    face_down.fill("7")
+    varies.select_option("Rules")
+    expect(face_down).to_be_hidden()
+    seed = compare()["setup"]["seed"]
+    expect(page.locator(".run-head .hint")).to_have_text(
+        f"“Rules” varies · 2 players · 52 cards · seed {seed}"
+    )
+
+    varies.select_option("Players")
+    values.fill("2 4")
+    page.get_by_text("Starting hand and seed").click()
+    page.get_by_label("Player 1 is dealt").fill("A A")
+    variants = compare()["variants"]
+    assert [(each["players"], each["hands"][0]["size"]) for each in variants] == [(2, 26), (4, 13)]
 
 
 def test_the_bedtime_question_tries_the_other_endings(page, api):

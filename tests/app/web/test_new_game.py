@@ -3,6 +3,7 @@ import os
 from playwright.sync_api import expect
 
 from tests.app.web.browsing import (
+    PHONE,
     drop_file,
     expect_counts,
     expect_error_beside,
@@ -152,25 +153,69 @@ def test_the_dialog_stops_autoplay_and_closes_on_going_back(page, api):
     assert on_show(page, api, "games")["id"] == first["id"]
 
 
-def test_a_note_on_a_deal_file_can_be_followed_on_the_page(open_page, api):
+def test_an_ambiguous_file_offers_its_readings(open_page, api):
     page = open_page(refusals=[422])
     open_dialog(page, "Bring your own deal")
     hands = page.get_by_label("Paste the hands")
-    hands.fill("6\n0 2 4\n5 1 3")
-    press(page, "Deal")
-    expect_counts(page, [1, 3, 3])
-    expect(page.locator("#notice")).to_contain_text(
-        "list 2 players in New game, and tick “There is a hand for each"
-    )
+    for text, reading, dealt in [
+        ("6\n0 2 4\n5 1 3", "3 players", [1, 3, 3]),
+        ("6\n0 2 4\n5 1 3", "2 players", [3, 3]),
+        ("2 7 1\n4 3 5 6 4", "A count, then the cards", [2, 4]),
+    ]:
+        hands.fill(text)
+        press(page, "Deal")
+        expect_error_beside(hands, f"Choose.*“{reading}”")
+        press(page, reading)
+        expect_counts(page, dealt)
+        page.keyboard.press("n")
 
-    page.keyboard.press("n")
-    page.get_by_label("There is a hand for each").check()
-    press(page, "Deal")
-    expect_counts(page, [3, 3])
-    assert on_show(page, api, "games")["setup"]["hands"] == [["0", "2", "4"], ["5", "1", "3"]]
-
-    page.keyboard.press("n")
     hands.fill("K 5\n2 9\n3 4")
+    page.get_by_label("There is a hand for each").check()
     page.get_by_label("Layout").select_option("lines")
     press(page, "Deal")
     expect_error_beside(hands, "^Read as “A line for each player”, .* but 2 players are listed.")
+
+
+def test_what_deal_will_do_is_in_view_and_hands_and_seed_last_one_deal(open_page, api):
+    page = open_page(**PHONE)
+    open_dialog(page, "Deck and seed", "Bring your own deal")
+    summary = page.locator("#deal-summary")
+    page.get_by_label("Paste the hands").fill("K 5\n2 9 3\n4")
+    page.get_by_label("The last card of each hand").check()
+    page.get_by_label("Seed").fill("7")
+    page.get_by_label("Player 1").fill("Ann")
+    expect(summary).to_have_text("Deals the pasted hands, last card on top · Classic rules · seed 7")
+    expect(summary).to_be_in_viewport()
+    press(page, "Deal")
+    expect_counts(page, [2, 3, 1])
+    first = on_show(page, api, "games")["setup"]
+
+    press(page, "New game")
+    page.get_by_label("Player 2", exact=True).fill("Bob")
+    expect(summary).to_have_text("Shuffles 52 cards for Ann and Bob · Classic rules")
+    press(page, "Deal")
+    expect_counts(page, [26, 26])
+    assert on_show(page, api, "games")["setup"]["seed"] != 7
+
+    press(page, "New game")
+    press(page, "Use the last deal again")
+    press(page, "Deal")
+    expect_counts(page, [2, 3, 1])
+    assert on_show(page, api, "games")["setup"]["hands"] == first["hands"]
+
+
+def test_a_preset_says_what_it_replaces_and_only_a_typed_limit_is_sent(page):
+    def sent_rules():
+        with page.expect_request("**/v1/games") as sent:
+            press(page, "Deal")
+        expect(page.locator("#deal-dialog")).to_be_hidden()
+        return sent.value.post_data_json["rules"]
+
+    open_dialog(page)
+    assert "max_turns" not in sent_rules()
+    press(page, "New game")
+    page.get_by_label("Stop at turn").fill("500")
+    page.get_by_label("Rules", exact=True).select_option("Bicycle")
+    expect(page.get_by_text("Bicycle replaced your own rules: stop at turn 500.")).to_be_visible()
+    press(page, "Keep mine")
+    assert sent_rules().items() >= {"max_turns": 500, "face_down": 1}.items()

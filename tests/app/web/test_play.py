@@ -14,7 +14,6 @@ from tests.app.web.browsing import (
     sit_down,
 )
 from tests.support.calls import ok, play, read_all
-from tests.support.servers import eventually
 
 DOUBLE_WAR = {
     "players": ["Ann", "Bob", "Cleo"],
@@ -41,7 +40,7 @@ def test_a_game_played_to_the_end_matches_the_api(page, api):
     press(page, "Flip")
     expect_turn(page, "Turn 1")
     press(page, "To the end")
-    expect(page.locator("#flip")).to_have_text("Play again")
+    expect(page.locator("#flip")).to_have_text("Game over")
     end, turns = on_show(page, api, "games"), history(api, game)
     expect_headline(page, f"{end['players'][end['winner'] - 1]['name']} wins the game!")
     expect(page.locator("#detail")).to_have_text(
@@ -153,7 +152,7 @@ def test_a_link_to_a_lost_game_shows_nothing_of_the_last_and_offers_a_new_one(op
 def test_the_odds_are_those_of_the_turn_on_show(page, api):
     game = sit_down(page, api, seed=7)
     press(page, "To the end")
-    expect(page.locator("#flip")).to_have_text("Play again")
+    expect(page.locator("#flip")).to_have_text("Game over")
     page.get_by_role("slider", name="Turn").fill("273")
     expect(page.locator("#odds-note")).to_contain_text("after turn 273")
     odds = ok(api.get(f"/v1/games/{game['id']}/odds", params={"turn": 273, "know": "cards"}))
@@ -189,18 +188,67 @@ def test_the_verdict_says_why_a_low_card_wins_and_outlasts_the_ending(page, api)
     expect(page.locator("#caption-note")).to_have_text("The lowest card beats the highest.")
 
 
-def test_play_again_deals_anew_however_fast_it_is_pressed(page, api):
-    game = sit_down(page, api, hands=["A J", "10 K Q"], rules="art-of-war")
+def test_steady_tapping_stops_at_the_result_and_play_again_deals_anew(page, api):
+    page.clock.install()
+    game = sit_down(page, api, hands=["A J", "10 K Q"], rules={"max_turns": 2})
+    for _ in range(6):
+        page.locator("#flip").click(force=True)
+        page.clock.fast_forward(2000)
+    expect_headline(page, "Stopped at turn 2")
+    assert game["id"] in page.url
 
-    def hammer():
-        page.locator("#flip").click()
-        return game["id"] not in page.url
-
-    eventually(hammer)
+    press(page, "Play again")
+    expect_turn(page, "The deal")
     before, after = game["setup"]["hands"], on_show(page, api, "games")["setup"]["hands"]
     assert after != before
     assert [len(hand) for hand in after] == [2, 3]
     assert sorted(after[0] + after[1]) == sorted(before[0] + before[1])
+
+
+def test_the_words_fit_the_cards_on_the_table(page, api):
+    sit_down(page, api, hands=["50", "50", "50 7", "10 9", "12 13"], rules="art-of-war")
+    press(page, "Flip")
+    press(page, "Fight!")
+    expect(page.locator("#detail")).to_contain_text("Only Player 3 is left in the fight.")
+
+    sit_down(page, api, players=5, seed=1)
+    press(page, "To the end")
+    expect(page.locator("#detail")).to_contain_text("All 50 cards that were dealt")
+    expect(page.locator("#about-game")).to_contain_text("52 cards, 2 left out")
+
+
+def test_no_number_in_a_fan_is_half_covered(open_page, api):
+    page = open_page(**PHONE)
+    sit_down(page, api, hands=["60 1 50 2 40 3 30 9", "60 1 50 2 40 3 20 9"], rules={"face_down": 1})
+    for button in ("Flip", "Fight!", "Fight!", "Fight!"):
+        press(page, button)
+    expect_headline(page, "Player 1 wins the triple war!")
+    uncovered = (
+        page.locator(".seat")
+        .first.locator(".card:not(.spent, .shown)")
+        .evaluate_all("""all => all.map(card => {
+        const dot = card.appendChild(document.createElement("i"));
+        return [10, 30].every((left) => {
+            Object.assign(dot.style, { position: "absolute", left: `${left}%`, top: "10%" });
+            const { x, y } = dot.getBoundingClientRect();
+            return document.elementFromPoint(x, y).closest(".card") === card;
+        }) && card.querySelector("img").alt;
+    })""")
+    )
+    assert uncovered == ["50", "40"]
+
+
+def test_a_card_that_failed_to_load_comes_back(open_page, api):
+    page = open_page(refusals=["ERR_FAILED"])
+    sit_down(page, api, hands=["K 2", "5 3"])
+    page.route("**/v1/cards/*", lambda route: route.abort())
+    press(page, "Flip")
+    expect_turn(page, "Turn 1")
+    king = page.get_by_alt_text("king")
+    expect(king).to_have_js_property("complete", True)
+    expect(king).to_have_js_property("naturalWidth", 0)
+    page.unroute("**/v1/cards/*")
+    expect(king).to_have_js_property("naturalWidth", 500)
 
 
 def test_the_game_in_progress_outlasts_a_reload_in_the_lab(page, api):

@@ -1,12 +1,13 @@
 """Friends at different browsers, and guests."""
 
 import re
+from itertools import product
 
 import pytest
 from playwright.sync_api import expect
 
 from tests.app.access.guests.calls import GUESTS, KEY
-from tests.app.rooms.calls import WAR, flip, new_room
+from tests.app.rooms.calls import WAR, flip, new_room, read
 from tests.app.web.browsing import (
     PHONE,
     expect_counts,
@@ -14,12 +15,14 @@ from tests.app.web.browsing import (
     expect_headline,
     expect_status,
     expect_turn,
+    open_dialog,
     overflows,
     press,
     shown_cards,
     sit_down,
 )
 from tests.support.calls import ok
+from tests.support.servers import eventually
 
 
 def expect_awaited(page, words):
@@ -86,6 +89,8 @@ def test_play_with_a_friend_offers_links_that_take_their_seats(open_page, api):
     page = open_page(permissions=["clipboard-read", "clipboard-write"])
     sit_down(page, api, players=["Ann", "<b>Bob"], rules="bicycle", seed=1)
     press(page, "Play with a friend")
+    expect(page.locator("#deal-summary")).to_have_text("Shuffles 52 cards for Ann and <b>Bob · Bicycle rules")
+    press(page, "Make the room")
     expect(page.locator("#invitations h3")).to_have_text(["<b>Bob", "Anyone who wants to watch", "Ann (you)"])
     expect(page.locator("#only-here")).to_contain_text("will not reach another device")
     code = page.get_by_alt_text("The QR code for <b>Bob")
@@ -101,10 +106,19 @@ def test_play_with_a_friend_offers_links_that_take_their_seats(open_page, api):
     friend.goto(link)
     press(friend, "Flip")
     expect_awaited(friend, "Waiting for Ann…")
-    page.reload()
+    expect(friend.locator("#house-rules")).to_contain_text("Cards face down in a war: 1")
+    press(friend, "Play with a friend")
+    expect(friend.get_by_text("Its game is still going.")).to_be_visible()
+
+    page.close()
+    page = page.context.new_page()
+    page.goto("/")
+    page.get_by_role("link", name="Back to your room: Ann and <b>Bob, as Ann").click()
     expect_awaited(page, "Your flip.")
     press(page, "Links")
     expect(page.get_by_label("The link for <b>Bob")).to_have_value(link)
+    page.get_by_label("address on your network").fill("war.example")
+    expect(page.get_by_label("The link for <b>Bob")).to_have_value(link.replace("127.0.0.1", "war.example"))
 
 
 @pytest.mark.parametrize("motion", ["reduce", "no-preference"])
@@ -122,14 +136,97 @@ def test_a_page_that_was_offline_catches_up(open_page, api, motion):
     expect_counts(page, latest["last_turn"]["counts"])
 
 
-def test_a_spoilt_link_watches_and_a_deleted_room_says_so(open_page, api):
-    room = new_room(api)
-    page = open_page(refusals=[401, 404])
-    page.goto(room["seats"][0]["link"][:-1])
-    press(page, "Flip")
-    expect(page.locator("#notice")).to_contain_text("you can only watch")
+def test_everyone_follows_into_the_rematch_of_a_room_with_pasted_hands(open_page, api):
+    ann, bob, watcher = everyone = [open_page(), open_page(**PHONE), open_page()]
+    open_dialog(ann, "Bring your own deal")
+    press(ann, "Cancel")
+    press(ann, "Play with a friend")
+    ann.get_by_label("Player 1").fill("Ann")
+    ann.get_by_label("Player 2").fill("Bob")
+    ann.get_by_label("Paste the hands").fill("K / 2")
+    press(ann, "Make the room")
+    links = [ann.get_by_label(f"The link for {name}").input_value() for name in ("Bob", "Anyone")]
+    press(ann, "To the table")
+    bob.goto(links[0])
+    watcher.goto(links[1])
+    for page in (ann, bob):
+        press(page, "Flip")
+    for page in everyone:
+        expect(page.locator("#score")).to_have_text("After 1 game: Ann 1 · Bob 0")
+    press(watcher, "Replay")
+    expect_turn(watcher, "The deal")
+
+    press(bob, "Play again")
+    for page, who in zip(everyone, ("Ann", "Bob", "watching"), strict=True):
+        expect(page.locator("#about-room")).to_have_text(f"You are {who} · 0 turns played")
+    for page in (ann, bob):
+        press(page, "Flip")
+    expect(watcher.locator("#score")).to_contain_text("After 2 games")
+    press(ann, "Links")
+    latest = ann.get_by_label("The link for Bob").input_value()
+    bob.goto(links[0])
+    expect(bob).to_have_url(latest)
+
+
+def test_a_lost_flip_a_failed_read_and_hidden_tabs_do_not_stop_play(open_page, api):
+    room = new_room(api, **WAR)
+    page = open_page(refusals=[500])
+    page.route("**/v1/rooms/*wait=*", lambda route: route.fulfill(status=500), times=1)
+    page.route("**/flips", lambda route: None, times=1)
+    page.goto(room["seats"][0]["link"])
+    expect_awaited(page, "The connection is lost. Trying again…")
+    expect_awaited(page, "Your flip.")
+
+    def flips():
+        page.locator("#felt").click()
+        return read(api, room)["waiting_for"] == [2]
+
+    eventually(flips)
+    expect_awaited(page, "Waiting for Player 2…")
+    with page.expect_event("requestfailed", lambda request: "wait=" in request.url):
+        page.evaluate("""() => {
+            Object.defineProperty(document, "hidden", { value: true });
+            document.dispatchEvent(new Event("visibilitychange"));
+        }""")
+    with page.expect_request("**/v1/rooms/*") as asked:
+        flip(api, room, 2)
+    assert "wait=" not in asked.value.url
+    expect(page).to_have_title("Your flip · Warroom")
+
+
+def test_a_spoilt_link_never_misleads(open_page, api):
+    room = new_room(api, players=["Ann", "Bob"])
+    page, link = open_page(refusals=[401, 404]), room["seats"][1]["link"]
+    for spoilt, who in [
+        *[(link + mark, "Bob") for mark in (".", ").", "/")],
+        (link.replace("/2/", "/1/"), "Bob"),
+        (link.rpartition("/")[0], "watching"),
+        (link[:-1], "watching"),
+    ]:
+        page.goto("/healthz")
+        page.goto(spoilt)
+        expect(page.locator("#about-room")).to_contain_text(f"You are {who}")
+        assert page.get_by_text("you can only watch").is_visible() == (who == "watching")
     api.delete(f"/v1/rooms/{room['id']}")
     expect_headline(page, "There is no such room")
+    page.goto("/#/roo")
+    expect_headline(page, "There is no such page")
+
+
+def test_five_names_can_be_read_on_the_narrowest_phone(open_page, api):
+    page = open_page(**PHONE)
+    page.goto(new_room(api, players=["Ann", "Bob", "Cleo", "Grandma", "Dad"])["seats"][0]["link"])
+    expect(page.locator(".tag")).to_have_text(["you · to flip", *["to flip"] * 4])
+    expect(page.locator("#with-friend")).to_be_visible()
+    tags, names = (
+        [each.bounding_box() for each in page.locator(kind).all()] for kind in (".tag", ".seat .name")
+    )
+    for tag, name in product(tags, names):
+        assert any(
+            tag[at] >= name[at] + name[size] or name[at] >= tag[at] + tag[size]
+            for at, size in (("x", "width"), ("y", "height"))
+        )
+    assert not overflows(page)
 
 
 def test_a_guest_needs_no_key_and_stores_nothing_until_they_flip(open_page, start_server):
@@ -138,7 +235,7 @@ def test_a_guest_needs_no_key_and_stores_nothing_until_they_flip(open_page, star
     def stored(plural):
         return ok(server.api.get(f"/v1/{plural}", headers=KEY))["items"]
 
-    page = open_page(server.url)
+    page = open_page(server.url, refusals=["ERR_INCOMPLETE"])
     page.goto("/")
     expect_counts(page, [26, 26])
     assert stored("games") == []
@@ -159,10 +256,17 @@ def test_a_guest_needs_no_key_and_stores_nothing_until_they_flip(open_page, star
     page.get_by_label("Games", exact=True).fill("1e10")
     page.locator("#experiment button.gold").click()
     expect_status(page, r"Stopped after [\d,]+ of .* after 0.5 seconds of computing")
+    page.locator("#run").get_by_role("button", name="(NDJSON)").click()
+    expect(page.locator("#notice")).to_contain_text("more computing than a guest may use")
     later = page.context.new_page()
     later.goto("/#/lab")
     expect(later.locator("#past li")).to_have_count(1)
 
+    press(later, "Enter the key")
+    later.get_by_label("API key").fill("a guess")
+    press(later, "Enter")
+    expect(later.get_by_text("did not accept")).to_be_visible()
+    later.reload()
     press(later, "Enter the key")
     later.get_by_label("API key").fill("open-sesame")
     press(later, "Enter")

@@ -3,8 +3,9 @@
 import { byId } from "./dom.js";
 import { recall, remember } from "./storage.js";
 
+/** A link that was sent in a sentence may have taken some of its punctuation along, which is ignored. */
 export function readAddress() {
-  const [, path = "", query] = location.hash.match(/^#\/(\w*(?:\/[\w-]+)*)(?:\?(.*))?$/) ?? [];
+  const [, path = "", query = ""] = location.hash.match(/^#\/?([\w-]+(?:\/[\w-]+)*)?[^?]*\??([\w=&]*)/) ?? [];
   const [kind, id, ...rest] = path.split("/");
   return { kind, id, rest, query: new URLSearchParams(query) };
 }
@@ -19,11 +20,17 @@ export function goTo(path) {
   reopen();
 }
 
-/** Point a room's link in the masthead at `path`, or at where it pointed before the page was reloaded. */
-export function linkRoom(room, path = recall(room)) {
+/** As `goTo`, but Back does not return to the present address. */
+export function moveTo(path) {
+  history.replaceState(null, "", `#/${path}`);
+  reopen();
+}
+
+/** Point a page's link in the masthead at `path`, or at where it pointed before the page was reloaded. */
+export function linkPage(page, path = recall(page)) {
   if (path === null) return;
-  remember(room, path);
-  byId(`to-${room}`).href = `#/${path}`;
+  remember(page, path);
+  byId(`to-${page}`).href = `#/${path}`;
 }
 
 // Safari throws at more than a hundred changes in ten seconds, which autoplay would make.

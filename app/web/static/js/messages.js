@@ -4,7 +4,7 @@ import { optionNamed } from "./rules.js";
 
 /** Each gets the quoted label of the control at fault, if there is one, and may leave the message be. */
 const BY_CODE = {
-  key_required: () => "This service asks for its API key.",
+  key_required: () => "Only the service’s owner may do that.",
   not_found: () => "That game or run is not there. It may have been deleted.",
   engine_changed: () => "This was played by another version of Warroom, and cannot be played again.",
   uses_chance: (control) =>

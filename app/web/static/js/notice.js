@@ -1,6 +1,5 @@
 // The banner for a failure that belongs to no field, and for notes.
 
-import { reopen } from "./address.js";
 import { isUp, Problem } from "./api.js";
 import { byId, fill, h } from "./dom.js";
 import { explain } from "./messages.js";
@@ -9,7 +8,6 @@ import { sleep } from "./timing.js";
 const PROBE_MS_APART = 1000;
 
 const notice = byId("notice");
-const button = notice.querySelector("button");
 let shown = null;
 
 export function clearNotice() {
@@ -17,7 +15,7 @@ export function clearNotice() {
   shown = null;
 }
 
-function show(lines, { error = null, label = "Close", onclick = clearNotice } = {}) {
+function show(lines, error = null) {
   shown = error;
   notice.hidden = false;
   notice.classList.toggle("note", !error);
@@ -25,8 +23,9 @@ function show(lines, { error = null, label = "Close", onclick = clearNotice } = 
     notice.querySelector("div"),
     lines.map((line) => h("p", {}, line)),
   );
-  Object.assign(button, { textContent: label, onclick });
 }
+
+notice.querySelector("button").addEventListener("click", clearNotice);
 
 export function inform(notes) {
   if (notes.length) show(notes);
@@ -36,9 +35,7 @@ export function inform(notes) {
 export function report(error, retry = () => {}) {
   if (error.name === "AbortError") return;
   if (!(error instanceof Problem)) console.error(error);
-  // Opening the address again asks for the key again.
-  const wayBack = error.status === 401 && { label: "Enter the key", onclick: reopen };
-  show([explain(error)], { error, ...wayBack });
+  show([explain(error)], error);
   if (error.isOutage) clearAfterOutage(error, retry);
 }
 

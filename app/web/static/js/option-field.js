@@ -2,7 +2,7 @@
 
 import { h } from "./dom.js";
 import { field, numberInput, options, readNumber, select, textInput } from "./fields.js";
-import { canBeOff, isSwitch, takesNumbers, wordOf } from "./rules.js";
+import { canBeOff, isAutomatic, isSwitch, takesNumbers, wordOf } from "./rules.js";
 
 // The choices that are not among an option's words.
 const [OFF, TYPED, BY_SEAT] = [":off", ":typed", ":by-seat"];
@@ -36,8 +36,11 @@ function typedValue(option, mayBeEmpty) {
 }
 
 function typedField(option, loc) {
-  const { input, read, write } = typedValue(option, canBeOff(option));
-  return { element: field(option.label, input, loc), read, write };
+  const { input, read, write } = typedValue(option, canBeOff(option) || isAutomatic(option));
+  const element = field(option.label, input, loc);
+  if (!isAutomatic(option)) return { element, read, write };
+  input.placeholder = "As the deck needs";
+  return { element, read: () => read() ?? undefined, write };
 }
 
 /** One of the option's words. It may also take a typed value, and it keeps a word for each seat if given those. */

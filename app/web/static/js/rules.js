@@ -1,7 +1,7 @@
 // The presets and the rule options, as the API describes them, and rules in words.
 
 import { get } from "./api.js";
-import { capitalised, number } from "./words.js";
+import { capitalised, deckSize, number, playerNames } from "./words.js";
 
 const MOST_LISTED = 15;
 const NAME_IN_BRACES = /{(\w+)}/g;
@@ -21,7 +21,9 @@ export async function loadRules() {
 export const ruleOptions = () => options;
 export const optionNamed = (name) => options.find((option) => option.name === name);
 export const isSwitch = (option) => option.default === false;
-export const canBeOff = (option) => option.default === null;
+export const canBeOff = (option) => option.default === null && !isAutomatic(option);
+/** Whether the service chooses the value, unless one is typed. */
+export const isAutomatic = (option) => option.name === "max_turns";
 export const takesNumbers = (option) => option.minimum !== null;
 export const wordOf = (option, value) => option.words.find((word) => word.value === value);
 
@@ -32,6 +34,18 @@ const TITLES = {
   razboi: "Război",
 };
 export const presetTitle = (name) => TITLES[name] ?? capitalised(name);
+
+/** The default of `max_turns` grows with the deck. */
+const usualLimit = (cards) => Math.min(Math.max(4 * cards ** 2, 100_000), 10_000_000);
+
+/** A stored setup's rules, without a limit on turns that nobody chose. */
+export function chosenRules({ rules, players, deck, hands }) {
+  const cards = hands?.every(Array.isArray) ? hands.flat().length : deckSize(deck);
+  const evenlyDealt = cards - (cards % playerNames({ players }).length);
+  return [cards, evenlyDealt].map(usualLimit).includes(rules.max_turns)
+    ? { ...rules, max_turns: undefined }
+    : rules;
+}
 
 /** The options that these rules set otherwise than the preset does. */
 export const changes = (rules, preset) =>
@@ -56,17 +70,22 @@ function phraseOf(option, value) {
   return option.says || (value === true ? label : `${label} {${option.name}}`);
 }
 
-/** Such as "Classic (5 face down)". */
-export function nameRules(rules, noun = "") {
+/** A phrase for each option that these rules set otherwise than their preset, such as "5 face down". */
+export function describeChanges(rules) {
   const preset = presetOf(rules);
-  const values = { ...preset.rules, ...rules };
   const phrases = changes(rules, preset).map((option) => [option.name, phraseOf(option, rules[option.name])]);
   const isToldByAnother = (name) =>
     phrases.some(([other, told]) => other !== name && told.includes(`{${name}}`));
-  const changed = phrases
+  const valueOf = (_, name) => written(rules[name] ?? preset.rules[name] ?? "…");
+  return phrases
     .filter(([name]) => !isToldByAnother(name))
-    .map(([, phrase]) => phrase.replace(NAME_IN_BRACES, (_, name) => written(values[name] ?? "…")));
-  return `${presetTitle(preset.name)}${noun}${changed.length ? ` (${changed.join("; ")})` : ""}`;
+    .map(([, phrase]) => phrase.replace(NAME_IN_BRACES, valueOf));
+}
+
+/** Such as "Classic (5 face down)". */
+export function nameRules(rules, noun = "") {
+  const changed = describeChanges(rules);
+  return `${presetTitle(presetOf(rules).name)}${noun}${changed.length ? ` (${changed.join("; ")})` : ""}`;
 }
 
 export const describeRules = (rules) => nameRules(rules, " rules");

@@ -1,11 +1,13 @@
 // The parts of a setup that the table and the lab both ask for. Each has `element`, `read` and `write`.
 
-import { h } from "./dom.js";
+import { fill, h, smallButton } from "./dom.js";
 import { field, group, more, numberInput, readNumber, select, textInput } from "./fields.js";
 import { optionField } from "./option-field.js";
 import {
   changes,
   countsWhenSolved,
+  describeChanges,
+  isAutomatic,
   optionNamed,
   presetOf,
   presetTitle,
@@ -32,6 +34,7 @@ export function rulesFields(presets, { within = "", folded = false } = {}) {
   const preset = select(Object.fromEntries(presets.map(({ name }) => [name, presetTitle(name)])));
   const about = h("p", { class: "hint" });
   const warning = h("p", { class: "warning", role: "status" });
+  const replaced = h("div", { class: "replaced buttons", role: "status" });
   const fields = ruleOptions().map((option) => ({
     option,
     ...optionField(option, `${within}rules.${option.name} ${within}${option.name}`),
@@ -47,17 +50,25 @@ export function rulesFields(presets, { within = "", folded = false } = {}) {
   const element = group(
     `${within}rules`,
     field("Rules", preset, `${within}rules.preset`, !within && about),
+    replaced,
     house,
     warning,
   );
 
+  let chosenPreset = null;
+
   /** Options lie over the preset that they name, as in a request. */
   function write(rules) {
     const base = presetOf(rules);
-    preset.value = base.name;
+    preset.value = chosenPreset = base.name;
+    fill(replaced);
     about.textContent = base.description.replaceAll("`", "");
     for (const { option, write } of fields)
-      write({ [option.name]: option.default, ...base.rules, ...rules }[option.name]);
+      write(
+        { ...(!isAutomatic(option) && { [option.name]: option.default, ...base.rules }), ...rules }[
+          option.name
+        ],
+      );
     const changed = within ? [] : changes(rules, base);
     if (folded) house.open ||= changed.length > 0;
     rare.open ||= changed.some(({ common }) => !common);
@@ -79,7 +90,26 @@ export function rulesFields(presets, { within = "", folded = false } = {}) {
     warning.hidden = solving;
   }
 
-  preset.addEventListener("change", () => write({ preset: preset.value }));
+  /** A preset sets every option, so it says which of the user's own it has replaced, and offers them back. */
+  function choosePreset() {
+    const before = { ...read(), preset: chosenPreset };
+    const own = changes(before, presetOf(before)).map(({ name }) => [name, before[name]]);
+    write({ preset: preset.value });
+    const lost = { preset: preset.value, ...Object.fromEntries(own) };
+    const phrases = describeChanges(lost);
+    if (!phrases.length) return;
+    const keep = smallButton("Keep mine", () => {
+      write(lost);
+      preset.focus();
+    });
+    fill(
+      replaced,
+      h("p", {}, `${presetTitle(preset.value)} replaced your own rules: ${phrases.join("; ")}.`),
+      keep,
+    );
+  }
+
+  preset.addEventListener("change", choosePreset);
   element.addEventListener("change", warn);
   write({ preset: presets[0].name });
   return { element, read, write, setSolving };

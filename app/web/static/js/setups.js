@@ -1,6 +1,6 @@
 // A setup in a line of words.
 
-import { describeRules } from "./rules.js";
+import { chosenRules, describeRules } from "./rules.js";
 import { counted, deckSize, number, playerNames } from "./words.js";
 
 const MOST_CARDS_NAMED = 8;
@@ -21,7 +21,7 @@ function describeHand(hand, seat) {
   return `seat ${seat} dealt ${named} and ${size - holding.length || "no"} more`;
 }
 
-function describeDeck(deck) {
+export function describeDeck(deck) {
   const { cards, ranks, suits, jokers } = deck;
   const size = counted(deckSize(deck), "card");
   if (cards) return `${size} (${cards.length > MOST_CARDS_NAMED ? "as listed" : cards.join(" ")})`;
@@ -30,7 +30,7 @@ function describeDeck(deck) {
   return `${size} (${counted(ranks, "rank")} in ${counted(suits, "suit")}${extra})`;
 }
 
-function describeCards(setup) {
+export function describeCards(setup) {
   const { deck, hands } = setup;
   if (allHandsGiven(setup)) return `${counted(hands.flat().length, "card")} as given`;
   const given = (hands ?? []).flatMap((hand, at) => (hand === "rest" ? [] : describeHand(hand, at + 1)));
@@ -42,4 +42,4 @@ function describeCards(setup) {
 export const describeDeal = (setup) =>
   `${counted(playerNames(setup).length, "player")} · ${describeCards(setup)}`;
 
-export const describeSetup = (setup) => `${describeRules(setup.rules)} · ${describeDeal(setup)}`;
+export const describeSetup = (setup) => `${describeRules(chosenRules(setup))} · ${describeDeal(setup)}`;

@@ -46,7 +46,9 @@ export const playerNames = ({ players }) =>
 // A form's list of cards is still text, in which one card may be "ace of spades", "red joker" or "K ♠".
 const CARD_IN_TEXT = /(?:(?:red|black) )?[^\s,;]+(?: of [^\s,;]+| [♠♥♦♣](?![^\s,;]))?/gi;
 
+export const cardsIn = (text) => text.match(CARD_IN_TEXT) ?? [];
+
 export function deckSize({ ranks, suits, jokers, cards }) {
   if (!cards) return ranks * suits + jokers;
-  return (Array.isArray(cards) ? cards : (cards.match(CARD_IN_TEXT) ?? [])).length;
+  return (Array.isArray(cards) ? cards : cardsIn(cards)).length;
 }

@@ -1,50 +1,70 @@
-// Makes a room, and offers its links: each to copy, and as a QR code.
+// Offers a room's links: each to copy, and as a QR code.
 
 import { goTo } from "../address.js";
-import { post, postForBlob } from "../api.js";
+import { postForBlob } from "../api.js";
 import { byId, fill, h, seatColour, smallButton } from "../dom.js";
 import { textInput } from "../fields.js";
 import { report } from "../notice.js";
 import { recall, remember } from "../storage.js";
-import { oneAtATime } from "../timing.js";
+import { keepRoom, roomPath, seatsOf } from "./recent-rooms.js";
 
 const LOOPBACK = /^((.+\.)?localhost|127(\.\d+){3}|0\.0\.0\.0|\[::1\])$/;
+const TYPING_MS = 300;
 const COPIED_MS = 1500;
 
 const dialog = byId("invite-dialog");
+const address = byId("network-address");
+let invitations = [];
 let pictures = [];
 
-/** The seats of a room that was made in this tab, with their tokens. The service never shows those again. */
-export const seatsOf = (id) => JSON.parse(recall(`room-${id}`));
-
-const pathOf = (id, { seat, token }) => (token ? `rooms/${id}/${seat}/${token}` : `rooms/${id}`);
-
-/** A new shuffle for these players and rules. Its maker takes seat 1. */
-export const makeRoom = oneAtATime(async ({ players, deck, rules } = {}) => {
-  const { id, seats } = await post("rooms", { players, deck, rules });
-  remember(`room-${id}`, JSON.stringify(seats));
-  goTo(pathOf(id, seats[0]));
+/** Seats the maker of a new room at seat 1, and keeps the tokens, which the service never shows again. */
+export function openRoom({ id, seats }) {
+  const path = roomPath(id, seats[0]);
+  keepRoom({ id, path, seats, label: seats[0].name });
+  goTo(path);
   openInvitations(id, 1);
-});
+}
 
 /** The friends' seats come first. `ownSeat` is null for a watcher. */
 export function openInvitations(id, ownSeat) {
   const seats = seatsOf(id);
-  const invitations = [
+  invitations = [
     ...seats.filter(({ seat }) => seat !== ownSeat),
     { name: "Anyone who wants to watch" },
     ...seats.filter(({ seat }) => seat === ownSeat).map((own) => ({ ...own, name: `${own.name} (you)` })),
-  ];
-  for (const picture of pictures) URL.revokeObjectURL(picture);
-  pictures = [];
-  const items = invitations.map((each) => invitation(each, new URL(`#/${pathOf(id, each)}`, location).href));
-  fill(byId("invitations"), items);
+  ].map((each) => ({ ...each, path: roomPath(id, each) }));
   byId("only-here").hidden = !LOOPBACK.test(location.hostname);
   byId("only-here-name").textContent = location.hostname;
-  byId("only-here-port").textContent = location.port && `:${location.port}`;
+  address.value = recall("address", { lasting: true }) ?? "";
   dialog.showModal();
+  showLinks();
+}
+
+/** The page as other devices reach it. The maker stays on this machine's own address, with full rights. */
+function pageForOthers() {
+  const page = new URL(location);
+  const [, host, port] =
+    address.value.trim().match(/^(?:https?:\/\/)?([\w.-]+|\[[\da-f:]+\])(?::(\d+))?\/?$/i) ?? [];
+  if (host) Object.assign(page, { hostname: host, port: port ?? page.port });
+  byId("network-address-error").textContent = address.value.trim() && !host ? "That is no address." : "";
+  return page;
+}
+
+function showLinks() {
+  for (const picture of pictures) URL.revokeObjectURL(picture);
+  pictures = [];
+  const page = pageForOthers();
+  const items = invitations.map((each) => invitation(each, new URL(`#/${each.path}`, page).href));
+  fill(byId("invitations"), items);
   drawCodes(items).catch(report);
 }
+
+let typing = null;
+address.addEventListener("input", () => {
+  remember("address", address.value, { lasting: true });
+  clearTimeout(typing);
+  typing = setTimeout(showLinks, TYPING_MS);
+});
 
 export const closeInvitations = () => dialog.close();
 

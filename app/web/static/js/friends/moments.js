@@ -10,33 +10,33 @@ const WHOLE = Infinity;
 const hidden = (count) => Array(count).fill(null);
 const asLaid = (battles) => battles.map((all) => all.map((laid) => ({ ...laid, down: hidden(laid.down) })));
 
-/** Whether a moment comes after another. `place` is its turn, its battle, and how many have flipped for it. */
-export function isLater({ place }, other) {
-  const differs = place.findIndex((part, at) => part !== other.place[at]);
-  return differs >= 0 && place[differs] > other.place[differs];
+/** Whether a moment comes after another. `order` is its turn, its battle, and how many have flipped for it. */
+export function isLater({ order }, other) {
+  const differs = order.findIndex((part, at) => part !== other.order[at]);
+  return differs >= 0 && order[differs] > other.order[differs];
 }
 
-/** `{place, scene}` for each battle of the last turn and of the one under way. The last is the room as it is. */
+/** `{order, scene}` for each battle of the last turn and of the one under way. The last is the room as it is. */
 export function momentsOf(room, names) {
   // What a scene needs of a stored game, as far as a room tells it.
   const record = {
     names,
     dealt: room.players.map(({ count }) => count),
     tallies: room.players,
-    game: { ...room, setup: { rules: room.rules } },
+    game: { ...room, setup: { rules: room.rules, deck: room.deck } },
     endsAt: (number) => room.status !== "active" && number === room.turn,
   };
   return [...lastTurn(room, record), ...turnUnderWay(room, record)];
 }
 
 function lastTurn({ last_turn: verdict }, record) {
-  if (!verdict) return [{ place: [0, 0, WHOLE], scene: sceneOf(record) }];
+  if (!verdict) return [{ order: [0, 0, WHOLE], scene: sceneOf(record) }];
   const battles = asLaid(verdict.battles).filter(({ length }) => length);
   const taken = hidden(verdict.winner ? verdict.pot : 0);
   const turn = { ...verdict, battles, taken, tallies: record.tallies };
   return battles.map((_, at) => ({
     // Once judged it is a new moment, even where no card was added to the tie.
-    place: [turn.number, at === battles.length - 1 ? WHOLE : at + 1, WHOLE],
+    order: [turn.number, at === battles.length - 1 ? WHOLE : at + 1, WHOLE],
     scene: sceneOf(record, turn, at + 1),
   }));
 }
@@ -56,12 +56,12 @@ function turnUnderWay(room, record) {
     wars: battles.length,
   };
   const ties = battles.map((_, at) => ({
-    place: [turn.number, at + 1, WHOLE],
+    order: [turn.number, at + 1, WHOLE],
     scene: sceneOf(record, turn, at + 1),
   }));
   if (!landed.length) return ties;
   const scene = halfLaid(record, { ...turn, battles: [...battles, landed] }, ties.at(-1)?.scene);
-  return [...ties, { place: [turn.number, battles.length + 1, landed.length], scene }];
+  return [...ties, { order: [turn.number, battles.length + 1, landed.length], scene }];
 }
 
 /** A battle that some have flipped for. In a war, the table keeps the words and the fighters of the `tie`. */

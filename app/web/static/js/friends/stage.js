@@ -34,7 +34,7 @@ export class Stage {
   }
 
   /** A version that is no newer than the one at hand is passed over. */
-  tell(room) {
+  update(room) {
     if (room.version <= this.room.version || this.#signal.aborted) return;
     this.room = room;
     if (!this.#isPlaying) this.#catchUp().catch(report);

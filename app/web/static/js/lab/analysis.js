@@ -90,7 +90,9 @@ function exactView(job, path, signal) {
 export const analysisView = (path, signal) => (job) =>
   job.result.exact ? exactView(job, path, signal) : projectedView(job);
 
-export function analysisTitle({ result }) {
-  if (!result) return "Solving the game";
+const WITHOUT_RESULT = { queued: "Waiting to solve the game", running: "Solving the game" };
+
+export function analysisTitle({ status, result }) {
+  if (!result) return WITHOUT_RESULT[status] ?? "The game was not solved";
   return result.exact ? "The exact answer" : solvedTo(result.error_estimate);
 }

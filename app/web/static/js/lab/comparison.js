@@ -2,22 +2,24 @@
 
 import { fill, h, seatColour, smallButton } from "../dom.js";
 import { bars } from "../plot.js";
-import { describeRules } from "../rules.js";
+import { chosenRules, describeRules } from "../rules.js";
 import { describeDeal } from "../setups.js";
 import { counted, duration, number, percent } from "../words.js";
 import {
   basisOf,
   clearOfZero,
+  leastMean,
   margin,
+  ofThoseEnded,
   paceOf,
   panel,
-  shareUnended,
   WAYS_TO_WIN,
   wonOtherwise,
 } from "./parts.js";
 import { picture } from "./pictures.js";
 import { replay } from "./replays.js";
-import { tellShortest } from "./shortest.js";
+import { isComparable, tellShortest } from "./shortest.js";
+import { sweptName } from "./sweep.js";
 import { sweepPanels, sweepsNumbers } from "./sweep-plots.js";
 
 /** Whether all the rule sets have the same players and cards, as those from the form do. */
@@ -35,8 +37,7 @@ function change(difference, { exhaustive }, unit, scale = 1) {
   return small(`${value < 0 ? "−" : "+"}${size} ${exhaustive ? "" : margin(ci95, scale)} ${unit}`);
 }
 
-const ofThoseEnded = (result) =>
-  shareUnended(result) > 0 && small(`of the ${percent(1 - shareUnended(result))} that ended`);
+const coverage = (result) => ofThoseEnded(result) && small(ofThoseEnded(result));
 const anyEndIn = (outcome) => (variants) => variants.some(({ result }) => result.outcomes[outcome].count);
 const shareOf = (outcome) => (variant) => percent(variant.result.outcomes[outcome].share, 2);
 
@@ -60,7 +61,7 @@ const recordRow = (name, none) => ({
  * `when` gets all the variants, and whether the job has ended.
  */
 const ROWS = {
-  Rules: { cell: ({ setup }) => small(describeRules(setup.rules)) },
+  Rules: { cell: ({ setup }) => small(describeRules(chosenRules(setup))) },
   Deal: {
     when: (variants) => !dealtAlike(variants.map(({ setup }) => setup)),
     cell: ({ setup }) => small(describeDeal(setup)),
@@ -69,17 +70,23 @@ const ROWS = {
     cell: ({ result, difference }, job) =>
       result.turns && [
         number(result.turns.mean, 1),
-        ofThoseEnded(result),
-        change(difference?.mean_turns, job, "turns"),
+        coverage(result),
+        isComparable(result) &&
+          isComparable(job.result.variants[0].result) &&
+          change(difference?.mean_turns, job, "turns"),
       ],
   },
+  "Mean turns, unfinished games too": {
+    when: anyEndIn("turn_limit"),
+    cell: (variant) => (leastMean(variant) ? `at least ${number(leastMean(variant), 1)}` : "none cut off"),
+  },
   "Median turns": {
-    cell: ({ result }) => result.turns && [number(result.turns.median), ofThoseEnded(result)],
+    cell: ({ result }) => result.turns && [number(result.turns.median), coverage(result)],
   },
   "Median time": {
-    cell: ({ result }) => result.minutes && [duration(result.minutes.median * 60), ofThoseEnded(result)],
+    cell: ({ result }) => result.minutes && [duration(result.minutes.median * 60), coverage(result)],
   },
-  "Mean wars": { cell: ({ result }) => result.wars && [number(result.wars.mean, 1), ofThoseEnded(result)] },
+  "Mean wars": { cell: ({ result }) => result.wars && [number(result.wars.mean, 1), coverage(result)] },
   "Cut off": { when: anyEndIn("turn_limit"), cell: shareOf("turn_limit") },
   "Never end": {
     cell: ({ result: { outcomes }, difference }, job) => [
@@ -127,16 +134,30 @@ function tableParts(job, path, ended) {
   return [h("thead", {}, head), h("tbody", {}, rows)];
 }
 
+/** Where games were cut off, the bar is the least that the mean can be. */
 function meanBars(variants) {
-  const longest = Math.max(1, ...variants.map(({ result }) => result.turns?.mean ?? 0));
+  const meanOf = (variant) => leastMean(variant) ?? variant.result.turns?.mean ?? 0;
+  const longest = Math.max(1, ...variants.map(meanOf));
   return bars(
-    variants.map(({ name, result: { turns } }, at) => ({
-      label: name,
-      share: (turns?.mean ?? 0) / longest,
+    variants.map((variant, at) => ({
+      label: variant.name,
+      share: meanOf(variant) / longest,
       colour: seatColour(at + 1),
-      value: turns ? `${number(turns.mean, 1)} turns` : "none ended",
+      value: meanOf(variant)
+        ? `${leastMean(variant) ? "≥ " : ""}${number(meanOf(variant), 1)} turns`
+        : "none ended",
     })),
   );
+}
+
+/** The API names a sweep's variants for programs, such as "max_turns 10". */
+function inWords(job) {
+  if (!job.sweep) return job;
+  const variants = job.result.variants.map((variant, at) => ({
+    ...variant,
+    name: sweptName(job.sweep, job.sweep.values[at]),
+  }));
+  return { ...job, result: { ...job.result, variants } };
 }
 
 export function comparisonView(path, signal) {
@@ -147,13 +168,18 @@ export function comparisonView(path, signal) {
     note,
     h("div", { class: "sideways", tabindex: 0 }, table),
   );
-  return (job, ended) => {
+  return (given, ended) => {
+    const job = inWords(given);
     const { variants } = job.result;
     note.textContent = `${basisOf(job)} Differences are from “${variants[0].name}”. Times are ${paceOf(job)}.`;
     fill(table, tableParts(job, path, ended));
     return [
       panel(
-        { title: "Mean length", note: "Of the games that end.", whole: true },
+        {
+          title: "Mean length",
+          note: "Endless games do not count. Those cut off count at the limit.",
+          whole: true,
+        },
         h("p", { class: "verdict" }, tellShortest(job)),
         !sweepsNumbers(job) && meanBars(variants),
       ),

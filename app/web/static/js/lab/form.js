@@ -3,7 +3,7 @@
 import { goTo } from "../address.js";
 import { byId, fill, h } from "../dom.js";
 import { clearErrors, field, group, more, numberInput, onSubmit, readNumber } from "../fields.js";
-import { rulesWhenSolved } from "../rules.js";
+import { chosenRules, rulesWhenSolved } from "../rules.js";
 import { deckFields, rulesFields, seedField } from "../setup-fields.js";
 import { isUsualDeck } from "../setups.js";
 import { number, playerNames } from "../words.js";
@@ -11,11 +11,13 @@ import { dealtAlike } from "./comparison.js";
 import { holdingFields, holdingOf } from "./holding.js";
 import { KINDS } from "./kinds.js";
 import { startRun } from "./start.js";
-import { sweepFields } from "./sweep.js";
+import { sweepFields, sweptName } from "./sweep.js";
 import { USUAL_VARIANTS, variantFields } from "./variants.js";
 
 const USUAL_GAMES = 2_000_000;
 const TINY_DECK = { ranks: 4, suits: 1 };
+
+const asChosen = (variant) => ({ name: variant.name, rules: chosenRules(variant) });
 
 /** What the form must hold to ask for this job again. */
 function experimentOf(kind, { setup, games, exhaustive, variants, sweep }) {
@@ -26,7 +28,7 @@ function experimentOf(kind, { setup, games, exhaustive, variants, sweep }) {
     everyDeal: exhaustive,
     ...(!exhaustive && { games }),
     ...(kind !== "analyses" && { seed: setup.seed }),
-    ...(variants && !sweep ? { variants } : { rules: setup.rules, sweep }),
+    ...(variants && !sweep ? { variants: variants.map(asChosen) } : { rules: chosenRules(setup), sweep }),
     ...holdingOf(setup),
   };
 }
@@ -53,6 +55,7 @@ export function buildForm(form, presets) {
   const modes = Object.entries(KINDS).map(([value, { verb }]) =>
     h("label", {}, h("input", { type: "radio", name: "kind", value, onchange: switchKind }), verb),
   );
+  const playersField = field("Players", players, "players");
   const gamesField = field("Games", games, "games");
   const everyDealField = field("Play every deal once instead", everyDeal, "every-deal");
   const extras = more("Starting hand and seed", holding.element, seed.element);
@@ -63,7 +66,7 @@ export function buildForm(form, presets) {
       h("div", { class: "modes", role: "radiogroup", "aria-label": "Kind of run" }, modes),
       about,
       misfit,
-      h("div", { class: "row" }, field("Players", players, "players"), gamesField),
+      h("div", { class: "row" }, playersField, gamesField),
       everyDealField,
       deck.element,
       sweep.element,
@@ -83,8 +86,12 @@ export function buildForm(form, presets) {
     submit.textContent = KINDS[kind()].verb;
     sweep.element.hidden = kind() !== "comparisons";
     variants.element.hidden = sweep.element.hidden || Boolean(sweep.swept());
-    rules.element.hidden = !variants.element.hidden;
+    // What is swept has no field of its own, since that would play no part. A preset sets every rule.
+    const swept = sweep.element.hidden ? null : sweep.swept();
+    rules.element.hidden = !variants.element.hidden || swept === "rules.preset";
     rules.setSolving(kind() === "analyses");
+    for (const each of [playersField, ...deck.element.querySelectorAll(".field")]) each.hidden = false;
+    for (const each of swept ? form.querySelectorAll(`.field[data-loc~="${swept}"]`) : []) each.hidden = true;
     gamesField.hidden = everyDealField.hidden = seed.element.hidden = kind() === "analyses";
     games.disabled = everyDeal.checked;
   }
@@ -120,7 +127,26 @@ export function buildForm(form, presets) {
     if (kind() === "analyses") return { ...setup, rules: rulesWhenSolved(rules.read()) };
     const run = { ...setup, seed: seed.read(), games: everyDeal.checked ? "all" : readNumber(games) };
     if (!variants.element.hidden) return { ...run, variants: variants.read() };
-    return { ...run, rules: rules.read(), ...(kind() === "comparisons" && { sweep: sweep.read() }) };
+    if (kind() === "simulations") return { ...run, rules: rules.read() };
+    const swept = sweep.read();
+    const [part, name] = swept.of.split(".");
+    // The hidden field of what is swept may hold anything.
+    const base = { ...run, rules: name === "preset" ? undefined : rules.read() };
+    if (part === "rules")
+      return { ...base, rules: base.rules && { ...base.rules, [name]: undefined }, sweep: swept };
+    if (!holding.isGiven()) return { ...base, sweep: swept };
+    return {
+      ...base,
+      hands: undefined,
+      variants: swept.values.map((value) => withHand(setup, swept, value)),
+    };
+  }
+
+  /** A sweep changes one setting, but the starting hand must change with the players and the deck. */
+  function withHand(setup, swept, value) {
+    const [part, name] = swept.of.split(".");
+    const own = { [part]: name ? { ...setup.deck, [name]: value } : value };
+    return { name: sweptName(swept, value), ...own, hands: holding.read({ ...setup, ...own }) };
   }
 
   everyDeal.addEventListener("change", adapt);

@@ -1,9 +1,8 @@
 // A guest may not list runs, so this browser keeps the addresses of those that were started in it.
 
-import { reopen } from "../address.js";
+import { enterKey } from "../access.js";
 import { get } from "../api.js";
 import { h, smallButton } from "../dom.js";
-import { askForKey, storedKey } from "../key.js";
 import { recall, remember } from "../storage.js";
 import { counted, duration } from "../words.js";
 import { hasEnded } from "./kinds.js";
@@ -16,6 +15,8 @@ const ended = new Map();
 
 const keptPaths = () => (recall("runs", LASTING) ?? "").split(" ").filter(Boolean);
 const keepPaths = (paths) => remember("runs", paths.slice(0, MOST_KEPT).join(" "), LASTING);
+
+export const isOwnRun = (path) => keptPaths().includes(path);
 
 export const keepRun = (path) => keepPaths([path, ...keptPaths()]);
 
@@ -39,7 +40,7 @@ export async function guestRuns(count, signal) {
   return { runs, more: keptPaths().length > runs.length };
 }
 
-export function guestNote({ seconds, keep_days: days }) {
+export function guestNote({ seconds, keep_days: days, key_is_set: keyIsSet }) {
   const kept = days >= 1 ? counted(days, "day") : duration(days * 86_400);
   return h(
     "div",
@@ -50,6 +51,6 @@ export function guestNote({ seconds, keep_days: days }) {
       `You are a guest. A run stops after ${duration(seconds)} of computing, is kept for ${kept}, `,
       "and is listed only in this browser.",
     ),
-    smallButton("Enter the key", async () => (await askForKey(storedKey())) && reopen()),
+    keyIsSet && smallButton("Enter the key", enterKey),
   );
 }

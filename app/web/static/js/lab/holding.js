@@ -38,5 +38,5 @@ export function holdingFields() {
     field("Player 1 is dealt", cards, "hands"),
     field("and more, up to an even share", tick, "hands.0.size"),
   ];
-  return { element, read, write };
+  return { element, read, write, isGiven: () => Boolean(cards.value.trim()) };
 }

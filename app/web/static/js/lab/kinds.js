@@ -1,8 +1,8 @@
 // What differs between the three kinds of job, by their names in the API.
 
-import { rulesWhenSolved } from "../rules.js";
-import { describeDeal, describeSetup } from "../setups.js";
-import { capitalised, counted, listed, number } from "../words.js";
+import { chosenRules, describeRules, rulesWhenSolved } from "../rules.js";
+import { describeCards, describeDeal, describeSetup } from "../setups.js";
+import { capitalised, counted, listed, number, playerNames } from "../words.js";
 import { analysisTitle, analysisView, graphDownloads } from "./analysis.js";
 import { comparisonView, dealtAlike } from "./comparison.js";
 import { simulationView } from "./simulation.js";
@@ -23,7 +23,7 @@ function simulationDownloads({ completed, result }) {
     ...(result.by_strength && { strength: "Strength" }),
   };
   return [
-    { label: "Lengths (CSV)", route: "histogram", query: { format: "csv" }, file: "lengths.csv" },
+    { label: "Lengths (CSV)", route: "histogram.csv", file: "lengths.csv" },
     ...Object.entries(formats).map(([format, name]) => ({
       label: `${which} (${name})`,
       route: "games",
@@ -57,11 +57,32 @@ const comparisonDownloads = () => [
   ),
 ];
 
+/** What all the values of a sweep have in common. The base's own value of the setting plays no part. */
+function describeSweep({ setup, sweep }) {
+  const [part, name] = sweep.of.split(".");
+  const rules = { ...chosenRules(setup), ...(part === "rules" && { [name]: undefined }) };
+  const common = [
+    name !== "preset" && describeRules(rules),
+    part !== "players" && counted(playerNames(setup).length, "player"),
+    part === "deck" ? describeRestOfDeck(setup.deck, name) : describeCards(setup),
+    `seed ${setup.seed}`,
+  ];
+  return `“${sweptLabel(sweep)}” varies · ${common.filter(Boolean).join(" · ")}`;
+}
+
+const describeRestOfDeck = (deck, swept) =>
+  ["ranks", "suits", "jokers"]
+    .filter((name) => name !== swept && deck[name])
+    .map((name) => counted(deck[name], name.slice(0, -1)))
+    .join(", ");
+
 function describeComparison({ setup, variants, sweep }) {
-  if (sweep) return `“${sweptLabel(sweep)}” varies. The base: ${describeSetup(setup)} · seed ${setup.seed}`;
+  if (sweep) return describeSweep({ setup, sweep });
   const deal = dealtAlike(variants) ? describeDeal(variants[0]) : "each with its own players or cards";
   return `${listed(variants.map(({ name }) => name))} · ${deal} · seed ${setup.seed}`;
 }
+
+const FOR_THE_SERVICE = "it starts as soon as the service takes it up";
 
 export const KINDS = {
   simulations: {
@@ -69,6 +90,7 @@ export const KINDS = {
     about: "Play many games, and watch the answer settle.",
     title: (job) => capitalised(gamesOf(job)),
     describe: ({ setup }) => `${describeSetup(setup)} · seed ${setup.seed}`,
+    queuedFor: FOR_THE_SERVICE,
     view: simulationView,
     downloads: simulationDownloads,
   },
@@ -77,6 +99,7 @@ export const KINDS = {
     about: "Play the same deals under different rules, or sweep one setting.",
     title: (job) => `${counted(job.variants.length, job.sweep ? "value" : "rule set")}, ${gamesOf(job)} each`,
     describe: describeComparison,
+    queuedFor: FOR_THE_SERVICE,
     view: comparisonView,
     downloads: comparisonDownloads,
   },
@@ -87,6 +110,7 @@ export const KINDS = {
       "“Shuffled into the hand”: then the full deck takes a few minutes.",
     title: analysisTitle,
     describe: ({ setup }) => describeSetup({ ...setup, rules: rulesWhenSolved(setup.rules) }),
+    queuedFor: "it starts when an earlier solve ends or is cancelled, since each takes much memory",
     view: analysisView,
     downloads: graphDownloads,
   },

@@ -37,6 +37,20 @@ export const failure = (error, retry) =>
 /** The share of a result's games that have no length: the endless ones, and those cut off. */
 export const shareUnended = ({ outcomes }) => outcomes.cycle.share + outcomes.turn_limit.share;
 
+const countEnded = ({ outcomes }) => outcomes.won.count + outcomes.draw.count;
+
+/** Which games a result's lengths cover, where that is not all. Such as "of the 20.1% that ended". */
+export const ofThoseEnded = (result) =>
+  shareUnended(result) > 0 ? `of the ${percent(1 - shareUnended(result))} that ended` : "";
+
+/** The least that the mean length can be, with each game that was cut off counted at the limit. Or null. */
+export function leastMean({ setup, result }) {
+  const [ended, cut] = [countEnded(result), result.outcomes.turn_limit.count];
+  if (!cut) return null;
+  const mean = ((result.turns?.mean ?? 0) * ended + cut * setup.rules.max_turns) / (ended + cut);
+  return Math.floor(mean * 10) / 10;
+}
+
 export const WAYS_TO_WIN = { last_player: "Last with cards", most_cards: "Most cards", wars: "Wars won" };
 
 /** Whether any game was won in another way than the usual one. */
@@ -47,7 +61,8 @@ export const paceOf = ({ seconds_per_turn: seconds }) =>
   `at ${seconds} second${seconds === 1 ? "" : "s"} a turn`;
 
 /** What a job's figures rest on. Every deal is played in order, so a part of them is no random sample. */
-export function basisOf({ exhaustive, completed, result }) {
+export function basisOf({ exhaustive, completed, result, caveat }) {
+  if (caveat) return "These figures are not exact.";
   if (!exhaustive) return "From a sample, with 95% margins.";
   if (result.final) return "Counted over every deal.";
   return `Only the first ${counted(completed, "deal")}, in order. They are no random sample, and the rest may differ widely.`;

@@ -53,7 +53,9 @@ const replayButton = (path, index, title, value) =>
     h("small", {}, "Replay it"),
   );
 
-export function recordsPanel(path, records) {
+export function recordsPanel(path, result) {
+  const { records } = result;
+  const which = result.outcomes.turn_limit.count ? "Games that were cut off do not count. " : "";
   const buttons = Object.entries(RECORDS)
     .filter(([name]) => records[name]?.value)
     .map(([name, [title, unit]]) =>
@@ -62,7 +64,7 @@ export function recordsPanel(path, records) {
   return (
     buttons.length > 0 &&
     panel(
-      { title: "Records", note: "Any of them can be dealt again on the table.", whole: true },
+      { title: "Records", note: `${which}Any of them can be dealt again on the table.`, whole: true },
       h("div", { class: "records" }, buttons),
     )
   );

@@ -5,7 +5,11 @@ import { clearOfZero, shareUnended } from "./parts.js";
 
 // The mean is of the games that end, so it flatters a rule set under which many do not.
 const MOST_UNENDED = 0.01;
+// Even a few games that were cut off may be long enough to change the mean.
+const MOST_CUT_OFF = 0.001;
 const MOST_NAMED = 4;
+
+export const isComparable = ({ outcomes }) => outcomes.turn_limit.share <= MOST_CUT_OFF;
 
 const meanOf = ({ result }) => result.turns.mean;
 
@@ -16,8 +20,8 @@ function quoted(variants) {
 
 /** The service measures each rule set against the first, deal by deal. Other pairs go by their intervals. */
 function mayBeLuck(one, other) {
-  if (!one.difference || !other.difference)
-    return !clearOfZero((one.difference ?? other.difference).mean_turns.ci95);
+  const paired = (!one.difference || !other.difference) && (one.difference ?? other.difference).mean_turns;
+  if (paired) return !clearOfZero(paired.ci95);
   return one.result.turns.ci95[1] >= other.result.turns.ci95[0];
 }
 
@@ -33,9 +37,7 @@ function tellRanking([best, ...others], { exhaustive }) {
 
 function tellLeftOut(variants) {
   if (variants.length > MOST_NAMED)
-    return [
-      `${quoted(variants)} are not ranked: over ${percent(MOST_UNENDED, 0)} of their games did not end.`,
-    ];
+    return [`${quoted(variants)} are not ranked: too many of their games did not end.`];
   return variants.map(
     ({ name, result }) =>
       `“${name}” is not ranked: ${percent(shareUnended(result))} of its games did not end.`,
@@ -45,7 +47,7 @@ function tellLeftOut(variants) {
 export function tellShortest(job) {
   const { variants, final } = job.result;
   const ranked = variants
-    .filter(({ result }) => shareUnended(result) <= MOST_UNENDED)
+    .filter(({ result }) => shareUnended(result) <= MOST_UNENDED && isComparable(result))
     .sort((one, other) => meanOf(one) - meanOf(other));
   const leftOut = tellLeftOut(variants.filter((each) => !ranked.includes(each)));
   const ranking = ranked.length ? [`${final ? "" : "So far, "}${tellRanking(ranked, job)}`] : [];

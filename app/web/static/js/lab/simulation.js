@@ -10,11 +10,12 @@ import {
   failure,
   figures,
   LENGTHS_TITLE,
+  leastMean,
   lengthsPanel,
   margin,
+  ofThoseEnded,
   paceOf,
   panel,
-  shareUnended,
   WAYS_TO_WIN,
   winsPanel,
   wonOtherwise,
@@ -40,7 +41,7 @@ export function simulationView(path, signal) {
     ];
     const halves = [
       result.turns && showLengths(job),
-      trace.length > 1 && !exhaustive && settlingPanel(trace),
+      trace.length > 1 && !exhaustive && settlingPanel(trace, ofThoseEnded(result)),
       winsPanel(job, { shareOf: ({ share }) => share, valueOf, note: "Shares of all games." }),
       wonOtherwise(result) && wonByPanel(result, valueOf),
       topCardsPanel(job),
@@ -48,7 +49,7 @@ export function simulationView(path, signal) {
     ].filter(Boolean);
     halves[0].classList.toggle("whole", halves.length % 2 === 1);
     const basis = h("p", { class: "hint whole" }, basisOf(job));
-    if (ended) replays ??= [recordsPanel(path, result.records), searchPanels(path, job, signal)];
+    if (ended) replays ??= [recordsPanel(path, result), searchPanels(path, job, signal)];
     return [headline(job), basis, halves, replays];
   };
 }
@@ -85,28 +86,34 @@ function lengthsView(path, signal) {
 function headline(job) {
   const { turns, wars, wins, minutes, outcomes } = job.result;
   const { cycle, draw, turn_limit: cut } = outcomes;
-  const which = shareUnended(job.result) > 0 ? ", if it ends" : " length";
+  const [which, least] = [ofThoseEnded(job.result), leastMean(job)];
   const proven = cycle.count ? `${counted(cycle.count, "game")}, proven` : "no cycle was found";
   return figures(
     job.setup.hands && [`${playerNames(job.setup)[0]} wins`, percent(wins[0].share), "of all games"],
+    cut.count && [
+      "Mean length",
+      `≥ ${number(least, 1)}`,
+      `turns, or ${duration(least * job.seconds_per_turn)}, counting those cut off at the limit` +
+        (cycle.count ? ", but not the endless" : ""),
+    ],
     turns && [
-      `Mean${which}`,
+      `Mean ${which || "length"}`,
       number(turns.mean, 1),
       job.exhaustive ? "turns" : `turns ${margin(turns.ci95)}`,
     ],
     turns && [
-      `Median${which}`,
+      `Median ${which || "length"}`,
       number(turns.median),
       `turns, or ${duration(minutes.median * 60)} ${paceOf(job)}`,
     ],
-    wars && ["Wars in a game", number(wars.mean, 1), "on average"],
-    cut.count && ["Cut off", percent(cut.share, 2), "at the limit on turns"],
+    wars && ["Wars in a game", number(wars.mean, 1), `on average${which && `, ${which}`}`],
+    cut.count && ["Cut off", percent(cut.share, 2), `at turn ${number(job.setup.rules.max_turns)}`],
     ["Never end", percent(cycle.share, 2), cut.count ? "or more, as some were cut off" : proven],
     draw.count && ["Draws", percent(draw.share, 2), counted(draw.count, "game")],
   );
 }
 
-function settlingPanel(trace) {
+function settlingPanel(trace, which) {
   const [low, high] = [
     Math.min(...trace.map(({ ci95 }) => ci95[0])),
     Math.max(...trace.map(({ ci95 }) => ci95[1])),
@@ -119,7 +126,7 @@ function settlingPanel(trace) {
   ];
   const colour = seatColour(2);
   return panel(
-    { title: "The mean settles", note: "Mean turns and their 95% interval, by games played." },
+    { title: "The mean settles", note: `Mean turns ${which} and their 95% interval, by games played.` },
     plot({
       label: `The mean length went from ${number(trace[0].mean, 2)} to ${number(last.mean, 2)} turns.`,
       x: { range: across, ticks: ticks(across, 5, 1) },

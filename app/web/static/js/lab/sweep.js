@@ -4,10 +4,11 @@ import { Problem } from "../api.js";
 import { fill, h } from "../dom.js";
 import { field, group, select, textInput } from "../fields.js";
 import { canBeOff, isSwitch, presetTitle, ruleOptions, takesNumbers } from "../rules.js";
+import { number } from "../words.js";
 
-const RANGE = /^(\d+)\s*(?:to|-|–|\.\.+)\s*(\d+)(?:\s*(?:by|step)\s*([1-9]\d*))?$/i;
-// The 000 of 1,000 is no number, so that a thousand is never read as two values.
+const RANGE = /^([\d,]+)\s*(?:to|-|–|\.\.+)\s*([\d,]+)(?:\s*(?:by|step)\s*([1-9][\d,]*))?$/i;
 const WHOLE = /^(0|[1-9]\d*)$/;
+const IN_THOUSANDS = /^[1-9]\d{0,2}(,\d{3})+$/;
 // The service has the real limit. This one only keeps the page from writing out a huge range.
 const MOST_VALUES = 10_000;
 const ABOUT_NUMBERS = "Whole numbers, such as 0 1 3 5, or 2 to 52 by 2.";
@@ -41,18 +42,38 @@ const settings = (presets = []) => ({
 
 export const sweptLabel = ({ of }) => settings()[of]?.label ?? of;
 
+/** The name of one of a sweep's values, in the page's words, such as "Stop at turn: 10". */
+export function sweptName({ of }, value) {
+  if (of === "rules.preset") return presetTitle(value);
+  const { label = of, choices = [] } = settings()[of] ?? {};
+  const written = typeof value === "number" ? number(value) : [value].flat().join(" ");
+  return `${label}: ${choices.find((choice) => choice.value === value)?.label ?? written}`;
+}
+
 function refusal(detail) {
   return new Problem({ detail, errors: [{ loc: ["body", "sweep", "values"], msg: detail }] });
 }
 
+function readWhole(word) {
+  if (!WHOLE.test(word) && !IN_THOUSANDS.test(word)) throw refusal("These cannot be read as whole numbers.");
+  return Number(word.replaceAll(",", ""));
+}
+
+/** A comma may part values or thousands. In "750 1,500" the space shows which, but in "100,200" nothing does. */
+function readList(text) {
+  const words = text.split(/,?[\s;]+|,$/).filter(Boolean);
+  if (words.length > 1) return words.map(readWhole);
+  if (IN_THOUSANDS.test(text) && !text.includes(",0")) {
+    const [one, several] = [text.replaceAll(",", ""), text.replaceAll(",", " ")];
+    throw refusal(`${text} could be one number or several. Write ${one}, or ${several}.`);
+  }
+  return (IN_THOUSANDS.test(text) ? words : text.split(",").filter(Boolean)).map(readWhole);
+}
+
 function readNumbers(text) {
   const range = text.match(RANGE);
-  if (!range) {
-    const words = text.split(/[\s,;]+/).filter(Boolean);
-    if (!words.every((word) => WHOLE.test(word))) throw refusal("These cannot be read as whole numbers.");
-    return words.map(Number);
-  }
-  const [from, to, step] = [range[1], range[2], range[3] ?? 1].map(Number);
+  if (!range) return readList(text);
+  const [from, to, step] = [range[1], range[2], range[3] ?? "1"].map(readWhole);
   const length = Math.floor((to - from) / step) + 1;
   if (to < from) throw refusal("A range goes from the lower number to the higher.");
   if (length > MOST_VALUES) throw refusal("That range has too many values. Take longer steps.");

@@ -2,7 +2,7 @@
 
 import { isGuest } from "../access.js";
 import { post, Problem, remove } from "../api.js";
-import { h, smallButton } from "../dom.js";
+import { fill, h, smallButton } from "../dom.js";
 import { field, more, select } from "../fields.js";
 import { reword } from "../messages.js";
 import { counted, listed, playerNames } from "../words.js";
@@ -31,35 +31,45 @@ const PHRASES = [
   [/\b([Aa]dd) layout=(\w+)/g, (_, add, layout) => setLayout(add, layout)],
   [/\blayout=(\w+)/g, (_, layout) => `the layout ${layoutName(layout)}`],
   [/\bgive players\b/g, setLayout("add", "deck")],
-  [/\badd players=(\d+)/g, `list $1 players in New game, and tick “${COUNT_PLAYERS}”`],
   [/\bplayers is (\d+)\. Change players, or name/g, "$1 players are listed. Add or remove some, or choose"],
   [/^Read as (\w+)/g, (_, layout) => `Read as ${layoutName(layout)}`],
 ];
 
-export function dealFields() {
+// The refusal of an ambiguous file comes with a button for each reading.
+const READING_PHRASES = [
+  [/\b([Aa])dd (?=layout=|players=)/g, (_, initial) => (initial === "A" ? "Choose " : "choose ")],
+  [/\blayout=(\w+)/g, (_, layout) => layoutName(layout)],
+  [/\bplayers=(\d+)/g, "“$1 players”"],
+];
+
+/** The readings that the refusal of an ambiguous file offers, each as the option that chooses it. */
+function readingsIn(message) {
+  const advice = new Set(message.replace(/"[^"]*"/g, "").match(/\b(layout=\w+|players=\d+)/g));
+  return [...advice].map((each) => Object.fromEntries([each.split("=")]));
+}
+
+/** `onReading` is given the reading that was chosen for an ambiguous file. */
+export function dealFields(onReading) {
   const text = h("textarea", { rows: 3, spellcheck: "false", placeholder: "Ann: K 5 10H\nBob: 2 9 Q♠" });
   const picker = h("input", { type: "file", hidden: true, onchange: () => choose(picker.files[0]) });
   const chosen = h("span", { class: "hint" });
   const forget = smallButton("Remove", () => choose(null), { hidden: true });
   const layout = select(LAYOUTS);
   const [counts, topIsLast] = [h("input", { type: "checkbox" }), h("input", { type: "checkbox" })];
-  const buttons = h(
-    "div",
-    { class: "buttons" },
-    smallButton("Choose a file", () => picker.click()),
-    picker,
-    chosen,
-    forget,
-  );
+  const again = smallButton("Use the last deal again", () => write(last), { hidden: true });
+  const readings = h("div", { class: "buttons" });
+  const pick = smallButton("Choose a file", () => picker.click());
+  const buttons = h("div", { class: "buttons" }, pick, picker, chosen, forget, again);
   const element = more(
     "Bring your own deal",
-    field("Paste the hands, top card first, or drop a file", text, "deal", buttons),
+    field("Paste the hands, top card first, or drop a file", text, "deal", readings, buttons),
     field("Layout", layout, "layout"),
     field(COUNT_PLAYERS, counts, "counts"),
     field(TOP_IS_LAST, topIsLast, "top"),
   );
   // A file is sent as its bytes, since the service knows more encodings than a text box does.
   let file = null;
+  let last = null;
 
   /** The typed hands stay, for when the file is removed. */
   function choose(given) {
@@ -67,14 +77,47 @@ export function dealFields() {
     chosen.textContent = file ? `${file.name}${text.value.trim() && ", in place of the text above"}` : "";
     text.classList.toggle("unused", Boolean(file));
     forget.hidden = !file;
+    again.hidden = !last || Boolean(read().file);
     picker.value = "";
     element.open ||= Boolean(file);
+    fill(readings);
   }
 
-  function reset() {
-    choose(null);
-    layout.value = "";
-    counts.checked = topIsLast.checked = false;
+  function write(deal) {
+    text.value = deal.text ?? "";
+    layout.value = deal.layout ?? "";
+    counts.checked = Boolean(deal.countsPlayers);
+    topIsLast.checked = Boolean(deal.top);
+    choose(deal.chosen ?? null);
+  }
+
+  /** Empties the fields. The deal that they held can be brought back, with the options that it was read by. */
+  function putAway() {
+    if (read().file) last = { ...read(), text: text.value, chosen: file };
+    write({});
+  }
+
+  /** A button for each reading that a refusal offers. */
+  function offerReadings({ code, message }) {
+    const button = (reading) =>
+      smallButton(
+        reading.layout ? LAYOUTS[reading.layout] : counted(Number(reading.players), "player"),
+        () => {
+          if (reading.layout) layout.value = reading.layout;
+          else counts.checked = true;
+          onReading(reading);
+        },
+      );
+    const offered = code === "ambiguous_deal_file" ? readingsIn(message) : [];
+    fill(readings, offered.length > 0 && ["Read it as:", offered.map(button)]);
+  }
+
+  function describe() {
+    const how = [
+      layout.value && LAYOUTS[layout.value].toLowerCase(),
+      topIsLast.checked && "last card on top",
+    ];
+    return [file ? `the file ${file.name}` : "the pasted hands", ...how.filter(Boolean)].join(", ");
   }
 
   text.addEventListener("input", () => choose(null));
@@ -84,20 +127,27 @@ export function dealFields() {
     top: topIsLast.checked ? "last" : undefined,
     countsPlayers: counts.checked || layout.value === "deck",
   });
-  return { element, read, choose, reset };
+  return { element, read, choose, putAway, offerReadings, describe };
 }
 
-/** The game, and notes on how the file and the typed names were read. */
-export async function dealFromFile({ file, layout, top, countsPlayers }, { players, rules, seed }) {
+/** Makes one of `plural`, which is "games" or "rooms". Gives it, and notes on how the file and names were read. */
+export async function dealFromFile(plural, { file, layout, top, countsPlayers }, { players, rules, seed }) {
   const body = new FormData();
   body.append("file", await readNow(file));
   const count = countsPlayers ? (players.length ?? players) : undefined;
   const query = { ...rules, seed, layout, top, players: count };
   const game = await post("games", body, query).catch(blameTheFile);
   const notes = (game.read_as?.notes ?? []).map((note) => reword(note, PHRASES));
-  if (!Array.isArray(players)) return { game, notes };
-  const named = Array.isArray(game.setup.players) ? game : await withNames(game, players);
-  return { game: named, notes: [...notes, ...unusedNames(players, game.setup, named.setup)] };
+  const takesNames = Array.isArray(players) && !Array.isArray(game.setup.players);
+  const names = takesNames
+    ? playerNames(game.setup).map((name, at) => players[at] ?? name)
+    : game.setup.players;
+  if (Array.isArray(players)) notes.push(...unusedNames(players, game.setup.players, names));
+  if (plural === "games" && !takesNames) return { made: game, notes };
+  // A query cannot carry names, and a room does not show its hands. So those that were read are dealt again.
+  // A guest may not delete the first deal, which expires by itself.
+  if (!(await isGuest())) await remove(`games/${game.id}`);
+  return { made: await post(plural, { ...game.setup, players: names, seed }), notes };
 }
 
 /**
@@ -120,24 +170,16 @@ function blameTheFile(problem) {
   const isOption = ([where, name]) =>
     name === "rules" || (where === "query" && !["players", "layout"].includes(name));
   const faults = problem.errors.length ? problem.errors : [{ loc: [], msg: problem.message }];
+  const phrases = problem.code === "ambiguous_deal_file" ? READING_PHRASES : PHRASES;
   problem.errors = faults.map(({ loc, msg }) =>
-    isOption(loc) ? { loc, msg } : { loc: ["body", "deal"], msg: reword(msg, PHRASES) },
+    isOption(loc) ? { loc, msg } : { loc: ["body", "deal"], msg: reword(msg, phrases) },
   );
   throw problem;
 }
 
-/** A query cannot carry names, so the hands that were read are dealt once more, with them. */
-async function withNames({ id, setup }, names) {
-  // A guest may not delete the first deal, which expires by itself.
-  if (!(await isGuest())) await remove(`games/${id}`);
-  return post("games", { ...setup, players: playerNames(setup).map((name, at) => names[at] ?? name) });
-}
-
-function unusedNames(typed, asRead, asDealt) {
-  const unused = typed.filter((name, at) => name !== `Player ${at + 1}` && !asDealt.players.includes(name));
+function unusedNames(typed, asRead, seated) {
+  const unused = typed.filter((name, at) => name !== `Player ${at + 1}` && !seated.includes(name));
   if (!unused.length) return [];
-  const why = Array.isArray(asRead.players)
-    ? "names its own players"
-    : `has ${counted(asRead.players, "hand")}`;
+  const why = Array.isArray(asRead) ? "names its own players" : `has ${counted(asRead, "hand")}`;
   return [`The deal ${why}, so ${listed(unused)} ${unused.length > 1 ? "are" : "is"} not at the table.`];
 }

@@ -1,6 +1,6 @@
 // Says how a game ended.
 
-import { counted, listed, number } from "../words.js";
+import { counted, deckSize, listed, number } from "../words.js";
 import { setsAside } from "./scene.js";
 
 const MOST_NAMED = 4;
@@ -49,7 +49,8 @@ function tellWin(scene, champion, length) {
     const against = others.length < MOST_NAMED ? rest : `${number(others[0])} for the next best`;
     return `${whyCounted(scene, length)} The most cards win: ${number(champion.count)} to ${against}.`;
   }
-  if (rules.ties !== "discard") return `All ${number(champion.count)} cards, after ${length}.`;
+  const which = champion.count === deckSize(ending.setup.deck) ? "cards" : "cards that were dealt";
+  if (rules.ties !== "discard") return `All ${number(champion.count)} ${which}, after ${length}.`;
   // A room does not list the cards that were thrown away.
   const thrown = ending.discarded?.length
     ? ` Ties threw away ${counted(ending.discarded.length, "card")}.`

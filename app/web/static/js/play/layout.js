@@ -60,12 +60,14 @@ export function arrange(seats, width, height) {
 }
 
 const FAN_SCALE = 0.52;
+// The cards at the two ends of a fan must not cover each other's numbers.
+const LEAST_REACH = 0.21;
 
 /** A lone card fills the lane. In a war the card that counts steps forward, and the others fan out behind it. */
 export function poses({ count, inFront, laneWidth }) {
   if (count === 1) return [{ x: 0, y: 0, angle: 0, scale: 1 }];
   const fanned = inFront ? count - 1 : count;
-  const reach = Math.min(laneWidth * 0.4 - 0.25, 0.4, (fanned - 1) * 0.13);
+  const reach = Math.max(LEAST_REACH, Math.min(laneWidth * 0.4 - 0.25, 0.4, (fanned - 1) * 0.13));
   const tilt = Math.min(reach * 62, 30);
   const fan = Array.from({ length: fanned }, (_, at) => {
     const side = fanned > 1 ? (2 * at) / (fanned - 1) - 1 : 0;

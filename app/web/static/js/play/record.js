@@ -1,6 +1,6 @@
 // A stored game and its turns. A turn that is asked for is read from the history, or played if it is new.
 
-import { get, post } from "../api.js";
+import { get, post, postPromptly } from "../api.js";
 import { shortNames } from "../names.js";
 import { setsAside } from "./scene.js";
 
@@ -51,7 +51,7 @@ export class GameRecord {
   async play(count) {
     if (this.game.status !== "active") return;
     try {
-      const { game, turns } = await post(`${this.path}/turns`, { count });
+      const { game, turns } = await (count === 1 ? postPromptly : post)(`${this.path}/turns`, { count });
       this.game = game;
       this.#keep(turns);
     } catch (problem) {

@@ -76,13 +76,19 @@ export class Seat {
     const cards = state.cards.slice(first);
     const front = state.shows ? cards.findLastIndex(Boolean) : -1;
     const places = poses({ count: cards.length, inFront: front >= 0, laneWidth: this.laneWidth });
+    // A number that is half covered reads as another. So the two latest cards that were shown before lie on top,
+    // at the ends of the fan, and any older ones are turned over.
+    const earlier = [...cards.keys()].filter((at) => cards[at] && at !== front).slice(-2);
+    const onTop = new Map(front >= 0 ? [[front, places.pop()]] : []);
+    for (const [end, at] of earlier.entries()) onTop.set(at, end ? places.pop() : places.shift());
     const kept = new Map();
     const laid = cards.map((card, at) => {
       const element = this.#laid.get(first + at) ?? this.lane.appendChild(cardElement(card));
       const before = element.style.transform;
-      element.style.transform = transformOf(at === front ? places.pop() : places.shift());
-      element.style.zIndex = 100 + (at === front ? MOST_IN_LANE : at);
+      element.style.transform = transformOf(onTop.get(at) ?? places.shift());
+      element.style.zIndex = 100 + at + (onTop.has(at) ? MOST_IN_LANE : 0);
       element.classList.toggle("shown", at === front);
+      element.classList.toggle("spent", !onTop.has(at));
       kept.set(first + at, element);
       return { element, before };
     });

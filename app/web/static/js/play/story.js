@@ -83,10 +83,13 @@ function tellBestCard({ shows, stands }, rivals) {
   return `The ${cardName(shows)} ${stands ? "stands, and " : ""}beats ${beaten}.`;
 }
 
-/** When all who tied drop out, the pot falls to a card that they had beaten. */
-function tellCardLeft({ shows }, { seats, rules }) {
+/** The winner is the last fighter. Or all who tied have dropped out, and the pot falls to a card that they beat. */
+function tellCardLeft({ seat, name, shows }, { seats, turn, rules }) {
+  const battle = turn.battles.findLastIndex((all) => all.some((laid) => laid.seat === seat));
   const tiedWith = ({ lastShown }) => alike(lastShown, shows, rules);
-  return shows && !dropouts(seats).some(tiedWith) && `So the ${cardName(shows)} is the best card left.`;
+  if (battle === turn.battles.length - 1 || !shows || dropouts(seats).some(tiedWith))
+    return `Only ${name} is left in the fight.`;
+  return `So the ${cardName(shows)} is the best card left${battle ? " in the war" : ""}.`;
 }
 
 function tellLastTurn(scene) {

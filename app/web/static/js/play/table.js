@@ -2,11 +2,14 @@
 
 import { cardPicture } from "../api.js";
 import { byId, fill, h, seatColour } from "../dom.js";
+import { sleep } from "../timing.js";
 import { celebrate, cryWar } from "./effects.js";
 import { arrange } from "./layout.js";
 import { beat } from "./motion.js";
 import { Seat } from "./seat.js";
 import { tell } from "./story.js";
+
+const PICTURES_MS = 1500;
 
 const list = byId("seats");
 let seats = [];
@@ -82,9 +85,11 @@ export function show(scene) {
   showOutcome(scene);
 }
 
-/** So that no card turns over blank. */
-const loadFaces = (scene) =>
-  Promise.allSettled(scene.seats.map(({ shows }) => shows && h("img", { src: cardPicture(shows) }).decode()));
+/** So that no card turns over blank. The game does not wait long for a picture, though. */
+function loadFaces(scene) {
+  const faces = scene.seats.map(({ shows }) => shows && h("img", { src: cardPicture(shows) }).decode());
+  return Promise.race([Promise.allSettled(faces), sleep(PICTURES_MS)]);
+}
 
 function clearAway({ winner, tie }) {
   for (const seat of seats) {

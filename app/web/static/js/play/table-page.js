@@ -1,44 +1,54 @@
-// The table's room: opens the game in the address, and ties the controls and keys to it.
+// The table's page: opens the game in the address, and ties the controls and keys to it.
 
 import { readAccess } from "../access.js";
-import { goTo, linkRoom } from "../address.js";
+import { goTo, linkPage } from "../address.js";
 import { post } from "../api.js";
 import { byId } from "../dom.js";
+import { followRematch, roomOfGame } from "../friends/recent-rooms.js";
 import { report } from "../notice.js";
 import { loadRules } from "../rules.js";
-import { describeDeal, describeSetup } from "../setups.js";
+import { allHandsGiven, describeDeal, describeSetup } from "../setups.js";
 import { oneAtATime } from "../timing.js";
-import { number } from "../words.js";
+import { deckSize, number } from "../words.js";
 import { Director } from "./director.js";
-import { acceptDrops } from "./drops.js";
 import { setSpeed } from "./motion.js";
-import { closeNewGame, dealDropped, openNewGame } from "./new-game.js";
+import { closeNewGame } from "./new-game.js";
 import { clearOdds, showOdds } from "./odds.js";
 import { GameRecord } from "./record.js";
-import { rematchOf } from "./rematch.js";
+import { redealOf } from "./redeal.js";
 import { clearTable } from "./table.js";
 import { showUndealt } from "./undealt.js";
-
-const REST_MS = 1200;
 
 let director = null;
 // While a guest's first game is not yet stored: stores it, and puts it on the table.
 let dealAtLast = null;
-let lastFlip = -Infinity;
+// False for somebody who came by a room's link, and may read its game but not even the presets.
+let mayDeal = true;
 let scrubbing = false;
 
 export async function enter({ kind, id, query }, signal) {
   signal.addEventListener("abort", leave);
   showNoGame({ headline: "Shuffling…" }, "calm");
   scrollTo(0, 0);
-  const gameId = kind === "games" && id;
+  if (kind && !(kind === "games" && id))
+    return showNoGame(
+      { headline: "There is no such page", detail: "The link may have been cut short." },
+      "over",
+    );
   try {
-    if (gameId || (await readAccess()).role !== "guest") return await sitDown(gameId, query, signal);
+    const { role } = await readAccess();
+    if (signal.aborted) return;
+    mayDeal = role !== "links_only";
+    if (id || role === "full") return await sitDown(id, query, signal);
+    if (!mayDeal)
+      return showNoGame(
+        { headline: "This table is private", detail: "It takes a room’s link, or the key." },
+        "over",
+      );
   } catch (error) {
     if (!signal.aborted) showFailure(error, id);
     throw error;
   }
-  if (signal.aborted) return;
   showUndealt();
   for (const control of ["autoplay", "next-war", "to-end"]) byId(control).ariaDisabled = false;
   byId("turn-count").textContent = "The deal";
@@ -49,17 +59,30 @@ export async function enter({ kind, id, query }, signal) {
 async function sitDown(id, query, signal) {
   signal.throwIfAborted();
   const record = await openGame(id);
-  // Somebody who came by a room's link may read its game, but not the presets.
-  const mayNameRules = (await readAccess()).role !== "links_only";
-  if (mayNameRules) await loadRules();
+  if (mayDeal) await loadRules();
   if (signal.aborted) return;
   dealAtLast = null;
-  const { setup, index, turn } = record.game;
-  const about = (mayNameRules ? describeSetup : describeDeal)(setup);
-  byId("about-game").textContent = `${about} · seed ${setup.seed}${index ? ` · game ${number(index)}` : ""}`;
+  byId("about-game").textContent = describeGame(record);
+  followRematch(record.game.id, signal).catch(report);
   const whole = (name) => (/^\d+$/.test(query.get(name)) ? Number(query.get(name)) : null);
   director = new Director(record, { seen: whole("seen") ?? 0, signal, onChange: showControls });
-  await director.seek(whole("turn") ?? turn, whole("battle") || Infinity);
+  await director.seek(whole("turn") ?? record.game.turn, whole("battle") || Infinity);
+}
+
+function describeGame({ game: { setup, index }, dealt }) {
+  const leftOut = allHandsGiven(setup)
+    ? 0
+    : dealt.reduce((left, count) => left - count, deckSize(setup.deck));
+  const about =
+    (mayDeal ? describeSetup : describeDeal)(setup) + (leftOut ? `, ${number(leftOut)} left out` : "");
+  return `${about} · seed ${setup.seed}${index ? ` · game ${number(index)}` : ""}`;
+}
+
+/** What follows a game is never on the button that flips, so that steady tapping stops at the result. */
+function offerNext(label) {
+  byId("play-again").hidden = !label;
+  byId("play-again").textContent = label || "";
+  byId("autoplay").hidden = byId("speed").hidden = Boolean(label);
 }
 
 function leave() {
@@ -76,27 +99,29 @@ function showNoGame(words, mood) {
   for (const id of ["autoplay", "next-war", "to-end", "back"]) byId(id).ariaDisabled = true;
   Object.assign(byId("scrub"), { max: 0, ariaValueText: null });
   byId("autoplay").ariaPressed = false;
-  byId("flip").textContent = mood === "over" ? "Deal" : "Flip";
+  Object.assign(byId("flip"), { textContent: "Flip", ariaDisabled: mood === "over" });
+  offerNext(mood === "over" && mayDeal && "Deal");
   byId("flip").classList.remove("fight");
 }
 
 function showFailure(error, id) {
-  const detail = "It could not be opened. You can deal a new one.";
+  const detail = `It could not be opened.${mayDeal ? " You can deal a new one." : ""}`;
   showNoGame({ headline: "No game on the table", detail }, "over");
-  if (error.status === 404 && byId("to-play").hash.includes(`/${id}?`)) linkRoom("play", "");
+  if (error.status === 404 && byId("to-play").hash.includes(`/${id}?`)) linkPage("play", "");
 }
 
 function showControls({ record, scene, seen, autoplaying, path }) {
   const reached = Math.max(seen, scene.number);
   const over = Boolean(scene.ending);
-  for (const id of ["autoplay", "next-war", "to-end"]) byId(id).ariaDisabled = over;
+  for (const id of ["flip", "autoplay", "next-war", "to-end"]) byId(id).ariaDisabled = over;
+  offerNext(over && (roomOfGame(record.game.id) ? "Back to the room" : mayDeal && "Play again"));
   byId("back").ariaDisabled = scene.number === 0;
-  byId("flip").textContent = over ? "Play again" : scene.settled ? "Flip" : "Fight!";
+  byId("flip").textContent = over ? "Game over" : scene.settled ? "Flip" : "Fight!";
   byId("flip").classList.toggle("fight", !scene.settled);
   byId("autoplay").ariaPressed = autoplaying;
   // A screen reader could not keep up with autoplay.
   byId("story").ariaLive = autoplaying ? "off" : "polite";
-  linkRoom("play", path);
+  linkPage("play", path);
   const where = scene.number ? `Turn ${number(scene.number)}` : "The deal";
   byId("turn-count").textContent =
     scene.number && scene.number < reached ? `${where} of ${number(reached)}` : where;
@@ -105,18 +130,11 @@ function showControls({ record, scene, seen, autoplaying, path }) {
 }
 
 const playAgain = oneAtATime(async () => {
-  const setup = director ? rematchOf(director.record.game.setup) : {};
+  const room = director && roomOfGame(director.record.game.id);
+  if (room) return goTo(room.path);
+  const setup = director ? redealOf(director.record.game.setup) : {};
   goTo(`games/${(await post("games", setup)).id}`);
 });
-
-/** Once the game is over the big button deals again, but not just after a flip: that press was for another. */
-function pressBigButton({ timeStamp }) {
-  if (dealAtLast || (director && !director.scene.ending)) {
-    lastFlip = timeStamp;
-    ACTIONS.flip();
-  } else if (timeStamp - lastFlip > REST_MS && byId("felt").dataset.mood === "over")
-    playAgain().catch(report);
-}
 
 /** The game on the table, which must not play on behind the dialog. */
 export function pausedGame() {
@@ -135,7 +153,7 @@ const ACTIONS = {
   autoplay: playing(() => director?.toggleAutoplay(() => (speed() > 1 ? 2 * speed() : 1))),
   "next-war": playing(() => director?.nextWar()),
   "to-end": playing(() => director?.toEnd()),
-  "new-game": () => openNewGame(pausedGame()).catch(report),
+  "play-again": () => playAgain().catch(report),
 };
 const KEYS = {
   " ": "flip",
@@ -147,11 +165,11 @@ const KEYS = {
   n: "new-game",
 };
 
-for (const [id, act] of Object.entries({ ...ACTIONS, flip: pressBigButton })) {
+for (const [id, act] of Object.entries(ACTIONS)) {
   byId(id).addEventListener("click", (event) => {
     // After a click with the mouse, the space bar should still flip, not press that button again.
-    if (event.detail) byId("flip").focus({ preventScroll: true });
-    act(event);
+    if (event.detail || id === "play-again") byId("flip").focus({ preventScroll: true });
+    act();
   });
 }
 byId("felt").addEventListener("click", ACTIONS.flip);
@@ -163,7 +181,8 @@ addEventListener("keydown", (event) => {
   const hasOwnUse = key === " " ? "button, select" : key.startsWith("Arrow") && "input, select";
   if (document.querySelector("dialog[open]") || (hasOwnUse && target.closest(hasOwnUse))) return;
   event.preventDefault();
-  if (!event.repeat || action === "flip" || action === "back") ACTIONS[action]();
+  if (event.repeat && action !== "flip" && action !== "back") return;
+  if (!byId(action).hidden) byId(action).click();
 });
 
 byId("scrub").addEventListener("input", async ({ target }) => {
@@ -174,8 +193,4 @@ byId("scrub").addEventListener("input", async ({ target }) => {
 });
 byId("speed").addEventListener("change", () => setSpeed(speed()));
 setSpeed(speed());
-acceptDrops(
-  () => !byId("play").hidden,
-  (file) => dealDropped(file, pausedGame()).catch(report),
-);
-linkRoom("play");
+linkPage("play");

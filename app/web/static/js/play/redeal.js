@@ -12,7 +12,7 @@ function reorder(cards) {
 }
 
 /** The same players, rules and cards, in a new deal. No seed would change hands that are given in full. */
-export function rematchOf({ seed, ...setup }) {
+export function redealOf({ seed, ...setup }) {
   if (!allHandsGiven(setup)) return setup;
   const cards = reorder(setup.hands.flat());
   return { ...setup, hands: setup.hands.map(({ length }) => cards.splice(0, length)) };

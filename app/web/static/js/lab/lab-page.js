@@ -1,6 +1,6 @@
-// The lab's room: a form, the run that the address names, and the past runs.
+// The lab's page: a form, the run that the address names, and the past runs.
 
-import { linkRoom } from "../address.js";
+import { linkPage } from "../address.js";
 import { cardPicture } from "../api.js";
 import { byId, fill, h } from "../dom.js";
 import { loadRules } from "../rules.js";
@@ -13,7 +13,7 @@ import { showRun } from "./run.js";
 export const ADDRESSES = ["lab", ...Object.keys(KINDS)];
 
 let form = null;
-linkRoom("lab");
+linkPage("lab");
 
 export async function enter({ kind, id }, signal) {
   const presets = await loadRules();
@@ -24,10 +24,10 @@ export async function enter({ kind, id }, signal) {
   }
   const isRun = id && kind in KINDS;
   // A run that cannot be opened must not be where the link leads.
-  linkRoom("lab", "lab");
+  linkPage("lab", "lab");
   fill(byId("run"), !isRun && invitation());
   const onOpen = (job) => {
-    linkRoom("lab", `${kind}/${id}`);
+    linkPage("lab", `${kind}/${id}`);
     form.match(kind, job);
   };
   await Promise.all([showPastRuns(signal), isRun && showRun(kind, id, { signal, onOpen })]);
