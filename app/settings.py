@@ -6,7 +6,6 @@ import re
 from difflib import get_close_matches
 from typing import Annotated, Literal
 
-from joblib import cpu_count
 from platformdirs import user_data_path
 from pydantic import Field, SecretStr, ValidationError, ValidationInfo, field_validator
 from pydantic_settings import BaseSettings, NoDecode, SettingsConfigDict
@@ -28,11 +27,17 @@ def _default_database_url() -> str:
     return f"sqlite:///{user_data_path('warroom', appauthor=False) / 'warroom.db'}"
 
 
+def _count_cores() -> int:
+    from joblib import cpu_count  # slow to import, and `warroom play` does not need it
+
+    return int(cpu_count())
+
+
 class Settings(BaseSettings):
     model_config = SettingsConfigDict(env_prefix="WARROOM_", env_ignore_empty=True, frozen=True)
 
     database_url: str = Field(default_factory=_default_database_url, repr=False)
-    threads: int = Field(default_factory=cpu_count, ge=1)
+    threads: int = Field(default_factory=_count_cores, ge=1)
     lease_seconds: float = Field(default=5, ge=0.5, allow_inf_nan=False)
     dask_scheduler: str | None = None
     keep_days: float | None = Field(default=None, gt=0, le=36_500)
