@@ -1,7 +1,6 @@
 """A connection to PostgreSQL that gives up on a frozen server, and works in any database encoding."""
 
 import threading
-import time
 from contextlib import ExitStack
 from typing import Any
 
@@ -10,7 +9,7 @@ from psycopg.abc import Buffer
 from psycopg.types.string import StrDumperUnknown
 
 # How long a caller waits, during an outage, for another's attempt to connect.
-RETURN_SECONDS = 0.25
+RECONNECT_WAIT_SECONDS = 0.25
 
 
 class Connection(psycopg.Connection[Any]):
@@ -20,29 +19,17 @@ class Connection(psycopg.Connection[Any]):
     """
 
     # How long the server may take over one statement, or None for as long as it likes.
-    patience: float | None = None
+    timeout: float | None = None
 
-    def wait(self, gen: Any, *arguments: Any, **options: Any) -> Any:
-        return super().wait(
-            gen if self.patience is None else self._timed(gen, self.patience), *arguments, **options
-        )
-
-    def _timed(self, steps: Any, seconds: float) -> Any:
-        """Run psycopg's steps for one exchange with the server, and give up after `seconds`.
-
-        Psycopg resumes these steps ten times a second, even while the socket is silent.
-        """
-        deadline = time.monotonic() + seconds
+    def wait(self, *arguments: Any, **options: Any) -> Any:
         try:
-            waits_for = next(steps)
-            while (ready := (yield waits_for)) or time.monotonic() < deadline:
-                waits_for = steps.send(ready)
-        except StopIteration as end:
-            return end.value
-        self.pgconn.finish()
-        raise psycopg.OperationalError(f"PostgreSQL has not answered for {seconds:g} seconds")
+            return super().wait(*arguments, **{"timeout": self.timeout} | options)
+        except psycopg.OperationalError:
+            if self.pgconn.transaction_status == psycopg.pq.TransactionStatus.ACTIVE:
+                self.pgconn.finish()  # The statement is still under way, so the connection is of no more use.
+            raise
 
-    def suit_encoding(self) -> None:
+    def adapt_to_encoding(self) -> None:
         if (encoding := self.info.encoding) == "ascii":
             # SQL_ASCII stores bytes as they come, and psycopg would give them back undecoded.
             self.execute("SET client_encoding = 'UTF8'")
@@ -54,21 +41,21 @@ class Connector:
     """During an outage one caller at a time tries to connect, so that the others need not await a timeout."""
 
     def __init__(self) -> None:
-        self._is_away = False
-        self._trying = threading.Lock()
+        self._is_down = False
+        self._connecting = threading.Lock()
 
     def connect(self, *arguments: Any, **parameters: Any) -> Connection:
         with ExitStack() as held:
-            if self._is_away:
-                if not self._trying.acquire(timeout=RETURN_SECONDS):
+            if self._is_down:
+                if not self._connecting.acquire(timeout=RECONNECT_WAIT_SECONDS):
                     raise psycopg.OperationalError("PostgreSQL has not come back yet")
-                held.callback(self._trying.release)
+                held.callback(self._connecting.release)
             try:
                 connection = Connection.connect(*arguments, **parameters)
             except psycopg.OperationalError:
-                self._is_away = True
+                self._is_down = True
                 raise
-            self._is_away = False
+            self._is_down = False
             return connection
 
 
