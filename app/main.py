@@ -30,9 +30,9 @@ from app.jobs.workers import LocalWorkers, Workers
 from app.operations import routes as operations
 from app.operations.expiry import expiring
 from app.operations.logs import start_logging
-from app.operations.requests import observed
+from app.operations.requests import log_requests
 from app.operations.starting import prepare
-from app.operations.stopping import winding_down
+from app.operations.stopping import on_shutdown
 from app.rooms import routes as rooms
 from app.rooms.subscriptions import ROOMS, keep_polling
 from app.settings import Settings, StartError, read_settings
@@ -108,7 +108,7 @@ def create_app(context: Context) -> FastAPI:
     answer_with_problems(app)
     complete_openapi(app, amend=lambda document: describe_guards(document, context.settings))
     # Around all of FastAPI's own, so that even a 500 has its request id and CORS headers.
-    stack = observed(answering_head(guarded(app.build_middleware_stack(), context)))
+    stack = log_requests(answering_head(guarded(app.build_middleware_stack(), context)))
     stack = sending_in_pieces(stack, context.settings.send_seconds)
     app.middleware_stack = under_root_path(stack, context.settings.root_path)
     return app
@@ -122,7 +122,7 @@ def _workers(context: Context) -> Workers:
     return DaskWorkers(context.settings.dask_scheduler)
 
 
-async def wind_down(app: FastAPI) -> None:
+async def shut_down(app: FastAPI) -> None:
     """Checkpoint the jobs, and end the waits, streams and long requests that would hold up an exit."""
     app.state.context.cores.is_closed = True
     app.state.context.notifier.publish(ROOMS, None)
@@ -137,7 +137,7 @@ async def _lifespan(app: FastAPI) -> AsyncIterator[None]:
     )
     app.state.runner.start()
     polling = asyncio.create_task(keep_polling(context))
-    async with winding_down(lambda: wind_down(app)):
+    async with on_shutdown(lambda: shut_down(app)):
         with expiring(context):
             yield
     polling.cancel()

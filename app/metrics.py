@@ -1,4 +1,4 @@
-"""What this process counts. /metrics shows it."""
+"""This process's Prometheus counters."""
 
 from prometheus_client import Counter, Histogram
 

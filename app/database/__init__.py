@@ -1,4 +1,4 @@
-"""SQLite or PostgreSQL behind one face: short transactions, named locks and migrations."""
+"""One interface to SQLite and PostgreSQL: short transactions, named locks and migrations."""
 
 import logging
 import secrets
@@ -17,7 +17,7 @@ from alembic import command
 from alembic.config import Config
 from sqlalchemy.orm import DeclarativeBase, Session
 
-from app.database.engines import PATIENCE_SECONDS, create_engine, set_patience
+from app.database.engines import TIMEOUT_SECONDS, create_engine, set_timeout
 from app.errors import UnavailableError
 from warroom.results.base import Json
 
@@ -26,7 +26,7 @@ log = logging.getLogger(__name__)
 ID_PATTERN = "^[0-9a-f]{30}$"
 WRITE_CHECK_BYTES = 2**18
 # A frozen process must not keep its locks for ever. A pooler would lose a setting for the session.
-_LIMIT_IDLING = f"SET LOCAL idle_in_transaction_session_timeout = '{PATIENCE_SECONDS}s'"
+_LIMIT_IDLING = f"SET LOCAL idle_in_transaction_session_timeout = '{TIMEOUT_SECONDS}s'"
 _OUTAGES = (
     sa.exc.OperationalError,
     sa.exc.InterfaceError,
@@ -94,7 +94,7 @@ class Database:
 
     @contextmanager
     def transaction(self) -> Iterator[sa.Connection]:
-        """One transaction, on disk when the block ends. Others wait for it, so compute beforehand."""
+        """Open a write transaction, durable when the block ends. It blocks others, so compute beforehand."""
         sole_writer = self._sole_writer() if self.is_sqlite else nullcontext()
         try:
             with _reporting_outages(), sole_writer, self.engine.connect() as connection, connection.begin():
@@ -123,7 +123,7 @@ class Database:
     @contextmanager
     def _sole_writer(self) -> Iterator[None]:
         # SQLite would make the other writers sleep and retry, where a lock hands over at once.
-        if not self._writer.acquire(timeout=PATIENCE_SECONDS):
+        if not self._writer.acquire(timeout=TIMEOUT_SECONDS):
             raise sa.exc.TimeoutError("another write is stuck")
         try:
             yield
@@ -131,7 +131,7 @@ class Database:
             self._writer.release()
 
     def lock(self, session: Session | sa.Connection, name: str) -> None:
-        """Shut out every writer that asks for this name, in any process, until the transaction ends."""
+        """Take a named lock, across processes, until the transaction ends. SQLite has one writer anyway."""
         if not self.is_sqlite:
             session.execute(sa.select(sa.func.pg_advisory_xact_lock(zlib.crc32(name.encode()))))
 
@@ -142,7 +142,7 @@ class Database:
         return sa.cast(sa.extract("epoch", sa.func.clock_timestamp()), sa.Double)
 
     def __str__(self) -> str:
-        """Its address for a log, with no password."""
+        """Give the URL without its password, for the log."""
         url = self.engine.url
         return f"sqlite:///{url.database}" if self.is_sqlite else str(url.set(query={}))
 
@@ -153,7 +153,7 @@ class Database:
         with self.write() as session:
             if not self.is_sqlite:
                 # A migration may take long, here or in the process that holds the lock.
-                set_patience(session.connection().connection.driver_connection, None)
+                set_timeout(session.connection().connection.driver_connection, None)
             self.lock(session, "migrations")
             config = Config(attributes={"connection": session.connection()})
             config.set_main_option("script_location", str(_migrations()).replace("%", "%%"))

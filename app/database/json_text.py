@@ -1,4 +1,4 @@
-"""JSON columns as text. A large value is taken in pieces, since one call of C code holds up every thread."""
+"""Reads and writes JSON columns. Large values go in pieces, since one long C call would hold the GIL."""
 
 import json
 from typing import Any
@@ -10,7 +10,7 @@ LONG_LIST = 8
 
 
 class JsonText(str):
-    """A value that is written out already, so that its transaction need not wait for that."""
+    """JSON that is serialized already, so that the work is done outside the transaction."""
 
     @classmethod
     def of(cls, value: Any) -> "JsonText":

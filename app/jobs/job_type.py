@@ -1,4 +1,4 @@
-"""What the runner must know of a kind of job. Each feature makes one JobType, and main.py hands them over."""
+"""Describes a kind of job to the runner. Each feature defines one JobType, which main.py registers."""
 
 from collections.abc import Callable
 from dataclasses import dataclass
@@ -63,5 +63,5 @@ class JobType:
     name: str  # as stored, and as said in messages: "simulation"
     plural: str  # its routes are under /v1/<plural>
     schema: type[Job]
-    show: Callable[[JobRow], Job]  # a large result bypasses it: see `show_job`
+    show: Callable[[JobRow], Job]  # a large result bypasses it: see `serialize_job`
     work: Chunked[Any, Any] | Single

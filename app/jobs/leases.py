@@ -1,4 +1,4 @@
-"""Which process runs a job. Each write of a run names its lease, so a stale owner changes nothing."""
+"""Leases decide which process runs a job. Each write names its lease, so a stale owner changes nothing."""
 
 import secrets
 from collections.abc import Collection
@@ -15,7 +15,7 @@ from warroom import ENGINE_VERSION
 from warroom.results.base import Json
 
 RELEASED: Json = {"lease": None, "lease_until": None, "waiting_for": None}
-_AFRESH: Json = {
+_RESET: Json = {
     "engine_version": ENGINE_VERSION,
     "completed": 0,
     "seconds": 0,
@@ -42,7 +42,7 @@ def claim(context: Context, job_id: str) -> JobRow | None:
         query = select(JobRow).where(JobRow.id == job_id, *_unclaimed(context)).options(defer(JobRow.result))
         if (row := session.scalar(query.with_for_update(skip_locked=True))) is None:
             return None
-        changes = new_lease(context) | (_AFRESH if row.engine_version != ENGINE_VERSION else {})
+        changes = new_lease(context) | (_RESET if row.engine_version != ENGINE_VERSION else {})
         session.execute(update(JobRow).where(JobRow.id == job_id).values(changes))
         session.refresh(row)
         return row

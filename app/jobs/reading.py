@@ -1,4 +1,4 @@
-"""Jobs as their readers get them: read, listed, waited for and followed.
+"""Reads, lists, waits for and streams jobs, as JSON.
 
 A result may be many megabytes. A large one goes out as the text that was stored, without being parsed, and
 all who read a job in the same state share one copy.
@@ -30,7 +30,7 @@ from app.jobs.schemas import JobStatus
 from app.jobs.service import no_such_job
 from app.jobs.tables import UNFINISHED, JobRow
 
-# Between progress events, and between looks at a job that another process runs.
+# Between progress events, and between polls of a job that another process runs.
 POLL_SECONDS = 0.25
 # At a stop, a wait stays this long for its job's last checkpoint: less than the server lets requests go on.
 LAST_CHECKPOINT_SECONDS = 2.0
@@ -54,14 +54,14 @@ class State(NamedTuple):
 
 
 @dataclass(frozen=True)
-class ShownJob:
+class SerializedJob:
     state: State
     json: bytes
 
 
-_reads = SharedWork[ShownJob]()
-# What some request still holds.
-_in_use: WeakValueDictionary[State, ShownJob] = WeakValueDictionary()
+_reads = SharedWork[SerializedJob]()
+# The serialized jobs that some request is still sending.
+_in_use: WeakValueDictionary[State, SerializedJob] = WeakValueDictionary()
 
 
 def _state_of(context: Context, row: object) -> State:
@@ -72,15 +72,15 @@ def _state_of(context: Context, row: object) -> State:
     return state
 
 
-def show_job(context: Context, job_type: JobType, row: JobRow, result_text: str | None) -> ShownJob:
+def serialize_job(context: Context, job_type: JobType, row: JobRow, result_text: str | None) -> SerializedJob:
     state = _state_of(context, row)
     set_committed_value(row, "waiting_for", state.waiting_for)
     if result_text and len(result_text) >= json_text.LARGE_CHARACTERS:
         set_committed_value(row, "result", None)
         rest = job_type.show(row).model_dump_json(exclude={"result"})
-        return ShownJob(state, b'%b,"result":%b}' % (rest[:-1].encode(), result_text.encode()))
+        return SerializedJob(state, b'%b,"result":%b}' % (rest[:-1].encode(), result_text.encode()))
     set_committed_value(row, "result", result_text and json_text.load(result_text))
-    return ShownJob(state, job_type.show(row).model_dump_json().encode())
+    return SerializedJob(state, job_type.show(row).model_dump_json().encode())
 
 
 def list_jobs(context: Context, job_type: JobType, *, status: JobStatus | None, paging: Paging) -> bytes:
@@ -90,7 +90,7 @@ def list_jobs(context: Context, job_type: JobType, *, status: JobStatus | None, 
         _rows(job_type).where(JobRow.status == status) if status else _rows(job_type),
         by=JobRow.id,
         paging=paging,
-        show=lambda row: show_job(context, job_type, row, row.result_text).json,
+        show=lambda row: serialize_job(context, job_type, row, row.result_text).json,
         size=len,
         # One job may fill a page by itself.
         rows_at_once=2,
@@ -98,47 +98,47 @@ def list_jobs(context: Context, job_type: JobType, *, status: JobStatus | None, 
     return b'{"items":[%b],"next":%b}' % (b",".join(items), to_json(cursor))
 
 
-async def read_job(context: Context, job_type: JobType, job_id: str) -> ShownJob:
-    def read() -> ShownJob:
+async def read_job(context: Context, job_type: JobType, job_id: str) -> SerializedJob:
+    def read() -> SerializedJob:
         with context.db.read() as session:
             row = session.scalar(_rows(job_type).where(JobRow.id == job_id))
         if row is None:
             raise no_such_job(job_type, job_id)
-        return show_job(context, job_type, row, row.result_text)
+        return serialize_job(context, job_type, row, row.result_text)
 
-    shown = await _reads.get((job_type.name, job_id), lambda: to_thread.run_sync(read))
-    return _in_use.setdefault(shown.state, shown)
+    job = await _reads.get((job_type.name, job_id), lambda: to_thread.run_sync(read))
+    return _in_use.setdefault(job.state, job)
 
 
-async def wait_for_job(runner: Runner, job_type: JobType, job_id: str, seconds: float) -> ShownJob:
+async def wait_for_job(runner: Runner, job_type: JobType, job_id: str, seconds: float) -> SerializedJob:
     """The job as soon as it has ended, or as it is when the time is up or the service stops."""
     deadline = time.monotonic() + seconds
     with runner.context.notifier.subscribe(job_id) as subscriber:
         while not runner.closed and (left := deadline - time.monotonic()) > 0:
-            # A job that runs here needs no looking at: its end wakes the subscriber.
-            if not runner.runs(job_id, job_type):
+            # A job that runs here needs no polling: its end wakes the subscriber.
+            if not runner.is_running(job_id, job_type):
                 state = await to_thread.run_sync(read_state, runner.context, job_type, job_id)
                 if state.has_ended:
                     break
             leave_queue()
             await subscriber.receive(min(left, POLL_SECONDS))
-        if runner.closed and runner.runs(job_id, job_type):
+        if runner.closed and runner.is_running(job_id, job_type):
             await subscriber.receive(min(deadline - time.monotonic(), LAST_CHECKPOINT_SECONDS))
     return await read_job(runner.context, job_type, job_id)
 
 
-async def follow_job(runner: Runner, job_type: JobType, job_id: str) -> AsyncGenerator[ShownJob]:
+async def stream_job(runner: Runner, job_type: JobType, job_id: str) -> AsyncGenerator[SerializedJob]:
     """Yield the job a few times a second, until it has ended or is deleted, or the service stops."""
     sent, repeat_at = None, 0.0
     with runner.context.notifier.subscribe(job_id, PROGRESS + job_id) as subscriber, suppress(NotFoundError):
         while not runner.closed:
             with suppress(UnavailableError):
                 state = await to_thread.run_sync(read_state, runner.context, job_type, job_id)
-                shown = _in_use.get(state) or await read_job(runner.context, job_type, job_id)
-                if shown is not sent or time.monotonic() >= repeat_at:
-                    yield (sent := shown)
-                    repeat_at = time.monotonic() + len(shown.json) / REPEATED_BYTES_PER_SECOND
-                if shown.state.has_ended:
+                job = _in_use.get(state) or await read_job(runner.context, job_type, job_id)
+                if job is not sent or time.monotonic() >= repeat_at:
+                    yield (sent := job)
+                    repeat_at = time.monotonic() + len(job.json) / REPEATED_BYTES_PER_SECOND
+                if job.state.has_ended:
                     return
             await subscriber.receive(POLL_SECONDS)
 

@@ -53,11 +53,11 @@ async def answer_created(
 ) -> Response:
     # A retry finds a job that may have a result by now.
     if wait or row.completed or row.has_ended:
-        shown = await reading.wait_for_job(runner, job_type, row.id, wait)
+        job = await reading.wait_for_job(runner, job_type, row.id, wait)
     else:
-        shown = await run_in_threadpool(reading.show_job, runner.context, job_type, row, None)
-    status = 200 if wait and shown.state.has_ended else 202
-    json = shown.json
+        job = await run_in_threadpool(reading.serialize_job, runner.context, job_type, row, None)
+    status = 200 if wait and job.state.has_ended else 202
+    json = job.json
     if read_as:
         json = b'%b,"read_as":%b}' % (json[:-1], read_as.model_dump_json().encode())
     return Response(json, status, {"Location": f"/v1/{job_type.plural}/{row.id}"}, JSON)
@@ -102,10 +102,10 @@ def add_job_routes(router: APIRouter, job_type: JobType) -> None:
         reading.read_state(runner.context, job_type, job_id)
         # The second header keeps nginx from holding events back.
         headers = {"Cache-Control": "no-cache", "X-Accel-Buffering": "no"}
-        return EventSourceResponse(_events(reading.follow_job(runner, job_type, job_id)), headers=headers)
+        return EventSourceResponse(_events(reading.stream_job(runner, job_type, job_id)), headers=headers)
 
 
-async def _events(jobs: AsyncGenerator[reading.ShownJob]) -> AsyncIterator[bytes]:
+async def _events(jobs: AsyncGenerator[reading.SerializedJob]) -> AsyncIterator[bytes]:
     """Write jobs as server-sent events. The JSON goes by itself, so that a large job is not copied."""
     async with aclosing(jobs):
         async for job in jobs:

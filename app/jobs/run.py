@@ -1,4 +1,4 @@
-"""One job, from when this process takes its lease until it lets go."""
+"""Runs one job, from when this process takes its lease until the job ends or is stopped."""
 
 import logging
 import threading
@@ -26,7 +26,7 @@ log = logging.getLogger(__name__)
 # With a job's id, the topic of those who stream its progress.
 PROGRESS = "progress/"
 CHECKPOINT_SECONDS = 1.0
-# While somebody follows the job's events, or when what it waits for has changed.
+# While somebody streams the job's events, or when what it waits for has changed.
 URGENT_CHECKPOINT_SECONDS = 0.25
 # Checkpoints that grow costly are spaced out, to take no more of the time than this.
 MAX_CHECKPOINT_SHARE = 0.05
@@ -48,7 +48,7 @@ class Run:
     def __init__(self, job: JobRow, job_type: JobType, host: Host) -> None:
         self.job, self.job_type, self._host = job, job_type, host
         self._stopped = threading.Event()
-        self._stirred = threading.Event()
+        self._wake = threading.Event()
         self._requeue = False
         self._began = self._saved_at = time.monotonic()
         self._save_cost = 0.0
@@ -60,19 +60,19 @@ class Run:
         """Make it checkpoint and end soon. With `requeue`, any process may take the job at once."""
         self._requeue |= requeue
         self._stopped.set()
-        self._stirred.set()
+        self._wake.set()
 
     def work(self) -> None:
         work = self.job_type.work
         current_guest.set(self._guest)
         try:
             self._wait_for_compiler(everything=isinstance(work, Single))
-            self._let_go(self._in_one_step(work) if isinstance(work, Single) else self._in_chunks(work))
+            self._finish(self._run_single(work) if isinstance(work, Single) else self._run_chunked(work))
         except (JobError, BusyError) as error:
-            self._let_go(_ended("failed", error=str(error)))
+            self._finish(_ended("failed", error=str(error)))
         except Exception:
             log.exception("The %s %s failed", self.job_type.name, self.job.id)
-            self._let_go(_ended("failed", error="The service failed. Its log has the cause."))
+            self._finish(_ended("failed", error="The service failed. Its log has the cause."))
         finally:
             self._stopped.set()
 
@@ -80,18 +80,18 @@ class Run:
         """Compiling cannot be paused or cancelled, so a job does not run into it, but waits and says so."""
         while compiler.is_compiling(everything=everything) and not self._stopped.is_set():
             self._checkpoint(self.job.completed, compiler.WAITING_FOR, dict)
-            self._rest(is_held_up=True)
+            self._wait(is_blocked=True)
 
-    def _let_go(self, changes: Json) -> None:
+    def _finish(self, changes: Json) -> None:
         if self._requeue and "status" not in changes:
             changes |= leases.RELEASED | {"status": "queued"}
-        # An ending is worth keeping until the database is back.
+        # Retry until the database is back, or the result would be lost.
         while not self._save(changes):
             if self._stopped.wait(CHECKPOINT_SECONDS):
                 return
         log.info("Leaving the %s %s: %s", self.job_type.name, self.job.id, changes.get("status", "stopped"))
 
-    def _in_chunks(self, work: Chunked[Any, Any]) -> Json:
+    def _run_chunked(self, work: Chunked[Any, Any]) -> Json:
         """Chunks finish in any order, but only the unbroken run from index 0 counts as `completed`."""
         job, workers, plan = self.job, self._host.workers, work.plan(self.job.request)
         completed, whole = job.completed, None if job.checkpoint is None else work.load(job.checkpoint)
@@ -110,7 +110,7 @@ class Run:
                     at_once, waiting_for = self._host.chunks_per_job(), workers.waiting_for()
                     chunks.feed(at_once, max_pending=MAX_PENDING * at_once)
                     self._checkpoint(completed, waiting_for, progress)
-                    self._rest(is_held_up=waiting_for is not None)
+                    self._wait(is_blocked=waiting_for is not None)
                     for chunk, part in chunks.collect(workers.chunk_seconds):
                         completed, whole = chunk.stop, part if whole is None else work.merge(whole, part)
                         CHUNKS.inc()
@@ -123,17 +123,17 @@ class Run:
 
     def _submit(self, task: Task[Any]) -> Future[Any]:
         future = self._host.workers.submit(task, self._stopped)
-        future.add_done_callback(lambda _: self._stirred.set())
+        future.add_done_callback(lambda _: self._wake.set())
         return future
 
-    def _rest(self, *, is_held_up: bool) -> None:
+    def _wait(self, *, is_blocked: bool) -> None:
         since = time.monotonic()
-        self._stirred.wait(TICK_SECONDS)
-        self._stirred.clear()
-        if is_held_up:  # An outage says nothing about the job's speed.
+        self._wake.wait(TICK_SECONDS)
+        self._wake.clear()
+        if is_blocked:  # An outage says nothing about the job's speed.
             self._began += time.monotonic() - since
 
-    def _in_one_step(self, work: Single) -> Json:
+    def _run_single(self, work: Single) -> Json:
         def report(completed: int) -> None:
             self._checkpoint(completed, None, lambda: {"completed": min(completed, self.job.total)})
 

@@ -1,4 +1,4 @@
-"""This process's share of the jobs: it takes those that nobody runs, and keeps the leases of its own."""
+"""Runs jobs in this process: claims those that nobody runs, and renews the leases of its own."""
 
 import logging
 import math
@@ -39,19 +39,19 @@ class Runner:
         self._max_running = max_running or {}
         self._runs: dict[str, tuple[Run, threading.Thread]] = {}
         self._lock = threading.Lock()
-        self._nudged = threading.Event()
+        self._wake = threading.Event()
 
     def start(self) -> None:
-        threading.Thread(target=self._keep_leases, name="leases", daemon=True).start()
+        threading.Thread(target=self._maintain_leases, name="leases", daemon=True).start()
 
     def close(self) -> None:
-        """Checkpoint every job and hand it back."""
+        """Checkpoint every job and put it back in the queue."""
         with self._lock:
             if self.closed:
                 return
             self.closed = True
             runs = list(self._runs.values())
-        self._nudged.set()
+        self._wake.set()
         for run, _ in runs:
             run.stop(requeue=True)
         deadline = time.monotonic() + STOP_SECONDS
@@ -59,14 +59,14 @@ class Runner:
             thread.join(max(0, deadline - time.monotonic()))
         self.workers.close()
 
-    def starts_at_once(self, job_type: JobType) -> bool:
+    def skips_queue(self, job_type: JobType) -> bool:
         """Whether a new job may be stored with our lease on it, which spares a transaction."""
         return not self.closed and job_type.name not in self._max_running
 
-    def take(self, job: JobRow) -> None:
+    def start_job(self, job: JobRow) -> None:
         """Run a job whose lease is ours. One that has no lease yet is claimed when its turn comes."""
         if job.lease is None:
-            self._nudged.set()
+            self._wake.set()
             return
         run = Run(job, self.job_types[job.kind], self)
         thread = threading.Thread(target=self._work, args=(run,), name=f"job-{job.id}", daemon=True)
@@ -75,7 +75,7 @@ class Runner:
                 self._runs[job.id] = run, thread
                 thread.start()
 
-    def halt(self, job_id: str) -> None:
+    def stop_job(self, job_id: str) -> None:
         """If the job runs here, stop it and wait for its checkpoint."""
         with self._lock:  # A run is listed a moment before its thread starts.
             entry = self._runs.get(job_id)
@@ -84,15 +84,12 @@ class Runner:
             run.stop()
             thread.join(STOP_SECONDS)
 
-    def runs(self, job_id: str, job_type: JobType | None = None) -> bool:
+    def is_running(self, job_id: str, job_type: JobType | None = None) -> bool:
         entry = self._runs.get(job_id)
         return entry is not None and job_type in (None, entry[0].job_type)
 
     def chunks_per_job(self) -> int:
-        """Work out how many chunks each job should keep under way.
-
-        Between them, the jobs keep one chunk more under way than there are slots, so that none idles.
-        """
+        """Share the slots among the jobs, with one chunk to spare so that no slot idles."""
         slots = self.workers.slots()
         return math.ceil((slots + 1) / max(1, len(self._runs))) if slots else 0
 
@@ -104,9 +101,9 @@ class Runner:
                 del self._runs[run.job.id]
             self.context.notifier.publish(run.job.id)
             if run.job_type.name in self._max_running:
-                self._nudged.set()
+                self._wake.set()
 
-    def _keep_leases(self) -> None:
+    def _maintain_leases(self) -> None:
         while not self.closed:
             try:
                 with suppress(UnavailableError):
@@ -114,9 +111,9 @@ class Runner:
                     self._renew()
                     self._claim()
             except Exception:
-                log.exception("The leases could not be kept")
-            self._nudged.wait(min(1, self.context.settings.lease_seconds / 5))
-            self._nudged.clear()
+                log.exception("The leases could not be renewed")
+            self._wake.wait(min(1, self.context.settings.lease_seconds / 5))
+            self._wake.clear()
 
     def _current(self) -> list[Run]:
         with self._lock:
@@ -133,11 +130,11 @@ class Runner:
         for job_id, job_type, guest in leases.find_unclaimed(self.context):
             if (
                 self._may_run(job_type, guest)
-                and not self.runs(job_id)
+                and not self.is_running(job_id)
                 and (job := leases.claim(self.context, job_id))
             ):
                 log.info("Taking up the %s %s at %d of %d", job_type, job_id, job.completed, job.total)
-                self.take(job)
+                self.start_job(job)
 
     def _may_run(self, job_type: str, guest: str | None) -> bool:
         """Whether one more job of this type may run here. Guests never use up the owner's quota."""

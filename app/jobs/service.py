@@ -1,4 +1,4 @@
-"""The life of a job, as its user sees it."""
+"""Creates, finds, cancels and deletes jobs."""
 
 from sqlalchemy import delete, select, update
 from sqlalchemy.orm import Session, defer
@@ -30,7 +30,7 @@ def create_job(runner: Runner, job_type: JobType, request: Json, *, total: int, 
         completed=0,
         seconds=0,
         request=request,
-        **(leases.new_lease(context) if runner.starts_at_once(job_type) else {"status": "queued"}),
+        **(leases.new_lease(context) if runner.skips_queue(job_type) else {"status": "queued"}),
     )
 
     def store(session: Session) -> Json:
@@ -44,7 +44,7 @@ def create_job(runner: Runner, job_type: JobType, request: Json, *, total: int, 
     job_id = write_once(context, key, store)["id"]
     if job_id != row.id:
         return find_job(context, job_type, job_id)
-    runner.take(row)
+    runner.start_job(row)
     return row
 
 
@@ -79,7 +79,7 @@ def cancel_job(runner: Runner, job_type: JobType, job_id: str, *, key: Key | Non
     find_job(context, job_type, job_id)
     with context.db.read() as session:
         recall(session, key)
-    runner.halt(job_id)
+    runner.stop_job(job_id)
 
     def store(session: Session) -> Json:
         unfinished = update(JobRow).where(JobRow.id == job_id, JobRow.status.in_(UNFINISHED))
@@ -96,7 +96,7 @@ def delete_job(runner: Runner, job_type: JobType, job_id: str) -> None:
             delete(JobRow).where(JobRow.id == job_id, JobRow.kind == job_type.name).returning(JobRow.id)
         ):
             raise no_such_job(job_type, job_id)
-    runner.halt(job_id)
+    runner.stop_job(job_id)
     runner.context.notifier.publish(job_id)
 
 

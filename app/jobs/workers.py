@@ -1,4 +1,4 @@
-"""Where chunks are computed."""
+"""The interface to whatever computes chunks, and the local threads that do so by default."""
 
 import threading
 from concurrent.futures import Future, ThreadPoolExecutor
@@ -13,7 +13,7 @@ Value = TypeVar("Value")
 
 
 class StoppedError(Exception):
-    """Comes out of `pause` once the work is no longer wanted."""
+    """Raised by `pause` once the work is no longer wanted."""
 
 
 class Workers(Protocol):
@@ -59,7 +59,7 @@ class LocalWorkers:
 
 
 def compute_here(cores: Cores, task: Task[Value], stopped: threading.Event) -> Value:
-    """Run the task on this thread, taking turns with all other work. `stopped` stands for its job."""
+    """Run the task on this thread, taking turns with all other work. `stopped` also identifies its job."""
     with cores.hold(owner=stopped) as give_way, within_budget(give_way) as take_turns:
 
         def pause() -> None:

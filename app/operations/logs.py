@@ -1,4 +1,4 @@
-"""One line for each record, which names the request that caused it."""
+"""The log's format: one line for each record, with the id of the request that caused it."""
 
 import logging
 from contextvars import ContextVar
@@ -7,7 +7,7 @@ request_id: ContextVar[str] = ContextVar("request_id", default="-")
 
 
 class LineFormatter(logging.Formatter):
-    """Only a record starts at the margin, so no text within one can pass for another."""
+    """Escapes control characters and indents tracebacks, so that users' text cannot forge a record."""
 
     def format(self, record: logging.LogRecord) -> str:
         lines = [f"{self.formatTime(record)} {record.levelname} [{request_id.get()}] {record.getMessage()}"]

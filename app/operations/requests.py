@@ -16,19 +16,19 @@ from app.operations.logs import request_id
 log = logging.getLogger(__name__)
 
 MAX_LOGGED_TARGET = 300
-_FIT_ID = re.compile(r"[A-Za-z0-9._-]{1,64}")
+_VALID_ID = re.compile(r"[A-Za-z0-9._-]{1,64}")
 
 
-def observed(app: ASGIApp) -> ASGIApp:
-    async def observe(scope: Scope, receive: Receive, send: Send) -> None:
+def log_requests(app: ASGIApp) -> ASGIApp:
+    async def middleware(scope: Scope, receive: Receive, send: Send) -> None:
         if scope["type"] != "http":
             return await app(scope, receive, send)
         began = time.perf_counter()
         given = Headers(scope=scope).get("x-request-id", "")
         # Never reset: each request has its own task, in which the server logs a crash after we return.
-        request_id.set(name := given if _FIT_ID.fullmatch(given) else secrets.token_hex(8))
+        request_id.set(name := given if _VALID_ID.fullmatch(given) else secrets.token_hex(8))
 
-        async def send_observed(message: Message) -> None:
+        async def send_logged(message: Message) -> None:
             if message["type"] == "http.response.start":
                 # A copy, since a response may be sent more than once.
                 headers = MutableHeaders(raw=list(message.get("headers", ())))
@@ -39,9 +39,9 @@ def observed(app: ASGIApp) -> ASGIApp:
                 _log(scope, message["status"], seconds, location=headers.get("location"))
             await send(message)
 
-        return await app(scope, receive, send_observed)
+        return await app(scope, receive, send_logged)
 
-    return observe
+    return middleware
 
 
 def _count(scope: Scope, status: int, seconds: float) -> None:

@@ -1,4 +1,4 @@
-"""The metrics over HTTP."""
+"""Serves /metrics."""
 
 from collections.abc import Iterator
 from dataclasses import dataclass

@@ -1,4 +1,4 @@
-"""Hears of a stop before uvicorn tells the app, which it does only once every open request has ended."""
+"""Begins the shutdown at the signal. Uvicorn's lifespan event comes only after every request has ended."""
 
 import asyncio
 import signal
@@ -10,15 +10,15 @@ from typing import Any
 
 
 @asynccontextmanager
-async def winding_down(wind_down: Callable[[], Awaitable[None]]) -> AsyncIterator[None]:
-    """Calls `wind_down` once: at SIGTERM or Ctrl-C, or else when the block ends."""
+async def on_shutdown(shut_down: Callable[[], Awaitable[None]]) -> AsyncIterator[None]:
+    """Calls `shut_down` once: at SIGTERM or Ctrl-C, or else when the block ends."""
     loop, stopping = asyncio.get_running_loop(), asyncio.Event()
 
     async def when_stopping() -> None:
         await stopping.wait()
-        await wind_down()
+        await shut_down()
 
-    def pass_on(handler: Callable[..., Any], *arguments: Any) -> None:
+    def chain(handler: Callable[..., Any], *arguments: Any) -> None:
         loop.call_soon_threadsafe(stopping.set)
         handler(*arguments)
 
@@ -28,7 +28,7 @@ async def winding_down(wind_down: Callable[[], Awaitable[None]]) -> AsyncIterato
             callable(handler := signal.getsignal(each))
             and threading.current_thread() is threading.main_thread()
         ):
-            signal.signal(each, partial(pass_on, handler))
+            signal.signal(each, partial(chain, handler))
     task = asyncio.create_task(when_stopping())
     try:
         yield

@@ -11,7 +11,7 @@ from sqlalchemy.exc import ArgumentError
 
 import app.main  # noqa: F401 (every table)
 from app.database import Base, Database
-from app.database.engines import set_patience
+from app.database.engines import set_timeout
 from app.errors import UnavailableError
 from app.games.tables import GameRow
 from app.jobs.tables import JobRow
@@ -67,7 +67,7 @@ def test_a_frozen_postgresql_gives_503_to_all_and_is_taken_up_again(postgres, po
 def test_a_freeze_in_mid_transaction_ends_it(postgres):
     with closing(Database(postgres.new_database())) as db:
         with pytest.raises(UnavailableError), db.write() as session:
-            set_patience(session.connection().connection.driver_connection, 0.2)
+            set_timeout(session.connection().connection.driver_connection, 0.2)
             with postgres.frozen():
                 session.execute(text("SELECT 1"))
         with db.read() as session:

@@ -177,7 +177,7 @@ def test_a_job_can_be_halted_while_its_thread_is_starting(make_runner, monkeypat
 
     def start_late(thread):
         if thread.name.startswith("job-"):
-            halts.append(other.submit(runner.halt, thread.name.removeprefix("job-")))
+            halts.append(other.submit(runner.stop_job, thread.name.removeprefix("job-")))
             wait(halts, timeout=0.2)
         start(thread)
 
@@ -185,4 +185,4 @@ def test_a_job_can_be_halted_while_its_thread_is_starting(make_runner, monkeypat
     with ThreadPoolExecutor(1) as other:
         job = create(runner, kind, total=10**9)
     halts[0].result()
-    assert not runner.runs(job.id)
+    assert not runner.is_running(job.id)
