@@ -22,8 +22,9 @@ class Connection(psycopg.Connection[Any]):
     timeout: float | None = None
 
     def wait(self, *arguments: Any, **options: Any) -> Any:
+        options.setdefault("timeout", self.timeout)
         try:
-            return super().wait(*arguments, **{"timeout": self.timeout} | options)
+            return super().wait(*arguments, **options)
         except psycopg.OperationalError:
             if self.pgconn.transaction_status == psycopg.pq.TransactionStatus.ACTIVE:
                 self.pgconn.finish()  # The statement is still under way, so the connection is of no more use.
