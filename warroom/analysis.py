@@ -1,4 +1,4 @@
-"""`warroom.solve`: a game's Markov chain, solved."""
+"""`warroom.solve`: the analysis of a setup, which gives its chances and its length with no sampling."""
 
 from typing import Unpack
 
@@ -25,7 +25,7 @@ class Analysis(Report, AnalysisResult):
     setup: Setup = Field(exclude=True)
 
     def _report(self) -> tuple[str, list[list[list[str]]]]:
-        return analysis_report(self)
+        return analysis_report(self, self.setup)
 
 
 def solve(
@@ -38,7 +38,7 @@ def solve(
 ) -> Analysis:
     """Work out who wins and how long the game lasts, with no sampling, in at most `memory` bytes.
 
-    It takes the fields of the API's setup, or a deal `file`. A chain that is too large is a ValueError.
+    It takes the fields of the API's setup, or a deal `file`. A game that is too large is a ValueError.
     The largest are solved on `threads` threads, by default one for each core.
 
     >>> solve(deck={"ranks": 4, "suits": 1}).turns.mean

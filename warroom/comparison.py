@@ -7,13 +7,13 @@ from typing import TYPE_CHECKING, Any, Literal, Unpack, get_args
 from pydantic import Field
 
 from warroom.arguments import SetupArguments, read_request
-from warroom.batch.indexed import Series
-from warroom.batch.overview import overview
-from warroom.batch.paired import Side, add_sides, differences_of, first_chunk, play_sides
-from warroom.batch.variants import Variants, read_variants
+from warroom.batch.paired import PairedTally, add_paired, differences, first_chunk, play_paired
+from warroom.batch.sequence import GameSequence
+from warroom.batch.variants import read_variants
 from warroom.render.charts.chart import Chart
 from warroom.render.charts.comparisons import ComparisonChart, draw_comparison
 from warroom.render.reports import Report, comparison_report
+from warroom.render.table import table_row
 from warroom.results.base import Json, Output
 from warroom.results.comparisons import Difference, FullSweep
 from warroom.setup.model import Setup
@@ -45,12 +45,12 @@ class Comparison(Report, Output):
     def chart(self, name: ComparisonChart | None = None) -> Chart:
         """Draw `survival`, `means` or `wins`. The default is `means` for a sweep, and else `survival`."""
         name = one_of(name or ("means" if self.sweep else "survival"), get_args(ComparisonChart), ("name",))
-        variants = [(variant.name, variant.result.tallied) for variant in self.variants]
+        variants = [(variant.name, variant.result.played) for variant in self.variants]
         return Chart(partial(draw_comparison, name, variants, self.sweep))
 
     def overview(self) -> list[Json]:
         """List each variant's main figures, as the API's `table.csv` does."""
-        return [overview(each.name, each.result.tallied) for each in self.variants]
+        return [table_row(each.name, each.result.played) for each in self.variants]
 
     def to_arrow(self) -> "pyarrow.Table":
         """Give the `overview` as an Arrow table."""
@@ -59,7 +59,7 @@ class Comparison(Report, Output):
         return pyarrow.Table.from_pylist(self.overview())
 
     def _report(self) -> tuple[str, list[list[list[str]]]]:
-        return comparison_report(self)
+        return comparison_report([(each.name, each.result.played, each.difference) for each in self.variants])
 
 
 def compare(
@@ -81,33 +81,23 @@ def compare(
     """
     own = {"variants": variants, "sweep": sweep, "games": games, "seconds_per_turn": seconds_per_turn}
     asked = read_request(ComparisonRequest, setup, {**arguments, **own}, OWN_ARGUMENTS)
-    checked = read_variants(asked)
-    return play_variants(checked, seconds_per_turn=asked.seconds_per_turn, threads=threads, progress=progress)
+    base, setups, swept, total, exhaustive = read_variants(asked)
+    sequences = [GameSequence(each, exhaustive) for each in setups.values()]
 
-
-def play_variants(
-    variants: Variants, *, seconds_per_turn: float, threads: int | None, progress: bool | None = None
-) -> Comparison:
-    """Play variants that have been read and checked."""
-    base, setups, swept, total, exhaustive = variants
-    series = [Series(each, exhaustive) for each in setups.values()]
-
-    def present(sides: list[Side]) -> Comparison:
-        from_first = [
-            Difference(**each) if each else None for each in differences_of(series, sides, games=total)
-        ]
-        played = [
+    def present(paired: list[PairedTally]) -> Comparison:
+        runs = [one.played(each.tally, total) for one, each in zip(sequences, paired, strict=True)]
+        simulated = [
             SimulatedVariant(
                 name=name,
-                setup=one.setup,
-                result=Simulation.of(one, side.tally, total, seconds_per_turn),
-                difference=gap,
+                setup=run.setup,
+                result=Simulation.of(run, asked.seconds_per_turn),
+                difference=Difference(**gap) if gap else None,
             )
-            for name, one, side, gap in zip(setups, series, sides, from_first, strict=True)
+            for name, run, gap in zip(setups, runs, differences(runs, paired), strict=True)
         ]
-        return Comparison(final=played[0].result.final, variants=played, setup=base, sweep=swept)
+        return Comparison(final=simulated[0].result.final, variants=simulated, setup=base, sweep=swept)
 
-    compute, size = partial(play_sides, series), first_chunk(series)
+    compute, size = partial(play_paired, sequences), first_chunk(sequences)
     return add_up(
-        compute, add_sides, present, games=total, first_size=size, threads=threads, progress=progress
+        compute, add_paired, present, games=total, first_size=size, threads=threads, progress=progress
     )

@@ -11,11 +11,10 @@ from pydantic import Field
 
 from warroom.arguments import SetupArguments, read_request
 from warroom.batch.chunks import Compute, in_chunks
-from warroom.batch.indexed import Series, count_games
-from warroom.batch.overview import Tallied
+from warroom.batch.played import PlayedGames
 from warroom.batch.search import Search
-from warroom.batch.summary import histogram
-from warroom.batch.tally import Tally
+from warroom.batch.sequence import GameSequence, count_games
+from warroom.batch.summary import histogram, summarise
 from warroom.game import Game
 from warroom.render.charts.chart import Chart
 from warroom.render.charts.simulations import SimulationChart, simulation_chart
@@ -51,38 +50,43 @@ class Simulation(Report, SimulationResult):
     games: int = Field(exclude=True)
     exhaustive: bool = Field(exclude=True)
     seconds_per_turn: float = Field(exclude=True)
-    _tally: Tally
+    _played: PlayedGames
 
     @classmethod
-    def of(cls, series: Series, tally: Tally, games: int, seconds_per_turn: float) -> Self:
-        result = series.summarise(tally, games=games, seconds_per_turn=seconds_per_turn)
-        simulation = cls(**result, **vars(series), games=games, seconds_per_turn=seconds_per_turn)
-        simulation._tally = tally
+    def of(cls, played: PlayedGames, seconds_per_turn: float) -> Self:
+        simulation = cls(
+            **summarise(played, seconds_per_turn),
+            setup=played.setup,
+            games=played.tally.games + played.unplayed,
+            exhaustive=played.exhaustive,
+            seconds_per_turn=seconds_per_turn,
+        )
+        simulation._played = played
         return simulation
 
     @property
     def completed(self) -> int:
         """How many games the result covers. It is less than `games` only after Ctrl-C."""
-        return self._tally.games
+        return self._played.tally.games
 
     @property
-    def tallied(self) -> Tallied:
+    def played(self) -> PlayedGames:
         """The counts that its charts are drawn from."""
-        return Tallied(self.setup, self._tally, self.exhaustive, self.games - self.completed)
+        return self._played
 
     def histogram(self) -> list[tuple[int, int]]:
         """List (length, count) for the games that ended, shortest first."""
-        return histogram(self._tally)
+        return histogram(self.played.tally)
 
     def chart(self, name: SimulationChart = "lengths") -> Chart:
         """Draw `lengths`, `survival`, `wins`, `top-cards` or `strength`."""
         name = check(name, SimulationChart, ("name",))
-        return Chart(partial(simulation_chart, name, self.tallied, names=self.setup.given_names))
+        return Chart(partial(simulation_chart, name, self.played, names=self.setup.given_names))
 
     def replay(self, index: int) -> Game:
         """Deal one of the games again, such as a record, to play it through."""
         index = whole_number(index, 0, self.games - 1, ("index",))
-        return Game(Series(self.setup, self.exhaustive).setup_of(index), index)
+        return Game(GameSequence(self.setup, self.exhaustive).setup_of(index), index)
 
     def to_arrow(
         self,
@@ -105,14 +109,14 @@ class Simulation(Report, SimulationResult):
 
         from warroom.batch.arrow import find_batches, schema_of
 
-        search, series = Search.of(where, sort, columns, limit), Series(self.setup, self.exhaustive)
+        search, sequence = Search.of(where, sort, columns, limit), GameSequence(self.setup, self.exhaustive)
         indexes = search.narrow(range(whole_number(start, 0, MAX_SEED, ("start",)), self.completed))
         with progress_bar(len(indexes), "games", progress) as show:
-            batches = list(find_batches(series, indexes, search, threads=thread_count(threads), show=show))
+            batches = list(find_batches(sequence, indexes, search, threads=thread_count(threads), show=show))
         return pyarrow.Table.from_batches(batches, schema_of(search.columns))
 
     def _report(self) -> tuple[str, list[list[list[str]]]]:
-        return simulation_report(self)
+        return simulation_report(self, self.played, self.seconds_per_turn)
 
 
 def simulate(
@@ -134,13 +138,13 @@ def simulate(
     own = {"games": games, "seconds_per_turn": seconds_per_turn}
     asked = read_request(SimulationRequest, setup, {**arguments, **own}, OWN_ARGUMENTS)
     setup = Setup(**asked.setup_fields())
-    series, total = Series(setup, asked.games == "all"), count_games(asked.games, setup, MAX_SEED)
+    sequence, total = GameSequence(setup, asked.games == "all"), count_games(asked.games, setup, MAX_SEED)
     return add_up(
-        series.tally,
+        sequence.tally,
         operator.add,
-        lambda tally: Simulation.of(series, tally, total, asked.seconds_per_turn),
+        lambda tally: Simulation.of(sequence.played(tally, total), asked.seconds_per_turn),
         games=total,
-        first_size=series.first_chunk(),
+        first_size=sequence.first_chunk(),
         threads=threads,
         progress=progress,
     )

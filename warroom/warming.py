@@ -5,7 +5,7 @@ from dataclasses import replace
 from pathlib import Path
 
 from warroom.batch.batches import tally_games
-from warroom.batch.indexed import Series
+from warroom.batch.sequence import GameSequence
 from warroom.engine.jit.cache import LIBRARY, cache_folder
 from warroom.engine.jit.interpreting import compiled_only
 from warroom.game import Game
@@ -27,7 +27,7 @@ def warm_up(*, everything: bool = False) -> None:
         tiny = replace(setup, deck=Deck(2))
         for solved_or_sampled in (setup, tiny):
             odds(Game(solved_or_sampled), "cards", effort=QUICK)
-        Series(tiny, exhaustive=True).tally(0, 1)
+        GameSequence(tiny, exhaustive=True).tally(0, 1)
         trace_structure(Game(tiny), 1)
     for mark in filter(None, _marks(everything)):
         with suppress(OSError):  # the cache may be read-only

@@ -7,7 +7,11 @@ from typing import Annotated, Any
 
 import typer
 
+from warroom.arguments import MAX_FILE_BYTES
 from warroom.deals.files import Layout, Top
+from warroom.errors import SetupError
+from warroom.results.base import Json
+from warroom.setup.decks import Deck
 from warroom.setup.options import Option
 from warroom.setup.rules import OPTIONS, PresetName
 
@@ -57,16 +61,37 @@ FLAGS = {**inspect.signature(_setup_flags).parameters, **{name: _rule_flag(o) fo
 
 
 def takes_setup(command: Callable[..., None]) -> Callable[..., None]:
-    """Give a command these flags. It gets those that were set as a dict, in its first parameter."""
+    """Give a command these flags. Its first parameter gets them as the library's arguments."""
     _, *own = inspect.signature(command).parameters.values()
 
     @functools.wraps(command)
     def with_flags(**arguments: Any) -> None:
         given = {name: value for name in FLAGS if (value := arguments.pop(name, None)) is not None}
-        command(given, **arguments)
+        command(_read_file(nest(given)), **arguments)
 
     vars(with_flags)["__signature__"] = inspect.Signature([*FLAGS.values(), *own])
     with_flags.__annotations__ = {
         name: flag.annotation for name, flag in FLAGS.items()
     } | command.__annotations__
     return with_flags
+
+
+def nest(flags: Json) -> Json:
+    """Sort flags into the library's arguments: those of the deck and of the rules each go into a dict."""
+    arguments: Json = {}
+    for name, value in flags.items():
+        if name in OPTIONS and isinstance(value, str):
+            value = OPTIONS[name].from_text(value)
+        if part := "deck" if name in Deck.names() else "rules" if name in ("preset", *OPTIONS) else None:
+            arguments.setdefault(part, {})[name] = value
+        else:
+            arguments[name] = value
+    return arguments
+
+
+def _read_file(arguments: Json) -> Json:
+    if "file" not in arguments:
+        return arguments
+    if flag := next(iter(arguments.get("deck", ())), None):
+        raise SetupError(f"A deal file gives all the cards, so --{flag} has no part to play.")
+    return arguments | {"file": arguments["file"].read(MAX_FILE_BYTES + 1)}

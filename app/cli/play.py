@@ -1,26 +1,39 @@
-"""`warroom play`: one game, told turn by turn."""
+"""`warroom play`: one game, printed turn by turn."""
 
 import json
 from collections.abc import Iterator
+from typing import Annotated
 
-from app.cli.console import as_json, print_lines, read_setup, refusing
-from warroom import Game, SetupError
-from warroom.render.games import write_hands, write_setup, write_status
+import typer
+
+import warroom
+from app.cli.console import as_json, print_lines
+from warroom.errors import SetupError
 from warroom.results.base import Json
+from warroom.setup.requests import MAX_SEED
 
 
-def play_game(flags: Json, *, index: int, quiet: bool, in_json: bool, turns: bool) -> None:
-    with refusing():
-        if turns and not in_json:
-            raise SetupError("--turns goes with --json. Without --json, every turn is told anyway.")
-        if turns and quiet:
-            raise SetupError("--turns puts the turns in, and --quiet leaves them out. Give one of the two.")
-        setup = read_setup(flags)
-    game = Game(setup, index)
-    print_lines(_write_json(game, turns=turns) if in_json else _tell(game, quiet=quiet))
+def play(
+    setup: Json,
+    index: Annotated[
+        int, typer.Option(min=0, max=MAX_SEED, help="Which game of the setup: a simulation's at that index.")
+    ] = 0,
+    quiet: Annotated[bool, typer.Option("--quiet", "-q", help="Leave out the turns.")] = False,
+    in_json: Annotated[bool, typer.Option("--json", help="Print the game at its end, as JSON.")] = False,
+    turns: Annotated[bool, typer.Option("--turns", help="Put the deal and every turn in the JSON.")] = False,
+) -> None:
+    """Play one game to its end, and print it turn by turn."""
+    if turns and not in_json:
+        raise SetupError("--turns goes with --json. Without --json, every turn is printed anyway.")
+    if turns and quiet:
+        raise SetupError("--turns puts the turns in, and --quiet leaves them out. Give one of the two.")
+    game = warroom.Game(index=index, **setup)
+    print_lines(_write_json(game, turns=turns) if in_json else _write_text(game, quiet=quiet))
 
 
-def _tell(game: Game, *, quiet: bool) -> Iterator[str]:
+def _write_text(game: "warroom.Game", *, quiet: bool) -> Iterator[str]:
+    from warroom.render.games import write_hands, write_setup, write_status
+
     yield from (write_setup(game), "", *write_hands(game), "")
     if quiet:
         game.advance()
@@ -30,7 +43,7 @@ def _tell(game: Game, *, quiet: bool) -> Iterator[str]:
     yield write_status(game) + " Raise --max-turns to play on." * (game.status == "turn_limit")
 
 
-def _write_json(game: Game, *, turns: bool) -> Iterator[str]:
+def _write_json(game: "warroom.Game", *, turns: bool) -> Iterator[str]:
     """Play the game and yield its JSON. The turns come a line at a time, so that none is held in memory."""
     yield "{"
     if turns:

@@ -4,7 +4,7 @@ import json
 import re
 import shlex
 
-from app.cli.console import nest
+from app.cli.options import nest
 from warroom import OPTIONS, SetupError
 from warroom.errors import quoted, suggest
 from warroom.results.base import Json

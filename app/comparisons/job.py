@@ -2,41 +2,46 @@
 
 from app.comparisons.schemas import Comparison
 from app.jobs.job_type import Chunked, JobType
-from app.simulations.job import series_of
-from warroom.batch.indexed import Series
+from app.simulations.job import sequence_of
 from warroom.batch.paired import (
-    Side,
-    add_sides,
-    differences_of,
-    dump_sides,
+    PairedTally,
+    add_paired,
+    differences,
+    dump_paired,
     first_chunk,
-    load_sides,
-    play_sides,
+    load_paired,
+    play_paired,
 )
+from warroom.batch.played import PlayedGames
+from warroom.batch.sequence import GameSequence
+from warroom.batch.summary import summarise
 from warroom.results.base import Json
 
 
-def series_of_variant(request: Json, variant: Json) -> Series:
-    return series_of(
+def sequence_of_variant(request: Json, variant: Json) -> GameSequence:
+    return sequence_of(
         request | {"setup": {name: variant.get(name, base) for name, base in request["setup"].items()}}
     )
 
 
-def all_series(request: Json) -> list[Series]:
-    return [series_of_variant(request, variant) for variant in request["variants"]]
+def all_sequences(request: Json) -> list[GameSequence]:
+    return [sequence_of_variant(request, variant) for variant in request["variants"]]
 
 
-def _present(request: Json, sides: list[Side], final: bool) -> Json:
-    series, games = all_series(request), request["games"]
-    from_first = differences_of(series, sides, games=games)
+def played_variants(request: Json, paired: list[PairedTally], games: int) -> list[PlayedGames]:
+    return [one.played(each.tally, games) for one, each in zip(all_sequences(request), paired, strict=True)]
+
+
+def _present(request: Json, paired: list[PairedTally], final: bool) -> Json:
+    runs = played_variants(request, paired, request["games"])
     variants = [
         {
             "name": variant["name"],
-            "setup": one.setup.to_json(),
-            "result": one.summarise(side.tally, games=games, seconds_per_turn=request["seconds_per_turn"]),
+            "setup": run.setup.to_json(),
+            "result": summarise(run, request["seconds_per_turn"]),
             "difference": difference,
         }
-        for variant, one, side, difference in zip(request["variants"], series, sides, from_first, strict=True)
+        for variant, run, difference in zip(request["variants"], runs, differences(runs, paired), strict=True)
     ]
     return {"final": final, "variants": variants}
 
@@ -46,13 +51,13 @@ COMPARISON = JobType(
     plural="comparisons",
     schema=Comparison,
     show=Comparison.show,
-    work=Chunked[list[Series], list[Side]](
-        plan=all_series,
+    work=Chunked[list[GameSequence], list[PairedTally]](
+        plan=all_sequences,
         first_chunk=first_chunk,
-        compute=play_sides,
-        merge=add_sides,
-        dump=dump_sides,
-        load=load_sides,
+        compute=play_paired,
+        merge=add_paired,
+        dump=dump_paired,
+        load=load_paired,
         present=_present,
         games_per_index=len,
     ),

@@ -57,7 +57,7 @@ async def create_comparison(
     body: Annotated[ComparisonRequest, Body(openapi_examples=EXAMPLES)],
     wait: Wait = 0,
 ) -> Response:
-    """Simulate each variant, on the same deals where deck and players allow, and tell how they differ."""
+    """Simulate each variant, on the same deals where deck and players allow, and measure how they differ."""
     row = await run_in_threadpool(service.create_comparison, runner, body, key=key)
     return await answer_created(runner, COMPARISON, row, wait=wait)
 

@@ -4,7 +4,7 @@ from functools import partial
 
 from app.api.charts import drawing
 from app.api.idempotency import Key
-from app.comparisons.job import COMPARISON, all_series, series_of_variant
+from app.comparisons.job import COMPARISON, played_variants, sequence_of_variant
 from app.context import Context
 from app.errors import NotFoundError
 from app.games.schemas import Game
@@ -12,13 +12,13 @@ from app.jobs.runner import Runner
 from app.jobs.service import create_job, find_job
 from app.jobs.tables import JobRow
 from app.setups.service import check_limits
-from app.simulations.service import replay, stored_request, tallied
-from warroom.batch.overview import Tallied, overview, to_csv
-from warroom.batch.paired import load_sides
-from warroom.batch.tally import Tally
+from app.simulations.service import replay, stored_request
+from warroom.batch.paired import PairedTally, load_paired
+from warroom.batch.played import PlayedGames
 from warroom.batch.variants import read_variants
 from warroom.render.charts.canvas import Format
 from warroom.render.charts.comparisons import ComparisonChart, draw_comparison
+from warroom.render.table import table_row, to_csv
 from warroom.results.comparisons import FullSweep
 from warroom.results.setups import Variant
 from warroom.setup.requests import ComparisonRequest
@@ -50,18 +50,13 @@ def draw_chart(context: Context, comparison_id: str, name: ComparisonChart, *, f
 def write_table(context: Context, comparison_id: str) -> str:
     with context.cores.for_step():
         row = find_job(context, COMPARISON, comparison_id, with_checkpoint=True)
-        return to_csv([overview(*variant) for variant in _variants(row)])
+        return to_csv([table_row(*variant) for variant in _variants(row)])
 
 
-def _variants(row: JobRow) -> list[tuple[str, Tallied]]:
-    variants = row.request["variants"]
-    tallies = (
-        [side.tally for side in load_sides(row.checkpoint)] if row.checkpoint else [Tally()] * len(variants)
-    )
-    return [
-        (variant["name"], tallied(row, series, tally))
-        for variant, series, tally in zip(variants, all_series(row.request), tallies, strict=True)
-    ]
+def _variants(row: JobRow) -> list[tuple[str, PlayedGames]]:
+    names = [variant["name"] for variant in row.request["variants"]]
+    paired = load_paired(row.checkpoint) if row.checkpoint else [PairedTally()] * len(names)
+    return list(zip(names, played_variants(row.request, paired, row.total), strict=True))
 
 
 def replay_game(context: Context, comparison_id: str, place: int, index: int, *, key: Key | None) -> Game:
@@ -70,4 +65,4 @@ def replay_game(context: Context, comparison_id: str, place: int, index: int, *,
         raise NotFoundError(
             f"The variants of this comparison are numbered 0 to {len(variants) - 1}.", "not_found"
         )
-    return replay(context, row, series_of_variant(row.request, variants[place]), index, key=key)
+    return replay(context, row, sequence_of_variant(row.request, variants[place]), index, key=key)

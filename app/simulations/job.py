@@ -5,19 +5,18 @@ import operator
 from app.jobs.job_type import Chunked, JobType
 from app.simulations.schemas import Simulation
 from warroom import Setup
-from warroom.batch.indexed import Series
+from warroom.batch.sequence import GameSequence
+from warroom.batch.summary import summarise
 from warroom.batch.tally import Tally
 from warroom.results.base import Json
 
 
-def series_of(request: Json) -> Series:
-    return Series(Setup(**request["setup"]), request["exhaustive"])
+def sequence_of(request: Json) -> GameSequence:
+    return GameSequence(Setup(**request["setup"]), request["exhaustive"])
 
 
 def _present(request: Json, tally: Tally, final: bool) -> Json:
-    return series_of(request).summarise(
-        tally, games=request["games"], seconds_per_turn=request["seconds_per_turn"]
-    )
+    return summarise(sequence_of(request).played(tally, request["games"]), request["seconds_per_turn"])
 
 
 SIMULATION = JobType(
@@ -25,10 +24,10 @@ SIMULATION = JobType(
     plural="simulations",
     schema=Simulation,
     show=Simulation.show,
-    work=Chunked[Series, Tally](
-        plan=series_of,
-        first_chunk=Series.first_chunk,
-        compute=Series.tally,
+    work=Chunked[GameSequence, Tally](
+        plan=sequence_of,
+        first_chunk=GameSequence.first_chunk,
+        compute=GameSequence.tally,
         merge=operator.add,
         dump=Tally.to_json,
         load=Tally.from_json,

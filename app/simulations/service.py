@@ -10,11 +10,10 @@ from app.jobs.runner import Runner
 from app.jobs.service import create_job, find_job
 from app.jobs.tables import JobRow
 from app.setups.service import read_setup
-from app.simulations.job import SIMULATION, series_of
+from app.simulations.job import SIMULATION, sequence_of
 from app.simulations.schemas import Histogram
 from warroom import Setup
-from warroom.batch.indexed import Series, count_games
-from warroom.batch.overview import Tallied
+from warroom.batch.sequence import GameSequence, count_games
 from warroom.batch.summary import histogram
 from warroom.batch.tally import Tally
 from warroom.render.charts.canvas import Format
@@ -48,7 +47,7 @@ def read_histogram(context: Context, simulation_id: str) -> Histogram:
 def draw_chart(context: Context, simulation_id: str, name: SimulationChart, *, format: Format) -> bytes:
     with drawing(context):
         row = find_job(context, SIMULATION, simulation_id, with_checkpoint=True)
-        run = tallied(row, series_of(row.request), _tally(row))
+        run = sequence_of(row.request).played(_tally(row), row.total)
         return simulation_chart(name, run, names=run.setup.given_names, format=format)
 
 
@@ -56,22 +55,18 @@ def _tally(row: JobRow) -> Tally:
     return Tally.from_json(row.checkpoint or {})
 
 
-def tallied(row: JobRow, series: Series, tally: Tally) -> Tallied:
-    return Tallied(series.setup, tally, series.exhaustive, row.total - row.completed)
-
-
 def replay_game(context: Context, simulation_id: str, index: int, *, key: Key | None) -> Game:
     row = find_job(context, SIMULATION, simulation_id)
-    return replay(context, row, series_of(row.request), index, key=key)
+    return replay(context, row, sequence_of(row.request), index, key=key)
 
 
-def replay(context: Context, row: JobRow, series: Series, index: int, *, key: Key | None) -> Game:
-    """Store, at its deal, the game that a job's series plays at this index."""
+def replay(context: Context, row: JobRow, sequence: GameSequence, index: int, *, key: Key | None) -> Game:
+    """Store, at its deal, the game that a job's sequence plays at this index."""
     if index >= row.total:
         raise NotFoundError(
             f"The games of this {row.kind} have the indexes 0 to {row.total - 1:,}.", "not_found"
         )
     require_current_engine(row.engine_version)
     with context.cores.for_request() as pause:
-        setup = series.setup_of(index, pause=pause)
+        setup = sequence.setup_of(index, pause=pause)
     return create_game(context, setup, index=index, key=key, replay=True)

@@ -7,8 +7,8 @@ from functools import partial
 import pyarrow as pa
 
 from warroom.batch.chunks import in_chunks
-from warroom.batch.indexed import Series
 from warroom.batch.search import ALL_COLUMNS, Findings, Found, Search, written_deals
+from warroom.batch.sequence import GameSequence
 from warroom.engine.jit.pausing import Pause, never_pause
 
 _MOST_ROWS = 1 << 15
@@ -22,46 +22,46 @@ def schema_of(columns: Sequence[str]) -> pa.Schema:
 
 
 def to_batch(
-    series: Series, found: Found, columns: Sequence[str], *, pause: Pause = never_pause
+    sequence: GameSequence, found: Found, columns: Sequence[str], *, pause: Pause = never_pause
 ) -> pa.RecordBatch:
     return pa.record_batch(
-        [_column(series, found, name, pause) for name in columns], schema=schema_of(columns)
+        [_column(sequence, found, name, pause) for name in columns], schema=schema_of(columns)
     )
 
 
-def slices_of(series: Series, found: Found, columns: Sequence[str]) -> Iterator[Found]:
+def slices_of(sequence: GameSequence, found: Found, columns: Sequence[str]) -> Iterator[Found]:
     """Cut found games into parts whose text stays small, even with a large `deal` in each row."""
-    size = most_rows(series, columns)
+    size = most_rows(sequence, columns)
     return (found.pick(slice(first, first + size)) for first in range(0, len(found.indexes), size))
 
 
-def most_rows(series: Series, columns: Sequence[str]) -> int:
+def most_rows(sequence: GameSequence, columns: Sequence[str]) -> int:
     """Give the number of rows that it is safe to hold as text at once."""
-    return min(_MOST_ROWS, _MOST_CARDS // series.setup.dealt) if "deal" in columns else _MOST_ROWS
+    return min(_MOST_ROWS, _MOST_CARDS // sequence.setup.dealt) if "deal" in columns else _MOST_ROWS
 
 
 def find_batches(
-    series: Series, indexes: range, search: Search, *, threads: int, show: Callable[[int], None]
+    sequence: GameSequence, indexes: range, search: Search, *, threads: int, show: Callable[[int], None]
 ) -> Generator[pa.RecordBatch]:
     """Search these games on threads, and yield rows as they are found. `show` hears how many are done."""
     chunks = in_chunks(
-        partial(search.find, series), indexes, first_size=series.first_chunk(), threads=threads
+        partial(search.find, sequence), indexes, first_size=sequence.first_chunk(), threads=threads
     )
     findings = Findings(search)
     with closing(chunks):
         for stop, part in chunks:
             show(stop - indexes.start)
-            for rows in slices_of(series, findings.add(part), search.columns):
-                yield to_batch(series, rows, search.columns)
+            for rows in slices_of(sequence, findings.add(part), search.columns):
+                yield to_batch(sequence, rows, search.columns)
             if findings.are_enough:
                 return
-    for rows in slices_of(series, findings.best, search.columns):
-        yield to_batch(series, search.complete(series, rows), search.columns)
+    for rows in slices_of(sequence, findings.best, search.columns):
+        yield to_batch(sequence, search.complete(sequence, rows), search.columns)
 
 
-def _column(series: Series, found: Found, name: str, pause: Pause) -> pa.Array:
+def _column(sequence: GameSequence, found: Found, name: str, pause: Pause) -> pa.Array:
     if name == "deal":
-        return pa.array(list(written_deals(series, found.indexes, pause=pause)), pa.string())
+        return pa.array(list(written_deals(sequence, found.indexes, pause=pause)), pa.string())
     cells = pa.array(found.indexes if name == "index" else found.rows[name], mask=found.nulls(name))
     words = ALL_COLUMNS[name].words
     return pa.array(words).take(cells) if words else cells

@@ -1,4 +1,4 @@
-"""Several series played index by index, and how each differs from the first.
+"""The variants of a comparison, played index by index, and how each differs from the first.
 
 Games with one index are a pair, and pairs are independent of each other. So the intervals hold whether or
 not the two games of a pair share their deal, and are narrower where sharing it makes them alike.
@@ -13,8 +13,9 @@ from typing import NamedTuple
 import numpy as np
 
 from warroom.batch.batches import GAMES_PER_TALLY, spans
-from warroom.batch.estimates import Z95, Moments, share, student_95
-from warroom.batch.indexed import Series
+from warroom.batch.estimates import Z95, Moments, student_95
+from warroom.batch.played import PlayedGames
+from warroom.batch.sequence import GameSequence
 from warroom.batch.statistics import Counts
 from warroom.batch.tally import Tally
 from warroom.engine.jit.pausing import Pause, never_pause
@@ -40,45 +41,49 @@ class Products(NamedTuple):
     win_win: int = 0
 
 
-class Side(NamedTuple):
-    """What one series adds up to, alone and beside the first."""
+class PairedTally(NamedTuple):
+    """One variant's tally, with the sums that pair its games with those of the first variant."""
 
-    tally: Tally
-    products: Products
-
-
-def first_chunk(series: Sequence[Series]) -> int:
-    """Give a number of indexes that all these series are sure to play quickly."""
-    return min(each.first_chunk() for each in series) // len(series)
+    tally: Tally = Tally()
+    products: Products = Products()
 
 
-def play_sides(series: Sequence[Series], start: int, stop: int, *, pause: Pause = never_pause) -> list[Side]:
-    whole = [Side(Tally(), Products())] * len(series)
+def first_chunk(sequences: Sequence[GameSequence]) -> int:
+    """Give a number of indexes that all these sequences are sure to play quickly."""
+    return min(each.first_chunk() for each in sequences) // len(sequences)
+
+
+def play_paired(
+    sequences: Sequence[GameSequence], start: int, stop: int, *, pause: Pause = never_pause
+) -> list[PairedTally]:
+    whole = [PairedTally()] * len(sequences)
     for span in spans(start, stop, GAMES_PER_SUM):
         part, first = [], None
-        for each in series:
+        for each in sequences:
             games = each.play(*span, pause=pause)
             measures = measure(games.rows)
             first = first or measures
-            part.append(Side(Tally.of(games), multiply(measures, first)))
-        whole = add_sides(whole, part)
+            part.append(PairedTally(Tally.of(games), multiply(measures, first)))
+        whole = add_paired(whole, part)
     return whole
 
 
-def add_sides(earlier: Sequence[Side], later: Sequence[Side]) -> list[Side]:
+def add_paired(earlier: Sequence[PairedTally], later: Sequence[PairedTally]) -> list[PairedTally]:
     return [
-        Side(one.tally + other.tally, Products(*map(operator.add, one.products, other.products)))
+        PairedTally(one.tally + other.tally, Products(*map(operator.add, one.products, other.products)))
         for one, other in zip(earlier, later, strict=True)
     ]
 
 
-def dump_sides(sides: Sequence[Side]) -> Json:
-    """Write the sides as JSON data. This is a stored format."""
-    return {"sides": [{"tally": tally.to_json(), "products": sums._asdict()} for tally, sums in sides]}
+def dump_paired(paired: Sequence[PairedTally]) -> Json:
+    """Write the tallies as JSON data. This is a stored format."""
+    return {"sides": [{"tally": tally.to_json(), "products": sums._asdict()} for tally, sums in paired]}
 
 
-def load_sides(data: Json) -> list[Side]:
-    return [Side(Tally.from_json(side["tally"]), Products(**side["products"])) for side in data["sides"]]
+def load_paired(data: Json) -> list[PairedTally]:
+    return [
+        PairedTally(Tally.from_json(each["tally"]), Products(**each["products"])) for each in data["sides"]
+    ]
 
 
 def measure(rows: Rows) -> dict[str, Counts]:
@@ -93,40 +98,31 @@ def multiply(ours: dict[str, Counts], first: dict[str, Counts]) -> Products:
     return Products(*(int(ours[left] @ first[right]) for left, right in factors))
 
 
-def differences(
-    sides: Sequence[Side], *, exact: bool = False, unplayed: int = 0, max_turns: int = MAX_TURNS
-) -> list[Json]:
-    """Tell how each side after the first differs from the first. The options are those of `summarise`."""
-    return [_difference(side, sides[0], exact, unplayed, max_turns) for side in sides[1:]]
+def differences(runs: Sequence[PlayedGames], paired: Sequence[PairedTally]) -> list[Json | None]:
+    """Give each variant's `difference` from the first, and None for the first."""
+    later = zip(runs[1:], paired[1:], strict=True)
+    return [None, *(_difference(run, runs[0], each.products) for run, each in later)]
 
 
-def differences_of(series: Sequence[Series], sides: Sequence[Side], *, games: int) -> list[Json | None]:
-    """Give each side's `difference`, None for the first, in a comparison of this many games in all."""
-    unplayed, max_turns = games - sides[0].tally.games, max(each.setup.rules.max_turns for each in series)
-    return [None, *differences(sides, exact=series[0].exhaustive, unplayed=unplayed, max_turns=max_turns)]
+def _difference(ours: PlayedGames, first: PlayedGames, both: Products) -> Json:
+    def of_shares(our_share: Json, first_share: Json, together: int) -> Json:
+        if ours.exhaustive:
+            return _apart("share", our_share, first_share)
+        return _of_shares(our_share["count"], first_share["count"], both=together, games=ours.tally.games)
 
-
-def _difference(side: Side, first: Side, exact: bool, unplayed: int, max_turns: int) -> Json:
-    games, both = side.tally.games, side.products
-
-    def of_shares(ours: int, firsts: int, together: int) -> Json:
-        if exact:
-            return _apart("share", *(share(n, games, exact=True, unplayed=unplayed) for n in (ours, firsts)))
-        return _of_shares(ours, firsts, both=together, games=games)
-
-    lengths = Moments.of(side.tally.lengths), Moments.of(first.tally.lengths)
-    fewest = min(each.size for each in lengths)
-    if not fewest or _is_cut_short(side.tally) or _is_cut_short(first.tally):
+    fewest = min(ours.ended, first.ended)
+    # With over 0.1% of the games cut off, the mean of the others would mislead.
+    if not fewest or any(1000 * run.count("turn_limit") > run.tally.games for run in (ours, first)):
         mean_turns = None
-    elif exact or fewest == 1:
-        means = (each.mean(exact=exact, unplayed=unplayed, within=(1, max_turns)) for each in lengths)
-        mean_turns = _apart("mean", *means)
+    elif ours.exhaustive or fewest == 1:
+        mean_turns = _apart("mean", ours.turns(), first.turns())
     else:
-        mean_turns = _of_means(*lengths, both)
+        mean_turns = _of_means(Moments.of(ours.tally.lengths), Moments.of(first.tally.lengths), both)
+    our_cycles, first_cycles = (run.share(run.count("cycle")) for run in (ours, first))
     return {
         "mean_turns": mean_turns,
-        "cycle_share": of_shares(side.tally.cycles.total(), first.tally.cycles.total(), both.cycle_cycle),
-        "seat_1_wins": of_shares(_seat_1_wins(side.tally), _seat_1_wins(first.tally), both.win_win),
+        "cycle_share": of_shares(our_cycles, first_cycles, both.cycle_cycle),
+        "seat_1_wins": of_shares(ours.seat_1_wins(), first.seat_1_wins(), both.win_win),
     }
 
 
@@ -134,15 +130,6 @@ def _apart(figure: str, ours: Json, first: Json) -> Json:
     """Subtract two figures, with the widest interval that their own two intervals allow."""
     (low, high), (first_low, first_high) = ours["ci95"], first["ci95"]
     return {"value": ours[figure] - first[figure], "ci95": [low - first_high, high - first_low]}
-
-
-def _is_cut_short(tally: Tally) -> bool:
-    """Whether over 0.1% of the games were cut off, so that the mean of the others would mislead."""
-    return 1000 * (tally.games - tally.lengths.total() - tally.cycles.total()) > tally.games
-
-
-def _seat_1_wins(tally: Tally) -> int:
-    return sum(count for ending, count in tally.endings.items() if ending.winner == 1)
 
 
 def _of_means(ours: Moments, first: Moments, both: Products) -> Json:

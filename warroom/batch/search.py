@@ -1,4 +1,4 @@
-"""Finding games: which rows of a series to keep, in what order, and with which columns."""
+"""Finding games: which rows of a sequence to keep, in what order, and with which columns."""
 
 import operator
 import re
@@ -11,7 +11,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from warroom.batch.batches import GAMES_PER_TALLY, BatchPlayer, spans
-from warroom.batch.indexed import Series
+from warroom.batch.sequence import GameSequence
 from warroom.batch.statistics import Counts
 from warroom.deals.every_deal import hands_of_deal
 from warroom.engine.dealing import Dealer, DealSource
@@ -48,7 +48,7 @@ _DEALS_PER_CALL = 50
 
 
 class Found(NamedTuple):
-    """Some games of a series."""
+    """Some games of a sequence."""
 
     indexes: Counts
     rows: Rows
@@ -64,12 +64,12 @@ class Found(NamedTuple):
         return np.argsort(np.argsort(words))[self.rows[name]] if words else self.rows[name]
 
     def nulls(self, name: str) -> Flags | None:
-        """Tell which of a column's cells do not apply, or None if all always do."""
+        """Find which of a column's cells do not apply, or None if all always do."""
         status = ALL_COLUMNS[name].only_if
         return None if status is None else self.rows["status"] != status
 
     def lacking(self, names: Iterable[str]) -> Flags:
-        """Tell which games need the general engine for these columns, after they were played for a tally."""
+        """Find which games need the general engine for these columns, after they were played for a tally."""
         columns = [ALL_COLUMNS[name] for name in names]
         if any(column.after_cycle_start and not column.detailed for column in columns):
             lacking: Flags = self.rows["status"] == CYCLE
@@ -84,7 +84,7 @@ class Condition(NamedTuple):
     number: float
 
     def holds(self, found: Found) -> Flags:
-        """Tell which games meet the condition. An empty cell meets only `!=`."""
+        """Find which games meet the condition. An empty cell meets only `!=`."""
         holds: Flags = _RELATIONS[self.relation](found.numbers(self.column), self.number)
         if (nulls := found.nulls(self.column)) is not None:
             holds[nulls] = self.relation == "!="
@@ -121,24 +121,24 @@ class Search:
         """Leave out the games that need not be played, because those before them fill the `limit`."""
         return indexes if self.where or self.sort else indexes[: self.limit]
 
-    def find(self, series: Series, start: int, stop: int, *, pause: Pause = never_pause) -> Found:
+    def find(self, sequence: GameSequence, start: int, stop: int, *, pause: Pause = never_pause) -> Found:
         """Give the first `limit` of these games that meet the conditions, in order.
 
         Unless they are sorted, and so may yet be outdone, they have all their `columns`.
         """
         kept: list[Found] = []
         for span in spans(start, stop, GAMES_PER_TALLY):
-            found = Found(np.arange(*span), series.play(*span, pause=pause).rows)
+            found = Found(np.arange(*span), sequence.play(*span, pause=pause).rows)
             # Conditions on what is known already may spare the general engine most of the games.
             for condition in self.where:
                 found = found.pick(np.flatnonzero(condition.holds(found) | found.lacking([condition.column])))
             asked = [*(condition.column for condition in self.where), *(name for name, _ in self.sort)]
-            if _play_again(series, found, asked, pause):
+            if _play_again(sequence, found, asked, pause):
                 for condition in self.where:
                     found = found.pick(condition.holds(found))
             kept = [self.first_of(*kept, found)] if self.limit else [*kept, found]
         found = self.first_of(*kept)
-        return found if self.sort else self.complete(series, found, pause=pause)
+        return found if self.sort else self.complete(sequence, found, pause=pause)
 
     def first_of(self, *parts: Found) -> Found:
         """Join parts, lower indexes first, and keep the first `limit` games in this search's order."""
@@ -153,9 +153,9 @@ class Search:
             return found.pick(np.lexsort(keys)[: self.limit])
         return found.pick(slice(self.limit))
 
-    def complete(self, series: Series, found: Found, *, pause: Pause = never_pause) -> Found:
+    def complete(self, sequence: GameSequence, found: Found, *, pause: Pause = never_pause) -> Found:
         """Fill in the `columns` that only the general engine gives."""
-        _play_again(series, found, self.columns, pause)
+        _play_again(sequence, found, self.columns, pause)
         return found
 
 
@@ -189,14 +189,16 @@ def _sort_key(found: Found, name: str, sign: int) -> Counts:
     return key
 
 
-def _play_again(series: Series, found: Found, columns: Collection[str], pause: Pause) -> bool:
-    """Replace the rows that lack any of these columns with full ones, and tell whether there were any."""
+def _play_again(sequence: GameSequence, found: Found, columns: Collection[str], pause: Pause) -> bool:
+    """Replace the rows that lack any of these columns with full ones, and return whether there were any."""
     if not len(places := np.flatnonzero(found.lacking(columns))):
         return False
     detailed = any(ALL_COLUMNS[name].detailed for name in columns)
-    player = BatchPlayer(Seating.of(series.setup), series.setup.seed, cycle_starts=True, detailed=detailed)
+    player = BatchPlayer(
+        Seating.of(sequence.setup), sequence.setup.seed, cycle_starts=True, detailed=detailed
+    )
     indexes, rows = found.indexes[places], np.zeros(len(places), found.rows.dtype)
-    for part, deals in _deals_at(series.deals(pause), indexes, player.batch_size):
+    for part, deals in _deals_at(sequence.deals(pause), indexes, player.batch_size):
         player.play_deals(deals, indexes[part], rows[part], np.zeros(MAX_BATTLES, np.int64), pause)
     found.rows[places] = rows
     return True
@@ -211,17 +213,17 @@ def _deals_at(dealer: DealSource, indexes: Counts, most: int) -> Iterator[tuple[
         yield slice(first, last), dealer(start, stop)[indexes[first:last] - start]
 
 
-def written_deals(series: Series, indexes: Counts, *, pause: Pause = never_pause) -> Iterator[str]:
+def written_deals(sequence: GameSequence, indexes: Counts, *, pause: Pause = never_pause) -> Iterator[str]:
     """Write the hands of each of these games as a deal file of one line."""
-    setup = series.setup
+    setup = sequence.setup
     cards = list(setup.order.ranks)
     numbers, names = {card: n for n, card in enumerate(cards)}, np.array(list(map(str, cards)), object)
     seats = list(pairwise(accumulate((share.size for share in setup.shares), initial=0)))
-    dealer = series.deals(pause) if series.exhaustive else Dealer(setup, numbers.__getitem__).deal
+    dealer = sequence.deals(pause) if sequence.exhaustive else Dealer(setup, numbers.__getitem__).deal
     for _, deals in _deals_at(dealer, indexes, 1 + GAMES_PER_TALLY // setup.dealt):
         pause()
-        for deal in (deals if series.exhaustive else names[deals]).tolist():
-            hands = hands_of_deal(setup, deal) if series.exhaustive else [deal[a:b] for a, b in seats]
+        for deal in (deals if sequence.exhaustive else names[deals]).tolist():
+            hands = hands_of_deal(setup, deal) if sequence.exhaustive else [deal[a:b] for a, b in seats]
             yield " / ".join(written(hand) or "[]" for hand in hands)
 
 

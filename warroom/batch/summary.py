@@ -2,24 +2,18 @@
 
 from bisect import bisect_left
 from collections import Counter, defaultdict
-from collections.abc import Callable
 from fractions import Fraction
-from functools import partial
 from itertools import accumulate
 
-from warroom.batch.estimates import Moments, share
+from warroom.batch.estimates import Moments
+from warroom.batch.played import PlayedGames
 from warroom.batch.tally import RECORDS, Tally
 from warroom.engine.rows import STATUSES, WAYS_TO_WIN
 from warroom.results.base import Json
 from warroom.results.games import ENDED
-from warroom.setup.cards import MAX_CARDS
-from warroom.setup.rules import MAX_TURNS
 
 QUANTILES = ("0.01", "0.05", "0.25", "0.5", "0.75", "0.95", "0.99", "0.999")
 MINUTES = (10, 30, 60)
-
-# Gives a count's share of a total, with its interval.
-ShareOf = Callable[[int, int], Json]
 
 
 def histogram(tally: Tally) -> list[tuple[int, int]]:
@@ -34,36 +28,23 @@ def quantiles_of(tally: Tally) -> dict[str, int]:
     return {q: lengths[bisect_left(at_most, Fraction(q) * at_most[-1])] for q in QUANTILES}
 
 
-def summarise(
-    tally: Tally,
-    *,
-    players: int,
-    seconds_per_turn: float,
-    final: bool,
-    exact: bool = False,
-    unplayed: int = 0,
-    max_turns: int = MAX_TURNS,
-    cards: int = MAX_CARDS,
-) -> Json:
-    """Sum up a tally. `exact` says that it is of a run through every deal, which has `unplayed` still to go.
-
-    `max_turns` and `cards` bound what one game can be, for the intervals that have nothing else to go by.
-    """
+def summarise(played: PlayedGames, seconds_per_turn: float = 3) -> Json:
+    """Give the result so far. At least one game must have been played."""
+    tally = played.tally
     statuses: Counter[str] = Counter()
     winners: Counter[int] = Counter()
     for ending, count in tally.endings.items():
         statuses[ending.status] += count
         winners[ending.winner] += count
-    share_of, games = partial(share, exact=exact, unplayed=unplayed), tally.games
     # A tally that was stored without `won_by` has only games that the last player won.
     won_by = tally.won_by + Counter(last_player=statuses["won"] - tally.won_by.total())
     return {
-        "final": final,
-        "outcomes": {status: share_of(statuses[status], games) for status in STATUSES[1:]},
-        "wins": _wins(winners, players, share_of),
-        "won_by": {way: share_of(won_by[way], games) for way in WAYS_TO_WIN},
-        **_durations(tally, seconds_per_turn, exact, unplayed, max_turns, cards),
-        "by_top_cards": _by_top_cards(tally, players, share_of),
+        "final": not played.unplayed,
+        "outcomes": {status: played.share(statuses[status]) for status in STATUSES[1:]},
+        "wins": _wins(played, winners),
+        "won_by": {way: played.share(won_by[way]) for way in WAYS_TO_WIN},
+        **_durations(played, seconds_per_turn),
+        "by_top_cards": _by_top_cards(played),
         "by_strength": _by_strength(tally),
         "cycles": [
             {"length": length, "count": count, "index": tally.first_cycles[length]}
@@ -76,14 +57,13 @@ def summarise(
     }
 
 
-def _wins(winners: Counter[int], players: int, share_of: ShareOf) -> list[Json]:
-    games = winners.total()
-    return [{"seat": seat, **share_of(winners[seat], games)} for seat in range(1, players + 1)]
+def _wins(played: PlayedGames, winners: Counter[int]) -> list[Json]:
+    seats, games = range(1, played.setup.players + 1), winners.total()
+    return [{"seat": seat, **played.share(winners[seat], games)} for seat in seats]
 
 
-def _durations(
-    tally: Tally, seconds_per_turn: float, exact: bool, unplayed: int, max_turns: int, cards: int
-) -> Json:
+def _durations(played: PlayedGames, seconds_per_turn: float) -> Json:
+    tally, setup = played.tally, played.setup
     if not tally.lengths:
         return dict.fromkeys(("turns", "wars", "battles", "minutes"))
     lengths, counts = zip(*histogram(tally), strict=True)
@@ -99,8 +79,8 @@ def _durations(
 
     return {
         "turns": {
-            **turns.mean(exact=exact, unplayed=unplayed, within=(1, max_turns)),
-            "sd": turns.sd(exact=exact),
+            **played.turns(),
+            "sd": turns.sd(exact=played.exhaustive),
             "min": lengths[0],
             "max": lengths[-1],
             "mode": lengths[counts.index(max(counts))],
@@ -108,7 +88,7 @@ def _durations(
             "quantiles": quantiles,
         },
         "wars": {
-            **wars.mean(exact=exact, unplayed=unplayed, within=(0, max_turns * cards)),
+            **played.mean(wars, within=(0, setup.rules.max_turns * setup.dealt)),
             "by_depth": {str(depth): count for depth, count in sorted(tally.depths.items())},
         },
         "battles": {"mean": (turns.total + wars.total) / turns.size},
@@ -120,7 +100,8 @@ def _durations(
     }
 
 
-def _by_top_cards(tally: Tally, players: int, share_of: ShareOf) -> list[Json]:
+def _by_top_cards(played: PlayedGames) -> list[Json]:
+    tally = played.tally
     winners: defaultdict[int, Counter[int]] = defaultdict(Counter)
     ended: Counter[int] = Counter()
     for ending, count in tally.endings.items():
@@ -131,7 +112,7 @@ def _by_top_cards(tally: Tally, players: int, share_of: ShareOf) -> list[Json]:
         {
             "held": held,
             "games": winners[held].total(),
-            "wins": _wins(winners[held], players, share_of),
+            "wins": _wins(played, winners[held]),
             "mean_turns": tally.turns_by_top_cards[held] / ended[held] if ended[held] else None,
         }
         for held in sorted(winners)

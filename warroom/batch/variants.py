@@ -4,7 +4,7 @@ from collections.abc import Callable, Collection, Iterator
 from contextlib import contextmanager
 from typing import Any, NamedTuple
 
-from warroom.batch.indexed import count_games
+from warroom.batch.sequence import count_games
 from warroom.engine.jit.pausing import Pause, never_pause
 from warroom.errors import Loc, SetupError, quoted, refusal
 from warroom.results.comparisons import FullSweep

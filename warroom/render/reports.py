@@ -2,24 +2,24 @@
 
 import math
 from abc import ABC, abstractmethod
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from html import escape
 from itertools import zip_longest
-from typing import TYPE_CHECKING
 
 from pydantic import Field
 
+from warroom.batch.played import PlayedGames
+from warroom.batch.sequence import GameSequence
 from warroom.batch.tally import RECORDS
 from warroom.render.html import draw_table
-from warroom.render.wording import at_least, counted, percent, setup_facts
+from warroom.render.table import table_row
+from warroom.render.wording import at_least, counted, percent, played_facts, setup_facts
+from warroom.results.analyses import AnalysisResult
+from warroom.results.comparisons import Difference
 from warroom.results.odds import Chance, Odds
-from warroom.results.simulations import Mean, Share
+from warroom.results.simulations import Mean, Share, SimulationResult
 from warroom.setup.cards import written
-
-if TYPE_CHECKING:
-    from warroom.analysis import Analysis
-    from warroom.comparison import Comparison
-    from warroom.simulation import Simulation
+from warroom.setup.model import Setup
 
 Row = list[str]
 # A heading, and tables whose rows each begin with a label.
@@ -83,16 +83,21 @@ class GameOdds(Report, Odds):
         return f"The odds after turn {self.turn:,}, knowing the {self.know}: {method}", [endings, lengths]
 
 
-def simulation_report(result: "Simulation") -> Tables:
-    played, *facts = result.tallied.facts
-    tables = [_endings(result), _lengths(result), _records(result), _bounds(result)]
-    heading = f"{played.replace(':', ',')}: {', '.join(facts)}, seed {result.setup.seed}"
-    return heading, list(map(list, tables))
+def simulation_report(result: SimulationResult, played: PlayedGames, seconds_per_turn: float) -> Tables:
+    lengths, bounds = _lengths(result, played, seconds_per_turn), _bounds(played, seconds_per_turn)
+    return _heading(played), list(
+        map(list, [_endings(result, played), lengths, _records(result, played), bounds])
+    )
 
 
-def _endings(result: "Simulation") -> Iterator[Row]:
+def _heading(*runs: PlayedGames) -> str:
+    games, *facts = played_facts(*runs)
+    return f"{games}: {', '.join([*facts, f'seed {runs[0].setup.seed}'])}"
+
+
+def _endings(result: SimulationResult, played: PlayedGames) -> Iterator[Row]:
     shares: list[tuple[str, Share]] = [
-        (f"{result.setup.names[won.seat - 1]} wins", won) for won in result.wins
+        (f"{played.setup.names[won.seat - 1]} wins", won) for won in result.wins
     ]
     shares += [
         (label, share)
@@ -104,82 +109,76 @@ def _endings(result: "Simulation") -> Iterator[Row]:
             (label, share) for way, label in _WON_BY.items() if (share := getattr(result.won_by, way)).count
         ]
     for label, share in shares:
-        doubt = [] if result.exhaustive else ["(95%: {} to {})".format(*map(percent, share.ci95))]
+        doubt = [] if played.exhaustive else ["(95%: {} to {})".format(*map(percent, share.ci95))]
         yield [label, f"{share.count:,}", percent(share.share), *doubt]
 
 
-def _lengths(result: "Simulation") -> Iterator[Row]:
+def _lengths(result: SimulationResult, played: PlayedGames, seconds_per_turn: float) -> Iterator[Row]:
     turns, wars, minutes = result.turns, result.wars, result.minutes
     if not (turns and wars and minutes):
         return
 
     def mean(of: Mean) -> str:
         return f"mean {of.mean:,.2f}" + (
-            "" if result.exhaustive else " (95%: {:,.2f} to {:,.2f})".format(*of.ci95)
+            "" if played.exhaustive else " (95%: {:,.2f} to {:,.2f})".format(*of.ci95)
         )
 
-    if (ended := result.tallied.ended) < result.completed:
-        share = percent(ended / result.completed)
+    if (ended := played.ended) < played.tally.games:
+        share = percent(ended / played.tally.games)
         yield ["Ended", f"{counted(ended, 'game')} ({share}). The figures below cover only these"]
     yield ["Turns", f"{mean(turns)}, median {turns.median:,}, sd {turns.sd:,.1f}"]
     yield ["Wars", mean(wars)]
-    pace = f"at {result.seconds_per_turn:g} s a turn"
+    pace = f"at {seconds_per_turn:g} s a turn"
     yield ["Minutes", f"mean {minutes.mean:,.1f}, median {minutes.median:,.1f}, {pace}"]
 
 
-def _bounds(result: "Simulation") -> Iterator[Row]:
-    if result.outcomes.turn_limit.count and (turns := result.tallied.mean_turns_at_least):
-        minutes = at_least(turns * result.seconds_per_turn / 60)
-        label = "All but the endless" if result.outcomes.cycle.count else "All games"
-        yield [label, f"mean {at_least(turns)} turns, and {minutes} minutes"]
+def _bounds(played: PlayedGames, seconds_per_turn: float) -> Iterator[Row]:
+    if played.count("turn_limit") and (turns := played.mean_turns_at_least):
+        label = "All but the endless" if played.count("cycle") else "All games"
+        yield [label, f"mean {at_least(turns)} turns, and {at_least(turns * seconds_per_turn / 60)} minutes"]
 
 
-def _records(result: "Simulation") -> Iterator[Row]:
+def _records(result: SimulationResult, played: PlayedGames) -> Iterator[Row]:
     for name, contest in RECORDS.items():
         if (record := getattr(result.records, name)) and record.value:
-            game = _deal(result, record.index) if result.exhaustive else f"--index {record.index}"
+            game = _deal(played.setup, record.index) if played.exhaustive else f"--index {record.index}"
             yield [contest.label, f"{counted(record.value, contest.unit)} ({game})"]
 
 
-def _deal(result: "Simulation", index: int) -> str:
+def _deal(setup: Setup, index: int) -> str:
     """Write a game of a run through every deal as a deal file, since `--index` counts shuffled deals."""
-    game = result.replay(index)
-    hands = " / ".join(written(hand) or "[]" for hand in game.hands)
-    return hands if game.setup.rules == result.setup.rules else f"{hands}, with --no-lowest-beats-highest"
+    dealt = GameSequence(setup, exhaustive=True).setup_of(index)
+    hands = " / ".join(written(share.named) or "[]" for share in dealt.shares)
+    same_rules = dealt.rules.lowest_beats_highest == setup.rules.lowest_beats_highest
+    return hands if same_rules else f"{hands}, with --no-lowest-beats-highest"
 
 
-def comparison_report(comparison: "Comparison") -> Tables:
-    first, runs = comparison.variants[0].result, [each.result.tallied for each in comparison.variants]
-    shared = [fact for fact in runs[0].facts[1:] if all(fact in run.facts for run in runs)]
-    any_cut_off = any(run.count("turn_limit") for run in runs)
+def comparison_report(variants: Sequence[tuple[str, PlayedGames, Difference | None]]) -> Tables:
+    runs = [played for _, played, _ in variants]
     header = ["Variant", "Mean turns", "Against the first", "Median", "Seat 1 wins", *_UNWON.values()]
-    rows = [header + ["Mean with those"] * any_cut_off]
-    for variant in comparison.variants:
-        result, gap = variant.result, variant.difference and variant.difference.mean_turns
-        margin = f" ± {(gap.ci95[1] - gap.ci95[0]) / 2:,.2f}" if gap and not result.exhaustive else ""
-        rows.append(
-            [
-                variant.name,
-                f"{result.turns.mean:,.2f}" if result.turns else "–",
-                f"{gap.value:+,.2f}{margin}" if gap else "–",
-                f"{result.turns.median:,}" if result.turns else "–",
-                percent(result.wins[0].share),
-                *(percent(getattr(result.outcomes, status).share) for status in _UNWON),
-            ]
-        )
-        if result.outcomes.turn_limit.count and (bound := result.tallied.mean_turns_at_least):
-            rows[-1].append(at_least(bound))
-        elif any_cut_off:
-            rows[-1].append("–")
+    rows = [[*header, "Mean with those"], *(_variant_row(*variant) for variant in variants)]
+    if not any(run.count("turn_limit") for run in runs):
+        rows = [row[:-1] for row in rows]
     notes = [["Note", "Mean turns and Median cover only the games that ended."]]
-    return (
-        f"{first.tallied.played.replace(':', ',')} each: {', '.join([*shared, f'seed {first.setup.seed}'])}",
-        [rows, notes if any(run.ended < run.tally.games for run in runs) else []],
-    )
+    return _heading(*runs), [rows, notes if any(run.ended < run.tally.games for run in runs) else []]
 
 
-def analysis_report(result: "Analysis") -> Tables:
-    chances = [(f"{result.setup.names[won.seat - 1]} wins", won.probability) for won in result.wins]
+def _variant_row(name: str, played: PlayedGames, difference: Difference | None) -> Row:
+    row, gap = table_row(name, played), difference and difference.mean_turns
+    margin = f" ± {(gap.ci95[1] - gap.ci95[0]) / 2:,.2f}" if gap and not played.exhaustive else ""
+    return [
+        name,
+        f"{row['mean_turns']:,.2f}" if played.ended else "–",
+        f"{gap.value:+,.2f}{margin}" if gap else "–",
+        f"{row['median_turns']:,}" if played.ended else "–",
+        percent(row["seat_1_wins"]),
+        *(percent(row[f"{status}_share"]) for status in _UNWON),
+        at_least(row["mean_turns_at_least"]) if played.count("turn_limit") else "–",
+    ]
+
+
+def analysis_report(result: AnalysisResult, setup: Setup) -> Tables:
+    chances = [(f"{setup.names[won.seat - 1]} wins", won.probability) for won in result.wins]
     chances += [
         (_UNWON[status], getattr(result.outcomes, status).probability) for status in ("draw", "cycle")
     ]
@@ -197,4 +196,4 @@ def analysis_report(result: "Analysis") -> Tables:
     turns = result.turns
     lengths = [["Turns", f"mean {turns.mean:{digits}}, sd {turns.sd:{digits}}"]] if turns else []
     method = [["Chain", accuracy]]
-    return f"Solved: {', '.join(setup_facts(result.setup))}", [endings, lengths, method]
+    return f"Solved: {', '.join(setup_facts(setup))}", [endings, lengths, method]

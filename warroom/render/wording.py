@@ -3,6 +3,8 @@
 from dataclasses import replace
 from math import floor
 
+from warroom.batch.played import PlayedGames
+from warroom.deals.every_deal import equally_likely
 from warroom.setup.cards import written
 from warroom.setup.model import Setup
 from warroom.setup.options import Option
@@ -33,6 +35,25 @@ def at_least(bound: float) -> str:
 def setup_facts(setup: Setup) -> list[str]:
     """Describe a setup as short phrases: its players, cards, hands and rules."""
     return [counted(setup.players, "player"), *_card_facts(setup), *rule_facts(setup.rules)]
+
+
+def which_games(played: PlayedGames) -> str:
+    games = counted(played.tally.games, "game")
+    if not played.exhaustive:
+        return games
+    if not equally_likely(played.setup):
+        return f"{games} from deals that are not equally likely, so no true chances"
+    return f"The first {games} in order, no random sample" if played.unplayed else f"Every deal, {games}"
+
+
+def played_facts(*runs: PlayedGames) -> list[str]:
+    """Say which games were played, and then what the setups of all these runs have in common."""
+    facts = [setup_facts(run.setup) for run in runs]
+    limits = {run.setup.rules.max_turns for run in runs}
+    if len(limits) == 1 and any(run.count("turn_limit") for run in runs):
+        facts = [[*each, f"cut off at turn {min(limits):,}"] for each in facts]
+    shared = [fact for fact in facts[0] if all(fact in others for others in facts)]
+    return [which_games(runs[0]) + " each" * (len(runs) > 1), *shared]
 
 
 def describe(setup: Setup) -> str:

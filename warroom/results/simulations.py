@@ -1,8 +1,13 @@
-"""The result of a simulation. `stats.summary` fills it."""
+"""The result of a simulation."""
+
+from typing import Literal
 
 from pydantic import Field
 
 from warroom.results.base import Interval, Output
+
+# What the games of a simulation can be written as, with a row for each.
+FileFormat = Literal["csv", "ndjson", "parquet"]
 
 
 class Share(Output):

@@ -1,13 +1,10 @@
-from typing import Literal
-
 from pydantic import BaseModel, Field
 
 from warroom.batch.search import ALL_COLUMNS
+from warroom.results.simulations import FileFormat
 from warroom.setup.requests import MAX_SEED
 
-Format = Literal["csv", "ndjson", "parquet"]
-
-MEDIA_TYPES: dict[Format, str] = {
+MEDIA_TYPES: dict[FileFormat, str] = {
     "csv": "text/csv",
     "ndjson": "application/x-ndjson",
     "parquet": "application/vnd.apache.parquet",
@@ -15,7 +12,7 @@ MEDIA_TYPES: dict[Format, str] = {
 
 
 class ExportOptions(BaseModel):
-    format: Format = Field("csv", description="The kind of file.")
+    format: FileFormat = Field("csv", description="The kind of file.")
     start: int = Field(0, ge=0, le=MAX_SEED, description="The index of the first game.")
     limit: int | None = Field(
         None,

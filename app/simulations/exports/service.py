@@ -14,14 +14,14 @@ from app.errors import BadInputError, require_current_engine
 from app.jobs.service import find_job
 from app.jobs.workers import LocalWorkers, compute_here
 from app.simulations.exports.schemas import ExportOptions
-from app.simulations.job import SIMULATION, series_of
+from app.simulations.job import SIMULATION, sequence_of
 from warroom.batch.chunks import Chunks
-from warroom.batch.indexed import Series
 from warroom.batch.search import Findings, Found, Search
+from warroom.batch.sequence import GameSequence
 from warroom.engine.jit.pausing import Pause
 
 if TYPE_CHECKING:
-    from app.simulations.exports.writers import Writer
+    from warroom.batch.writers import Writer
 
 # Together they bound an export's memory. A search may keep few of the games that it plays, so it takes more.
 MAX_BATCH_GAMES = 1 << 15
@@ -31,7 +31,7 @@ MAX_BATCHES_AHEAD = 4
 
 @dataclass(frozen=True)
 class Export:
-    series: Series
+    sequence: GameSequence
     indexes: range
     search: Search
     writer: "Writer"
@@ -50,11 +50,11 @@ def prepare_export(context: Context, simulation_id: str, options: ExportOptions)
             "too_many_rows",
             ("query", "limit"),
         )
-    from app.simulations.exports.writers import open_writer
     from warroom.batch.arrow import schema_of
+    from warroom.batch.writers import open_writer
 
     return Export(
-        series_of(row.request), indexes, search, open_writer(options.format, schema_of(search.columns))
+        sequence_of(row.request), indexes, search, open_writer(options.format, schema_of(search.columns))
     )
 
 
@@ -62,14 +62,16 @@ async def stream_export(context: Context, export: Export) -> AsyncGenerator[byte
     """Play a few batches ahead of the reader, and then hold no core. Closing this stops the play."""
     from warroom.batch.arrow import slices_of, to_batch
 
-    series, search, writer = export.series, export.search, export.writer
+    sequence, search, writer = export.sequence, export.search, export.writer
     workers, stopped = LocalWorkers(context.cores), threading.Event()
     # Freed memory stays with the thread that had it, so one thread does all the writing.
     writing = ThreadPoolExecutor(1, thread_name_prefix="export")
     most = MAX_SEARCHED_GAMES if search.where or search.sort else MAX_BATCH_GAMES
     findings = Findings(search)
     submit = partial(workers.submit, stopped=stopped)
-    chunks = Chunks[Found](partial(search.find, series), submit, export.indexes, series.first_chunk(), most)
+    chunks = Chunks[Found](
+        partial(search.find, sequence), submit, export.indexes, sequence.first_chunk(), most
+    )
     at_once = min(workers.slots() + 1, MAX_BATCHES_AHEAD)
 
     async def written(write: Callable[[Pause], bytes]) -> bytes:
@@ -78,8 +80,8 @@ async def stream_export(context: Context, export: Export) -> AsyncGenerator[byte
         )
 
     def write_rows(found: Found, pause: Pause) -> bytes:
-        found = search.complete(series, found, pause=pause) if search.sort else found
-        return writer.write(to_batch(series, found, search.columns, pause=pause))
+        found = search.complete(sequence, found, pause=pause) if search.sort else found
+        return writer.write(to_batch(sequence, found, search.columns, pause=pause))
 
     try:
         # Nothing is sent before a sort is through, so that one which fails can still answer with an error.
@@ -89,11 +91,11 @@ async def stream_export(context: Context, export: Export) -> AsyncGenerator[byte
             chunks.feed(at_once, max_pending=at_once)
             await asyncio.wrap_future(chunks.oldest)
             _, found = next(chunks.collect())
-            for rows in slices_of(series, findings.add(found), search.columns):
+            for rows in slices_of(sequence, findings.add(found), search.columns):
                 yield await written(partial(write_rows, rows))
         if search.sort:
             yield writer.begin()
-        for rows in slices_of(series, findings.best, search.columns):
+        for rows in slices_of(sequence, findings.best, search.columns):
             yield await written(partial(write_rows, rows))
         yield await written(lambda _: writer.end())
     finally:

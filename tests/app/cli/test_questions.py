@@ -104,7 +104,7 @@ def test_solve_gives_what_the_api_gives(api):
         ("compare --sweep ranks=2,3 --json --csv", "not both"),
         ("compare --sweep facedown=1,2", "Did you mean 'face_down'?"),
         ("compare --sweep face_down", "--sweep"),
-        ("compare --variant 'a: face_down=26'", "Variant 'a': face_down should be at most 25."),
+        ("compare --variant 'a: face_down=26'", "variants[0].rules.face_down should be at most 25."),
         ("compare --variant 'a: bicycle'", "preset=bicycle"),
         ("compare --variant face_down=1", "colon"),
         ("compare --variant '{'", "cannot be read"),

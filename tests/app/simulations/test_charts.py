@@ -20,7 +20,7 @@ def test_every_deal_and_the_players_names_are_shown(api):
     job = simulate(api, players=["Ann", "<b>Bob"], deck={"ranks": 2}, rules="bataille", games="all")
     address = f"/v1/simulations/{job['id']}/charts"
     picture = words(api.get(f"{address}/wins.svg").content)
-    assert "Every deal: 70 games" in picture
+    assert "Every deal, 70 games" in picture
     assert "<b>Bob" in picture
     assert api.get(f"{address}/wins.png").content.startswith(b"\x89PNG")
     assert "'lengths'" in refused(api.get(f"{address}/length.svg"), 422)["detail"]

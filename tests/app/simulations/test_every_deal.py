@@ -4,7 +4,8 @@ import pytest
 
 from app.jobs.tables import JobRow
 from tests.support.calls import events, new_game, ok, play, refused, simulate, start_job
-from warroom.batch.indexed import Series
+from warroom.batch.sequence import GameSequence
+from warroom.batch.summary import summarise
 from warroom.setup.decks import Deck
 from warroom.setup.model import Setup
 from warroom.setup.rules import Rules
@@ -89,10 +90,8 @@ def test_a_part_claims_no_exactness_and_is_taken_up_where_it_was(server, api):
     job = cancel_beyond(api, address, job["completed"])
 
     setup = Setup(deck=Deck(13, 1), rules=Rules(pickup="winner_first", leftover="deal"))
-    tally = Series(setup, exhaustive=True).tally(0, job["completed"])
-    assert job["result"] == Series(setup, exhaustive=True).summarise(
-        tally, games=job["games"], seconds_per_turn=3
-    )
+    tally = GameSequence(setup, exhaustive=True).tally(0, job["completed"])
+    assert job["result"] == summarise(GameSequence(setup, exhaustive=True).played(tally, job["games"]))
     assert not job["result"]["final"]
     assert all(low < high for low, high in intervals(job["result"]["outcomes"]))
 

@@ -6,8 +6,9 @@ from scipy import stats
 
 import warroom
 from warroom.batch.estimates import Moments
-from warroom.batch.indexed import Series
-from warroom.batch.paired import differences, differences_of, play_sides
+from warroom.batch.paired import differences, play_paired
+from warroom.batch.sequence import GameSequence
+from warroom.batch.summary import summarise
 
 CLASSIC_MEAN, BICYCLE_MEAN = 281.68, 441.4
 SMALL = {"deck": {"ranks": 3}, "rules": "bataille", "seed": 1}
@@ -33,8 +34,12 @@ def test_a_difference_has_students_paired_interval():
 
 
 def test_the_interval_of_a_difference_covers_about_nine_in_ten_or_more():
-    series = [Series(warroom.Setup(rules=rules, seed=1)) for rules in ("classic", "bicycle")]
-    gaps = [differences(play_sides(series, start, start + 3))[0]["mean_turns"] for start in range(0, 600, 3)]
+    sequences = [GameSequence(warroom.Setup(rules=rules, seed=1)) for rules in ("classic", "bicycle")]
+    gaps = []
+    for start in range(0, 600, 3):
+        paired = play_paired(sequences, start, start + 3)
+        runs = [one.played(each.tally, 3) for one, each in zip(sequences, paired, strict=True)]
+        gaps.append(differences(runs, paired)[1]["mean_turns"])
     assert np.mean([gap["ci95"][0] <= BICYCLE_MEAN - CLASSIC_MEAN <= gap["ci95"][1] for gap in gaps]) > 0.87
 
 
@@ -65,10 +70,10 @@ def intervals(part, whole):
 def test_an_unfinished_run_of_every_deal_gives_bounds_that_are_certain(played):
     variants = [{"name": "a"}, {"name": "b", "rules": {"pickup": "winner_first"}}]
     whole = warroom.compare(**SMALL, games="all", variants=variants).variants
-    series, deals = [Series(each.setup, exhaustive=True) for each in whole], whole[0].result.games
-    sides = play_sides(series, 0, played)
-    part = [series[0].summarise(sides[0].tally, games=deals, seconds_per_turn=3)]
-    part.append(differences_of(series, sides, games=deals)[1])
+    sequences, deals = [GameSequence(each.setup, exhaustive=True) for each in whole], whole[0].result.games
+    paired = play_paired(sequences, 0, played)
+    runs = [one.played(each.tally, deals) for one, each in zip(sequences, paired, strict=True)]
+    part = [summarise(runs[0]), differences(runs, paired)[1]]
     pairs = list(intervals(part, [whole[0].result.to_json(), whole[1].difference.to_json()]))
     assert len(pairs) > 10
     for (low, high), truth in pairs:

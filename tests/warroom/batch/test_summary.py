@@ -11,6 +11,7 @@ from scipy.stats import binomtest, t
 
 from warroom.batch.batches import play_games, spans, tally_games
 from warroom.batch.estimates import share
+from warroom.batch.played import PlayedGames
 from warroom.batch.summary import histogram, summarise
 from warroom.batch.tally import Tally
 from warroom.engine.jit.compiling import dtype_of
@@ -24,7 +25,7 @@ MIXED = Setup(3, Deck(5, 3), Rules(1, "draw", "winner_last", max_turns=40), seed
 
 
 def result_of(tally, players=2, seconds_per_turn=3, **options):
-    return summarise(tally, players=players, seconds_per_turn=seconds_per_turn, final=True, **options)
+    return summarise(PlayedGames(Setup(players), tally, **options), seconds_per_turn)
 
 
 def tally_of(status, turns, wars=0):
@@ -83,7 +84,7 @@ def test_a_result_says_what_the_rows_say():
 
 def test_sums_outgrow_64_bits_unharmed():
     tally = tally_of(WON, [10**7, 10**7 - 2] * 100_000, wars=2 * 10**10)
-    result = result_of(tally, exact=True)
+    result = result_of(tally, exhaustive=True)
     assert (result["turns"]["mean"], result["turns"]["sd"]) == (10**7 - 1, 1)
     assert result["wars"]["ci95"] == [2 * 10**10] * 2
 

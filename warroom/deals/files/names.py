@@ -128,7 +128,7 @@ def may_be_spaced_names(title: Line, columns: int) -> bool:
 
 
 def _is_header(first: Line, below: Sequence[Line]) -> bool:
-    """Tell whether the first line has names above the columns of cards.
+    """Whether the first line has names above the columns of cards.
 
     One row that fits under the names is enough: a stray cell must not turn them into a title.
     """
@@ -143,7 +143,7 @@ def _looks_like_a_card(word: str) -> bool:
 
 
 def _is_prose(word: str) -> bool:
-    """Tell whether this is a real word, and not a card with a typing mistake."""
+    """Whether this is a real word, and not a card with a typing mistake."""
     letters = sum(1 if char.isascii() else 2 for char in word[:MAX_NAME] if char.isalpha())
     return (
         letters >= 3
@@ -154,7 +154,7 @@ def _is_prose(word: str) -> bool:
 
 
 def _nearly_a_rank(word: str, cutoff: float) -> bool:
-    """Tell whether a word is a misspelt rank, by a `cutoff` of likeness.
+    """Whether a word is a misspelt rank, by a `cutoff` of likeness.
 
     0.85 finds Kng and Qeen. 0.75 finds Kign too, and with it names such as Nina.
     """

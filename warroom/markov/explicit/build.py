@@ -65,7 +65,7 @@ class _Store(NamedTuple):
 
 
 def build(start: Start, budget: Budget, pause: Callable[[int, int], None]) -> Chain:
-    """Build the chain breadth first. `pause` is told how many states are done, and how many are found."""
+    """Build the chain breadth first. `pause` is given how many states are done, and how many are found."""
     start.check_rules()
     table, branch, search = lay_table(start.seating), blank(Branch), blank(_Search)
     search.done = table.players + 1

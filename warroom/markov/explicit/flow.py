@@ -51,7 +51,7 @@ class _Flow(NamedTuple):
 
 
 def solve_chain(chain: Chain, pause: Callable[[float], None]) -> Solution:
-    """Work out a built chain's outcomes and lengths. `pause` is told what share of the work is done."""
+    """Work out a built chain's outcomes and lengths. `pause` is given the share that is done."""
     prepare = partial(pause, 0.0)
     endless = endless_states(chain, prepare)
     counts = chain.states, chain.transitions, int(closed_classes(chain, endless).max(initial=0))

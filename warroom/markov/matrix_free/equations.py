@@ -20,7 +20,7 @@ from warroom.markov.matrix_free.turn import Turn
 from warroom.markov.matrix_free.wars import Courses, chance_of_a_tie, likely_wars, up_to
 from warroom.setup.rules import Rules
 
-Report = Callable[[float], None]  # is told what share of some work is done
+Report = Callable[[float], None]  # is given the share of some work that is done
 _Block = tuple[NDArray[np.intp], Values]
 
 ROUGH_TOLERANCE = 1e-3

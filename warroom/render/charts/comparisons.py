@@ -3,7 +3,7 @@
 from collections.abc import Callable, Sequence
 from typing import TYPE_CHECKING, Literal
 
-from warroom.batch.overview import Tallied
+from warroom.batch.played import PlayedGames
 from warroom.render.charts.canvas import (
     BLUE,
     GRID,
@@ -19,7 +19,7 @@ from warroom.render.charts.canvas import (
 )
 from warroom.render.charts.lettering import font_families, variant_labels
 from warroom.render.charts.simulations import NOTHING_PLAYED, draw_survival
-from warroom.render.wording import at_least, counted, percent
+from warroom.render.wording import at_least, counted, percent, played_facts
 from warroom.results.base import Json
 from warroom.results.comparisons import FullSweep
 from warroom.setup.rules import OPTIONS
@@ -30,7 +30,7 @@ if TYPE_CHECKING:
 ComparisonChart = Literal["survival", "means", "wins"]
 # By a variant's place: its figure, and how far the interval reaches below and above it.
 Points = dict[int, tuple[float, float, float]]
-Named = Sequence[tuple[str, Tallied]]
+Named = Sequence[tuple[str, PlayedGames]]
 
 
 def draw_comparison(
@@ -48,7 +48,9 @@ def draw_comparison(
     runs, labels = [run for _, run in variants], variant_labels([name for name, _ in variants])
     is_means = name == "means"
     figures = [run.turns() if is_means else run.seat_1_wins() for run in runs]
-    points = {place: _with_margins(figure, runs[0].exact) for place, figure in enumerate(figures) if figure}
+    points = {
+        place: _with_margins(figure, runs[0].exhaustive) for place, figure in enumerate(figures) if figure
+    }
     cut_off = (place for place, run in enumerate(runs) if is_means and run.count("turn_limit"))
     bounds = {place: runs[place].mean_turns_at_least or 0 for place in cut_off}
     numbers = sweep.values if sweep and all(type(value) is int for value in sweep.values) else None
@@ -69,7 +71,7 @@ def draw_comparison(
             _draw_bars(axes, points, bounds, labels, "{:,.1f}".format if is_means else percent)
             as_figure(axes.xaxis, label)
 
-    notes = [] if runs[0].exact else ["The lines are 95% intervals."]
+    notes = [] if runs[0].exhaustive else ["The lines are 95% intervals."]
     if unended := sum(run.ended < run.tally.games for run in runs):
         fate = "left out" if is_means else "counted as not won"
         notes.append(
@@ -83,7 +85,7 @@ def draw_comparison(
     return render(
         draw,
         title=f"{title}, {scope}",
-        facts=_shared_facts(runs),
+        facts=played_facts(*runs),
         note=" ".join(notes),
         height=HEIGHT if numbers else max(2.6, min(1 + 0.5 * len(runs), HEIGHT), 0.8 + 0.2 * len(runs)),
         format=format,
@@ -146,15 +148,8 @@ def _survival(variants: Named, scope: str, format: Format) -> bytes:
     return render(
         draw,
         title=f"Games of War still going, {scope}",
-        facts=_shared_facts(runs),
+        facts=played_facts(*runs),
         note=" ".join(note for status, note in notes.items() if any(run.count(status) for run in runs)),
         height=max(HEIGHT, 0.6 + 0.21 * len(runs)),
         format=format,
     )
-
-
-def _shared_facts(runs: Sequence[Tallied]) -> list[str]:
-    facts = [run.facts[1:] for run in runs]
-    games = sorted(run.tally.games for run in runs)
-    played = runs[0].played if games[0] == games[-1] else f"{games[0]:,} to {games[-1]:,} games"
-    return [f"{played} each", *(fact for fact in facts[0] if all(fact in others for others in facts))]

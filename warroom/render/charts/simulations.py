@@ -6,9 +6,8 @@ from typing import TYPE_CHECKING, Any, Literal
 import numpy as np
 from numpy.typing import NDArray
 
-from warroom.batch.estimates import share
-from warroom.batch.overview import Tallied
-from warroom.batch.summary import histogram
+from warroom.batch.played import PlayedGames
+from warroom.batch.summary import histogram, summarise
 from warroom.batch.tally import Tally
 from warroom.render.charts.canvas import (
     BLUE,
@@ -27,7 +26,7 @@ from warroom.render.charts.canvas import (
     say,
 )
 from warroom.render.charts.lettering import font_families, seat_labels
-from warroom.render.wording import at_least, counted, percent
+from warroom.render.wording import at_least, counted, percent, played_facts
 from warroom.results.base import Json
 
 if TYPE_CHECKING:
@@ -45,11 +44,13 @@ _TOP_CARDS = {"A": "aces", "JOKER": "jokers"}
 
 
 def simulation_chart(
-    name: SimulationChart, run: Tallied, *, names: Sequence[str] | None = None, format: Format
+    name: SimulationChart, run: PlayedGames, *, names: Sequence[str] | None = None, format: Format
 ) -> bytes:
     """Draw one of a simulation's charts. `names` are those of the players."""
     if not run.tally.games:
-        return render(lambda axes: say(axes, NOTHING_PLAYED), title="War", facts=run.facts, format=format)
+        return render(
+            lambda axes: say(axes, NOTHING_PLAYED), title="War", facts=played_facts(run), format=format
+        )
     match name:
         case "lengths":
             return _lengths(run, format)
@@ -63,8 +64,8 @@ def simulation_chart(
             return _strength(run, format)
 
 
-def _lengths(run: Tallied, format: Format) -> bytes:
-    turns, notes = run.result["turns"], []
+def _lengths(run: PlayedGames, format: Format) -> bytes:
+    turns, notes = summarise(run)["turns"], []
     if unended := _unended(run):
         notes.append(f"Left out: {unended}.")
     if run.count("turn_limit") and (bound := run.mean_turns_at_least):
@@ -95,7 +96,9 @@ def _lengths(run: Tallied, format: Format) -> bytes:
         as_counts(axes.xaxis, "Turns" if width == 1 else f"Turns, in bars of {width:,}")
         as_shares(axes.yaxis, "Share of the games that ended")
 
-    return render(draw, title="How long War lasts", facts=run.facts, note=" ".join(notes), format=format)
+    return render(
+        draw, title="How long War lasts", facts=played_facts(run), note=" ".join(notes), format=format
+    )
 
 
 def _round_widths() -> list[int]:
@@ -107,7 +110,7 @@ def _histogram(tally: Tally) -> NDArray[np.int64]:
     return np.array(histogram(tally), np.int64).reshape(-1, 2).T
 
 
-def _unended(run: Tallied) -> str:
+def _unended(run: PlayedGames) -> str:
     kinds = {"cycle": "proven endless", "turn_limit": f"cut off at turn {run.setup.rules.max_turns:,}"}
     return ", and ".join(
         f"{counted(count, 'game')} ({percent(count / run.tally.games)}) {words}"
@@ -116,16 +119,16 @@ def _unended(run: Tallied) -> str:
     )
 
 
-def _survival(run: Tallied, format: Format) -> bytes:
+def _survival(run: PlayedGames, format: Format) -> bytes:
     def draw(axes: "Axes") -> None:
         (curve,) = draw_survival(axes, [run])
         axes.fill_between(*curve.get_data(), step="post", color=BLUE, alpha=0.12, linewidth=0)
 
     note = f"The curve stays above zero for {unended}." if (unended := _unended(run)) else ""
-    return render(draw, title="Games of War still going", facts=run.facts, note=note, format=format)
+    return render(draw, title="Games of War still going", facts=played_facts(run), note=note, format=format)
 
 
-def draw_survival(axes: "Axes", runs: Sequence[Tallied]) -> list["Line2D"]:
+def draw_survival(axes: "Axes", runs: Sequence[PlayedGames]) -> list["Line2D"]:
     histograms = [_histogram(run.tally) for run in runs]
     reaches = [
         int(lengths[np.searchsorted(counts.cumsum(), 0.995 * counts.sum())])
@@ -150,15 +153,15 @@ def draw_survival(axes: "Axes", runs: Sequence[Tallied]) -> list["Line2D"]:
     return curves
 
 
-def _wins(run: Tallied, seats: list[str], format: Format) -> bytes:
-    result = run.result
+def _wins(run: PlayedGames, seats: list[str], format: Format) -> bytes:
+    result = summarise(run)
     unwon = {label: result["outcomes"][status] for status, label in _UNWON.items() if run.count(status)}
     bars = [*result["wins"], *unwon.values()]
 
     def draw(axes: "Axes") -> None:
         rows = range(len(bars))
         colours = [BLUE] * len(seats) + [FAINT] * len(unwon)
-        whiskers = None if run.exact else whiskers_of(bars)
+        whiskers = None if run.exhaustive else whiskers_of(bars)
         axes.barh(rows, [bar["share"] for bar in bars], 0.7, color=colours, xerr=whiskers, ecolor=INK)
         for row, bar in enumerate(bars):
             _label(axes, percent(bar["share"]), (bar["ci95"][1], row), (6, 0), va="center")
@@ -169,7 +172,7 @@ def _wins(run: Tallied, seats: list[str], format: Format) -> bytes:
         axes.grid(axis="x", color=GRID)
         as_shares(axes.xaxis, "Share of all games")
 
-    notes = [] if run.exact else ["The lines are 95% intervals."]
+    notes = [] if run.exhaustive else ["The lines are 95% intervals."]
     for way, words in {"most_cards": "the most cards", "wars": "wars"}.items():
         if won := result["won_by"][way]["share"]:
             notes.append(f"{percent(won)} of the games were won by {words}.")
@@ -177,11 +180,13 @@ def _wins(run: Tallied, seats: list[str], format: Format) -> bytes:
         notes.append(f"Games that were cut off at turn {run.setup.rules.max_turns:,} could go to anybody.")
     height = max(2.6, min(1 + 0.5 * len(bars), HEIGHT), 0.8 + 0.2 * len(bars))
     note = " ".join(notes)
-    return render(draw, title="Who wins at War", facts=run.facts, note=note, height=height, format=format)
+    return render(
+        draw, title="Who wins at War", facts=played_facts(run), note=note, height=height, format=format
+    )
 
 
-def _top_cards(run: Tallied, format: Format) -> bytes:
-    groups = run.result["by_top_cards"]
+def _top_cards(run: PlayedGames, format: Format) -> bytes:
+    groups = summarise(run)["by_top_cards"]
     held, wins = [group["held"] for group in groups], [group["wins"][0] for group in groups]
     shares = [win["share"] for win in wins]
     top = run.setup.order.cards[-1]
@@ -190,7 +195,7 @@ def _top_cards(run: Tallied, format: Format) -> bytes:
     def draw(axes: "Axes") -> None:
         as_counts(axes.xaxis, f"{top_cards.capitalize()} dealt to seat 1")
         as_shares(axes.yaxis, "Share of those games that seat 1 wins")
-        whiskers = None if run.exact else whiskers_of(wins)
+        whiskers = None if run.exhaustive else whiskers_of(wins)
         if held[-1] - held[0] < _MOST_LABELLED:
             axes.bar(held, shares, 0.7, color=BLUE, yerr=whiskers, ecolor=INK)
             for count, win in zip(held, wins, strict=True):
@@ -202,40 +207,38 @@ def _top_cards(run: Tallied, format: Format) -> bytes:
             axes.errorbar(held, shares, whiskers, fmt="o", ms=4, color=BLUE, ecolor=MUTED, elinewidth=0.7)
         axes.set_ylim(0, 1.1 * max(win["ci95"][1] for win in wins) or 1)
 
-    notes = [] if run.exact else ["The lines are 95% intervals."]
+    notes = [] if run.exhaustive else ["The lines are 95% intervals."]
     if top_cards == "top cards":
         notes.append(f"A top card is one of the highest value, {top.rank}.")
     if unended := _unended(run):
         notes.append(f"Counted as not won: {unended}.")
     title = f"What {top_cards} are worth in War"
-    return render(draw, title=title, facts=run.facts, note=" ".join(notes), format=format)
+    return render(draw, title=title, facts=played_facts(run), note=" ".join(notes), format=format)
 
 
-def _strength(run: Tallied, format: Format) -> bytes:
-    bands = run.result["by_strength"] or []
+def _strength(run: PlayedGames, format: Format) -> bytes:
+    bands = summarise(run)["by_strength"] or []
     middles = [(band["from"] + band["to"]) / 2 for band in bands]
-    wins = [
-        share(round(band["seat_1_wins"] * band["games"]), band["games"], exact=run.exact) for band in bands
-    ]
+    wins = [run.share(round(band["seat_1_wins"] * band["games"]), band["games"]) for band in bands]
 
     def draw(axes: "Axes") -> None:
         if not bands:
             say(axes, "This simulation was stored without its strengths")
             return
-        whiskers = None if run.exact else whiskers_of(wins)
+        whiskers = None if run.exhaustive else whiskers_of(wins)
         shares = [win["share"] for win in wins]
         axes.errorbar(middles, shares, whiskers, fmt="o", ms=4, color=BLUE, ecolor=FAINT, elinewidth=0.9)
         axes.set_ylim(-0.02, 1.02)
         as_counts(axes.xaxis, "Strength: the sum of the values dealt to seat 1")
         as_shares(axes.yaxis, "Share of those games that seat 1 wins")
 
-    notes = [] if run.exact or not bands else ["The lines are 95% intervals."]
+    notes = [] if run.exhaustive or not bands else ["The lines are 95% intervals."]
     if bands and (width := bands[0]["to"] - bands[0]["from"] + 1) > 1:
         notes.append(f"Each dot is a band of {width:,} strengths.")
     if unended := _unended(run):
         notes.append(f"Counted as not won: {unended}.")
     title = "What a strong hand is worth in War"
-    return render(draw, title=title, facts=run.facts, note=" ".join(notes), format=format)
+    return render(draw, title=title, facts=played_facts(run), note=" ".join(notes), format=format)
 
 
 def whiskers_of(shares: Sequence[Json]) -> NDArray[np.float64]:

@@ -5,7 +5,7 @@ from decimal import Decimal
 from typing import Literal
 
 from warroom.batch.batches import BatchPlayer, shuffled_deals
-from warroom.batch.summary import summarise
+from warroom.batch.played import PlayedGames
 from warroom.batch.tally import Tally
 from warroom.deals.every_deal import count_deals, equally_likely, every_deal, refuse_chance, setup_of_deal
 from warroom.engine.dealing import DealSource
@@ -13,14 +13,13 @@ from warroom.engine.jit.pausing import Pause, never_pause
 from warroom.engine.rows import Games
 from warroom.engine.table import Seating
 from warroom.errors import SetupError
-from warroom.results.base import Json
 from warroom.setup.model import Setup
 
 TURNS_IN_FIRST_CHUNK = 30_000_000
 
 
 @dataclass(frozen=True)
-class Series:
+class GameSequence:
     """A setup's shuffled deals or, if `exhaustive`, each of its distinct deals in turn."""
 
     setup: Setup
@@ -40,7 +39,7 @@ class Series:
         return every_deal(self.setup, pause=pause) if self.exhaustive else shuffled_deals(self.setup)
 
     def setup_of(self, index: int, *, pause: Pause = never_pause) -> Setup:
-        """Give the setup whose game at this index is this series' game."""
+        """Give the setup whose game at this index is this sequence's game."""
         return setup_of_deal(self.setup, index, pause=pause) if self.exhaustive else self.setup
 
     def first_chunk(self) -> int:
@@ -51,18 +50,9 @@ class Series:
         turns = min(rules.max_turns, cards**2) if is_brisk else rules.max_turns
         return TURNS_IN_FIRST_CHUNK // (turns + cards)
 
-    def summarise(self, tally: Tally, *, games: int, seconds_per_turn: float) -> Json:
-        """Give the result so far of a simulation that is to play this many games."""
-        return summarise(
-            tally,
-            players=self.setup.players,
-            seconds_per_turn=seconds_per_turn,
-            final=tally.games == games,
-            exact=self.exhaustive,
-            unplayed=games - tally.games,
-            max_turns=self.setup.rules.max_turns,
-            cards=self.setup.dealt,
-        )
+    def played(self, tally: Tally, games: int) -> PlayedGames:
+        """Describe a tally of its first games, out of this many that are to be played."""
+        return PlayedGames(self.setup, tally, self.exhaustive, games - tally.games)
 
 
 def count_games(games: int | Literal["all"], setup: Setup, limit: int, *, pause: Pause = never_pause) -> int:

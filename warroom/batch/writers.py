@@ -13,7 +13,7 @@ import numpy as np
 import pyarrow as pa
 from pyarrow import compute, csv, parquet
 
-from app.simulations.exports.schemas import Format
+from warroom.results.simulations import FileFormat
 
 ROWS_PER_GROUP = 1 << 17
 ROWS_PER_GROUP_OF_DEALS = 1 << 10
@@ -126,8 +126,8 @@ class _Parquet:
         return data
 
 
-def open_writer(format: Format, schema: pa.Schema) -> Writer:
-    writers: dict[Format, Callable[[pa.Schema], Writer]] = {
+def open_writer(format: FileFormat, schema: pa.Schema) -> Writer:
+    writers: dict[FileFormat, Callable[[pa.Schema], Writer]] = {
         "csv": _Csv,
         "ndjson": _Ndjson,
         "parquet": _Parquet,

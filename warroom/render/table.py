@@ -1,0 +1,45 @@
+"""A comparison as a table, with a row of main figures for each variant."""
+
+import re
+
+from warroom.batch.played import PlayedGames
+from warroom.batch.summary import quantiles_of
+from warroom.render.wording import which_games
+from warroom.results.base import Json
+
+# What a spreadsheet would take for a formula, or change into a date, a fraction or another number.
+_NOT_TEXT = re.compile(
+    r"\s*[-=+@－＝＋＠].*|(?![1-9]\d{0,14}$|0$)[\d\s.,:/%$€£()+-]*\d(e[-+]?\d+|[\s%)]*)", re.I | re.S
+)
+
+
+def table_row(name: str, played: PlayedGames) -> Json:
+    """Give one variant's row. A figure that there is none of is None."""
+    games, turns = played.tally.games, played.turns()
+    low, high = turns.get("ci95", (None, None))
+    unwon = ("draw", "cycle", "turn_limit")
+    return {
+        "name": name,
+        "games": games,
+        "mean_turns": turns.get("mean"),
+        "mean_turns_low": low,
+        "mean_turns_high": high,
+        "median_turns": quantiles_of(played.tally)["0.5"] if turns else None,
+        "seat_1_wins": played.seat_1_wins()["share"] if games else None,
+        **{f"{status}_share": played.count(status) / games if games else None for status in unwon},
+        "games_ended": played.ended,
+        "mean_turns_at_least": played.mean_turns_at_least,
+        "played": which_games(played),
+    }
+
+
+def to_csv(rows: list[Json]) -> str:
+    """Write rows as CSV. An apostrophe goes before a name that a spreadsheet would change."""
+    lines = [",".join(rows[0]), *(",".join(map(_cell, row.values())) for row in rows)]
+    return "".join(line + "\r\n" for line in lines)
+
+
+def _cell(value: object) -> str:
+    if not isinstance(value, str):
+        return "" if value is None else repr(value)
+    return '"' + "'" * bool(_NOT_TEXT.fullmatch(value)) + value.replace('"', '""') + '"'
