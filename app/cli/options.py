@@ -2,6 +2,8 @@
 
 import functools
 import inspect
+import json
+import re
 from collections.abc import Callable
 from typing import Annotated, Any
 
@@ -9,20 +11,36 @@ import typer
 
 from warroom.arguments import MAX_FILE_BYTES
 from warroom.deals.files import Layout, Top
+from warroom.deals.files.decoding import decode
 from warroom.errors import SetupError
 from warroom.results.base import Json
 from warroom.setup.decks import Deck
-from warroom.setup.options import Option
+from warroom.setup.options import Option, number_from_text
+from warroom.setup.requests import SetupRequest
 from warroom.setup.rules import OPTIONS, PresetName
+
+# Any other object, such as {"Ann": ["K", 5], …}, is a deal file.
+_JSON_SETUP = re.compile(
+    rf'\s*+\{{(?:\s*+\}}|.*?"(?:setup|{"|".join(SetupRequest.names())})"\s*+:)', re.DOTALL
+)
 
 
 def _setup_flags(
     file: Annotated[
         typer.FileBinaryRead | None,
-        typer.Argument(help="A deal file, or - for standard input. With none, the deck is shuffled."),
+        typer.Argument(
+            help="A deal file or a JSON setup; - is standard input. With none, the deck is shuffled."
+        ),
     ] = None,
     players: Annotated[
-        int | None, typer.Option(help="How many play. A file that is one deck needs it.")
+        Any,
+        typer.Option(
+            metavar="N|NAMES",
+            parser=lambda text: (
+                [name.strip() for name in text.split(",")] if "," in text else number_from_text(text)
+            ),
+            help="How many play, or their names, such as Ann,Bob. A file that is one deck needs it.",
+        ),
     ] = None,
     seed: Annotated[
         int | None, typer.Option(help="Fixes the deal and all later chance. If left out, one is drawn.")
@@ -92,6 +110,30 @@ def nest(flags: Json) -> Json:
 def _read_file(arguments: Json) -> Json:
     if "file" not in arguments:
         return arguments
+    data = arguments.pop("file").read(MAX_FILE_BYTES + 1)
+    if len(data) <= MAX_FILE_BYTES and _JSON_SETUP.match(text := decode(data)):
+        return _over(_read_setup(text), arguments)
     if flag := next(iter(arguments.get("deck", ())), None):
         raise SetupError(f"A deal file gives all the cards, so --{flag} has no part to play.")
-    return arguments | {"file": arguments["file"].read(MAX_FILE_BYTES + 1)}
+    return arguments | {"file": data}
+
+
+def _read_setup(text: str) -> Json:
+    """Read a setup, or take the setup and the game's index out of what `--json` or the API gave."""
+    try:
+        fields = json.loads(text)
+    except (ValueError, RecursionError) as error:
+        raise SetupError(f"The setup cannot be read as JSON: {error}.") from None
+    setup, index = (fields["setup"], fields.get("index")) if "setup" in fields else (fields, None)
+    SetupRequest.read(setup)
+    return {name: value for name, value in (setup | {"index": index or None}).items() if value is not None}
+
+
+def _over(setup: Json, flags: Json) -> Json:
+    """Lay flags over a setup. `--preset` replaces all its rules, and `--cards` its whole deck."""
+    rules, deck = setup.get("rules", {}), setup.get("deck", {})
+    if "rules" in flags and "preset" not in flags["rules"]:
+        flags["rules"] = ({"preset": rules} if isinstance(rules, str) else rules) | flags["rules"]
+    if "deck" in flags and not (deck | flags["deck"]).get("cards"):
+        flags["deck"] = deck | flags["deck"]
+    return setup | flags

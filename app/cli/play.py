@@ -16,8 +16,9 @@ from warroom.setup.requests import MAX_SEED
 def play(
     setup: Json,
     index: Annotated[
-        int, typer.Option(min=0, max=MAX_SEED, help="Which game of the setup: a simulation's at that index.")
-    ] = 0,
+        int | None,
+        typer.Option(min=0, max=MAX_SEED, help="Which game of the setup: a simulation's at that index."),
+    ] = None,
     quiet: Annotated[bool, typer.Option("--quiet", "-q", help="Leave out the turns.")] = False,
     in_json: Annotated[bool, typer.Option("--json", help="Print the game at its end, as JSON.")] = False,
     turns: Annotated[bool, typer.Option("--turns", help="Put the deal and every turn in the JSON.")] = False,
@@ -27,7 +28,7 @@ def play(
         raise SetupError("--turns goes with --json. Without --json, every turn is printed anyway.")
     if turns and quiet:
         raise SetupError("--turns puts the turns in, and --quiet leaves them out. Give one of the two.")
-    game = warroom.Game(index=index, **setup)
+    game = warroom.Game(**setup if index is None else setup | {"index": index})
     print_lines(_write_json(game, turns=turns) if in_json else _write_text(game, quiet=quiet))
 
 

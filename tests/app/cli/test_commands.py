@@ -57,6 +57,30 @@ def test_both_commands_give_what_the_api_gives(api, flags, file, setup):
     assert shown["result"]["final"]
 
 
+@pytest.mark.parametrize(
+    ("flags", "file"),
+    [("--players 'Ann, Bob,Cy' --preset bicycle", None), ("-", DEAL), ("--cards 'A K 2 2'", None)],
+)
+def test_play_takes_the_setup_that_it_prints(flags, file):
+    first = warroom(f"play {flags} --index 3 --json", file).stdout
+    setup = json.dumps(json.loads(first)["setup"])
+    assert warroom("play - --json", first.encode("utf-16")).stdout == first
+    assert warroom("play - --index 3 --json", setup).stdout == first
+
+
+def test_flags_lie_over_a_setup_in_a_file():
+    file = '{"players": 2, "rules": "bicycle", "deck": {"ranks": 5}, "seed": 1}'
+    flags = "--face-down 2 --suits 2 --players Ann,Bob --json"
+    shown = warroom(f"play - {flags}", file).stdout
+    assert shown == warroom(f"play --preset bicycle --ranks 5 --seed 1 {flags}").stdout
+    assert json.loads(shown)["setup"]["players"] == ["Ann", "Bob"]
+
+
+def test_the_services_limits_do_not_apply():
+    limits = {"WARROOM_MAX_CARDS": "4", "WARROOM_MAX_GAMES": "1", "WARROOM_MAX_BODY_BYTES": "1"}
+    assert warroom("simulate - --games 5", DEAL, env=limits).stdout.startswith("5 games")
+
+
 def test_a_game_is_told_turn_by_turn():
     lines = warroom("play - --face-down 1 --seed 1", "Ann: 7 K 9\nBob: 7\nCy: 2").stdout.splitlines()
     assert lines[2:] == [
@@ -118,12 +142,16 @@ def test_a_report_with_no_finished_game():
         ("play --suits 0", None, "--suits should be at least 1."),
         ("play --pickup randum", None, "Choose from random, "),
         ("play --pickup random,random,random", None, "3 entries for 2 players"),
+        ("play -", '{"seed": 1,', "line 1 column 12"),
+        ("play -", '{"seed": 1, "ruls": "classic"}', "rules"),
+        ("play -", '{"setup": 5}', "object"),
+        ("play --players Ann", None, "--players"),
         ("simulate --games lots", None, "--games cannot be 'lots'. Give a number"),
         ("simulate --games 1e17", None, "--games"),
         ("simulate --games all", None, "no pickup uses chance"),
         ("simulate --seconds-per-turn nan", None, "--seconds-per-turn"),
     ],
-    ids=range(14),
+    ids=range(18),
 )
 def test_bad_input_is_named_on_standard_error(arguments, file, cause):
     result = warroom(arguments, file, exit_code=2)

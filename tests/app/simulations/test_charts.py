@@ -23,7 +23,7 @@ def test_every_deal_and_the_players_names_are_shown(api):
     assert "Every deal, 70 games" in picture
     assert "<b>Bob" in picture
     assert api.get(f"{address}/wins.png").content.startswith(b"\x89PNG")
-    assert "'lengths'" in refused(api.get(f"{address}/length.svg"), 422)["detail"]
+    assert "lengths, " in refused(api.get(f"{address}/length.svg"), 422)["detail"]
 
 
 def test_a_chart_before_any_game_is_in(api):
