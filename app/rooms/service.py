@@ -3,15 +3,16 @@
 from collections.abc import Callable, Collection
 from contextlib import AbstractContextManager, nullcontext
 
-from sqlalchemy import delete, select
-from sqlalchemy.orm import Session
+from sqlalchemy import Text, cast, delete, select
+from sqlalchemy.orm import Session, defer
+from sqlalchemy.orm.attributes import set_committed_value
 
 from app.access.guests import guest_address
 from app.access.storage import admit_record
 from app.api.idempotency import Key, write_once
 from app.api.pagination import Page, Paging, read_page
 from app.context import Context
-from app.database import new_id, now
+from app.database import json_text, new_id, now
 from app.errors import BadInputError, NotFoundError
 from app.metrics import GAMES_PLAYED
 from app.rooms.outcomes import Outcome, finish
@@ -27,6 +28,8 @@ from warroom.results.base import Json
 
 # Well within the number of values that either database takes in one statement.
 IDS_AT_ONCE = 10_000
+# Beyond these, a room's progress takes a millisecond or more to parse or to show.
+LARGE_CHARACTERS = 30_000
 LARGE_POT = 200
 
 
@@ -91,10 +94,15 @@ def _replace_tokens(context: Context, room_id: str) -> tuple[RoomRow, dict[int, 
 
 
 def find_room(context: Context, room_id: str) -> RoomRow:
+    """Read a room. Its progress comes as text, so that a large one is parsed within the caller's share."""
+    query = select(RoomRow, cast(RoomRow.progress, Text)).options(defer(RoomRow.progress))
     with context.db.read() as session:
-        if (row := session.get(RoomRow, room_id)) is None:
+        if (found := session.execute(query.where(RoomRow.id == room_id)).first()) is None:
             raise no_such_room(room_id)
-        return row
+    row, text = found
+    with context.cores.for_step() if len(text) > LARGE_CHARACTERS else nullcontext():
+        set_committed_value(row, "progress", json_text.load(text))
+    return row
 
 
 def view_room(context: Context, row: RoomRow) -> Room:

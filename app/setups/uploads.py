@@ -1,5 +1,6 @@
 """A deal file with options in the query: the other way to send a setup."""
 
+from contextlib import nullcontext
 from typing import TYPE_CHECKING, Annotated, Any, TypeVar
 
 from fastapi import Request
@@ -7,7 +8,7 @@ from fastapi.concurrency import run_in_threadpool
 from pydantic import BaseModel, BeforeValidator, Field, ValidationError, create_model
 from starlette.datastructures import QueryParams
 
-from app.api.bodies import Body
+from app.api.bodies import SMALL_BYTES, Body
 from app.api.problems import invalid_input
 from app.context import Context
 from app.errors import BadInputError
@@ -132,7 +133,9 @@ def _nested(options: Json) -> Json:
 
 
 def _with_hands(context: Context, fields: Json, file: bytes) -> tuple[Json, ReadAs]:
-    with context.cores.for_request() as pause:
+    # Decoding a large file cannot pause.
+    step = context.cores.for_step() if len(file) >= SMALL_BYTES else nullcontext()
+    with step, context.cores.for_request() as pause:
         deal = read_deal(
             file,
             players=fields.get("players"),
