@@ -17,7 +17,7 @@ from tests.support.servers import Server
 IDLE_SECONDS = 5
 
 
-def news(server: Server) -> None:
+def flips(server: Server) -> None:
     """From sending a flip until the other player's stream has it. Every other flip ends a turn."""
     # This game outlasts the benchmark.
     room = new_room(server.api, deck={"ranks": 52, "suits": 1}, seed=2)
@@ -32,12 +32,12 @@ def news(server: Server) -> None:
             awaited = next(heard)[1]["waiting_for"]
 
         measures = {
-            "news": timed(flip_and_hear),
+            "flip": timed(flip_and_hear),
             "dealing a game": timed(lambda: server.api.post("/v1/games").raise_for_status()),
             "reading a room": timed(lambda: server.api.get(address).raise_for_status()),
         }
         took = medians(measures, 201)
-    seconds = took.pop("news")
+    seconds = took.pop("flip")
     ratios = ", ".join(f"{seconds / plain:.1f}x {name}" for name, plain in took.items())
     show("a flip reaches the other player", f"{1000 * seconds:.1f} ms: {ratios}")
 
@@ -80,7 +80,7 @@ def greedy_guest(server: Server) -> None:
 if __name__ == "__main__":
     heading("Rooms and guests")
     with serving() as open_server:
-        news(open_server)
+        flips(open_server)
         idle_rooms(open_server)
     with serving(**GUESTS) as public_server:
         greedy_guest(public_server)

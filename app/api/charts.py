@@ -1,6 +1,6 @@
 """A chart over HTTP."""
 
-from collections.abc import Callable, Iterator
+from collections.abc import Iterator
 from contextlib import contextmanager
 from typing import Any
 
@@ -33,6 +33,6 @@ def drawing(context: Context) -> Iterator[None]:
         yield
 
 
-def chart_response(draw: Callable[[], bytes], format: Format) -> Response:
+def chart_response(image: bytes, format: Format) -> Response:
     # The same address shows more as its job or game goes on.
-    return Response(draw(), media_type=_MEDIA_TYPES[format], headers={"Cache-Control": "no-cache"})
+    return Response(image, media_type=_MEDIA_TYPES[format], headers={"Cache-Control": "no-cache"})

@@ -75,7 +75,7 @@ def draw_comparison_figures(
     format: PictureFormat,
 ) -> Response:
     """A chart of the result so far. `means` and `wins` go against a swept number, or are bars by name."""
-    return chart_response(lambda: service.draw_chart(context, comparison_id, name, format=format), format)
+    return chart_response(service.draw_chart(context, comparison_id, name, format=format), format)
 
 
 @router.get(

@@ -98,7 +98,7 @@ def draw_simulation_chart(
     format: Annotated[Format, Path(description="The kind of picture.")],
 ) -> Response:
     """A chart of the result so far."""
-    return chart_response(lambda: service.draw_chart(context, simulation_id, name, format=format), format)
+    return chart_response(service.draw_chart(context, simulation_id, name, format=format), format)
 
 
 @router.post(

@@ -9,6 +9,7 @@ import psutil
 import pytest
 from fastapi import Response
 
+from app.api.middleware import PIECE_BYTES, sending_in_pieces
 from app.context import Context
 from app.guards.guests import limiting_guests
 from app.settings import Settings
@@ -81,3 +82,17 @@ def test_guests_large_replies_take_only_so_much_memory(tmp_path):
     with quota.hold("192.0.2.2", quota.guests - 1000):
         assert get(1_000_000).json()["code"] == "too_busy"
         assert get(2000).status_code == 200
+
+
+@pytest.mark.timeout(20)
+def test_under_any_server_a_reply_goes_in_pieces_and_ends_when_they_are_not_taken():
+    sizes = []
+
+    async def take_two_pieces(message):
+        sizes.append(len(message.get("body", b"")))
+        if len(sizes) == 3:
+            await asyncio.Event().wait()
+
+    app = sending_in_pieces(Response(b" " * 10 * PIECE_BYTES), seconds=0.01)
+    asyncio.run(app({"type": "http"}, None, take_two_pieces))
+    assert sizes == [0, PIECE_BYTES, PIECE_BYTES]
