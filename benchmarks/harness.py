@@ -86,4 +86,4 @@ def heading(title: str) -> None:
 
 
 def show(label: str, figure: str) -> None:
-    print(f"  {label:<44}{figure}", flush=True)
+    print(f"  {label:<56}{figure}", flush=True)

@@ -13,7 +13,7 @@ from llvmlite.binding import get_host_cpu_features
 
 from benchmarks.harness import Json, baseline, heading, medians, run_job, serving, show, timed, turns_played
 from tests.support.servers import Server
-from warroom import Setup
+from warroom import OPTIONS, Setup
 from warroom.batch.batches import GAMES_PER_TALLY, play_games, tally_games
 from warroom.batch.statistics import ByStrength, Columns
 
@@ -52,6 +52,12 @@ SETUPS: dict[str, Json] = {
     ),
     "wars_to_win 6": _under(1_200_000, wars_to_win=6),
     "400 distinct cards (the general engine)": {"games": 800, "deck": {"ranks": 400, "suits": 1}},
+}
+SETUPS |= {
+    f"{name}: {formula}": _under(100_000, **{name: formula})
+    for name, option in OPTIONS.items()
+    if option.formula
+    for formula in option.examples
 }
 SEARCHES = ("where=deepest_war>=4", "sort=-turns&limit=10000")
 

@@ -1,9 +1,12 @@
 """War in plain Python, as docs/rules.md and docs/randomness.md have it. It shares no play with the engine."""
 
+import re
 from collections import Counter
+from functools import cache
 from itertools import count
 
-from warroom.results.games import Laid, Turn
+from warroom.results.games import Cycle, Laid, Turn
+from warroom.setup.formulas import Formula
 from warroom.setup.notation import read_card
 from warroom.setup.options import Support
 
@@ -43,11 +46,11 @@ class Dice:
 KNOWN = Support(
     "The oracle",
     {
-        "face_down": [int, "pips", "pips_less_one"],
+        "face_down": [int, "pips", "pips_less_one", Formula],
         "short_hand": ["card_stands", "last_card", "shorten", "lose", "draw"],
         "pickup": [
             *("random", "shuffle_in", "reshuffle", "winner_first", "winner_last"),
-            *("seat_order", "as_played", "last_first", "high_first", "low_first", "aside"),
+            *("seat_order", "as_played", "last_first", "high_first", "low_first", "aside", Formula),
         ],
         "war_players": ["tied", "all"],
         "lowest_beats_highest": [False, True],
@@ -58,8 +61,30 @@ KNOWN = Support(
         "ties": ["war", "discard", "return"],
         "ranking": ["aces_high", "aces_low", "reversed", str],
         "suit_order": [None, str],
+        "score": [None, Formula],
+        "discard": [None, Formula],
     },
 )
+
+
+CONSTANTS = dict(zip("J Q K A JOKER S H D C".split(), (11, 12, 13, 14, 15, 1, 2, 3, 4), strict=True))  # noqa: SIM905
+
+
+@cache
+def _code(formula):
+    return compile(formula, "formula", "eval")
+
+
+def worked_out(formula, **facts):
+    """What Python itself makes of a formula."""
+    return eval(_code(formula), CONSTANTS | facts)
+
+
+def facts_of(card, seat, among):
+    values = [other.value for other in among]
+    suit = " SHDC".index(card.suit or " ")
+    ends = {"high": max(values, default=0), "low": min(values, default=0)}
+    return {"value": card.value, "suit": suit, "seat": seat + 1, "shown": values.count, **ends}
 
 
 class Oracle:
@@ -84,6 +109,7 @@ class Oracle:
         self.seats = range(setup.players)
         self.pickups = setup.rules.pickups(setup.players)
         deck = [*setup.stock, *(card for share in setup.shares for card in share.named)]
+        self.suits_count = any(re.search(r"\bsuit\b", str(value)) for value in vars(self.rules).values())
         self.listed = None
         if isinstance(self.rules.ranking, tuple):
             deck = [read_card(rank) for rank in self.rules.ranking]
@@ -102,7 +128,9 @@ class Oracle:
         """The greater beats the lesser, and equals tie."""
         return self.worth(card), self.rules.suit_order.find(card.suit) if self.rules.suit_order else 0
 
-    def face_down_for(self, tied):
+    def face_down_for(self, tied, wars):
+        if isinstance(self.rules.face_down, Formula):
+            return min(max(worked_out(self.rules.face_down, value=tied.value, wars=wars), 0), 25)
         if self.rules.face_down not in ("pips", "pips_less_one"):
             return self.rules.face_down
         pips = min(int(tied.rank), 25) if tied.rank.isdigit() else 10 if tied.rank in "JQK" else 11
@@ -124,7 +152,10 @@ class Oracle:
         return sum(depth * turns for depth, turns in self.depths.items())
 
     def position(self):
-        return *(tuple(map(self.power, hand)) for hand in self.hands), *self.wars_won
+        hands = (
+            tuple((self.power(card), self.suits_count and card.suit) for card in hand) for hand in self.hands
+        )
+        return *hands, *self.wars_won
 
     def count(self, seat):
         return len(self.hands[seat]) + len(self.piles[seat])
@@ -141,7 +172,13 @@ class Oracle:
         self.pot.append((battle, seat, card))
         return card
 
-    def leaders(self, seats, shown):
+    def leaders(self, seats, shown, wars):
+        if self.rules.score:
+            among = [shown[seat] for seat in seats]
+            scores = {
+                s: worked_out(self.rules.score, **facts_of(shown[s], s, among), wars=wars) for s in seats
+            }
+            return [seat for seat in seats if scores[seat] == max(scores.values())]
         worths = {self.worth(shown[seat]) for seat in seats}
         upset = self.rules.lowest_beats_highest and {self.lowest, self.highest} <= worths
         leading = (min if upset else max)(self.power(shown[seat]) for seat in seats)
@@ -174,18 +211,24 @@ class Oracle:
         standing = [seat for seat in showing if not self.held(seat)]
         for seat in showing:
             if seat not in standing:
+                self.face_up.add(len(self.pot))
                 shown[seat] = self.lay(seat, number)
         return tuple(
-            Laid(seat + 1, tuple(down[seat]), shown[seat] if seat in showing else None, seat in standing)
+            Laid(
+                seat=seat + 1,
+                down=down[seat],
+                up=shown[seat] if seat in showing else None,
+                stands=seat in standing,
+            )
             for seat in down
         )
 
     def fight(self, shown, battles):
         compared, beaten = list(shown), []
-        while len(leaders := self.leaders(compared, shown)) > 1:
+        while len(leaders := self.leaders(compared, shown, len(battles) - 1)) > 1:
             if self.rules.ties != "war":
                 return None
-            self.face_down = self.face_down_for(shown[leaders[0]])
+            self.face_down = self.face_down_for(max(shown[seat] for seat in leaders), len(battles))
             fighters = compared if self.rules.war_players == "all" else leaders
             if losers := [seat for seat in compared if seat not in fighters]:
                 beaten.append(losers)
@@ -199,6 +242,28 @@ class Oracle:
                     return None
                 compared = beaten.pop()
         return leaders[0]
+
+    def apply_formulas(self, winner, wars):
+        """Put the pot in the order of a pickup by formula. Take out the cards that leave, and give them."""
+        pickup, discard = self.pickups[winner], self.rules.discard
+        if not (discard or isinstance(pickup, Formula)):
+            return []
+        facts = []
+        for place, (battle, seat, card) in enumerate(self.pot):
+            among = [self.pot[up][2] for up in self.face_up if self.pot[up][0] == battle]
+            facts.append(
+                facts_of(card, seat, among)
+                | {"wars": wars, "winner": winner + 1, "mine": seat == winner, "held": self.count(winner)}
+                | {"battle": battle, "face_up": place in self.face_up}
+                | {"nth": sum(owner == seat for _, owner, _ in self.pot[: place + 1])}
+            )
+        places = range(len(self.pot))
+        gone = [place for place in places if discard and worked_out(discard, **facts[place])]
+        if isinstance(pickup, Formula):
+            places = sorted(places, key=lambda place: worked_out(pickup, **facts[place]))
+        leaving = [self.pot[place][2] for place in gone]
+        self.pot = [self.pot[place] for place in places if place not in gone]
+        return leaving
 
     def ordered_pot(self, winner):
         cards = [card for _, _, card in self.pot]
@@ -222,7 +287,7 @@ class Oracle:
             case "last_first":
                 return [
                     card
-                    for latest in range(self.pot[-1][0], -1, -1)
+                    for latest in sorted({battle for battle, _, _ in self.pot}, reverse=True)
                     for seat in around
                     for battle, owner, card in reversed(self.pot)
                     if (battle, owner) == (latest, seat)
@@ -245,10 +310,13 @@ class Oracle:
         self.turn += 1
         self.pot = []
         shown = {seat: self.lay(seat, 0) for seat in self.seats if self.held(seat)}
-        battles = [tuple(Laid(seat + 1, (), card) for seat, card in shown.items())]
+        battles = [tuple(Laid(seat=seat + 1, down=(), up=card) for seat, card in shown.items())]
+        self.face_up = set(range(len(shown)))
         winner = self.fight(shown, battles)
-        wars, taken, tie = len(battles) - 1, [], None
+        wars, taken, leaving, tie = len(battles) - 1, [], [], None
         if winner is not None:
+            leaving = self.apply_formulas(winner, wars)
+            self.discarded += leaving
             self.give(winner, taken := self.ordered_pot(winner), 0)
         elif wars:
             self.table = [card for _, _, card in self.pot]
@@ -266,7 +334,10 @@ class Oracle:
         out = [seat for seat in shown if not self.count(seat)]
         for seat in out:
             self.out_at[seat] = self.turn
-        self.low_point, self.cards_laid = min(self.low_point, self.count(0)), self.cards_laid + len(self.pot)
+        self.low_point, self.cards_laid = (
+            min(self.low_point, self.count(0)),
+            self.cards_laid + len(self.pot) + len(leaving),
+        )
         self.judge()
         return Turn(
             number=self.turn,
@@ -274,6 +345,7 @@ class Oracle:
             wars=wars,
             winner=None if winner is None else winner + 1,
             taken=tuple(taken),
+            discarded=leaving,
             counts=tuple(self.count(seat) for seat in self.seats),
             eliminated=tuple(seat + 1 for seat in out),
             tie=tie,
@@ -291,7 +363,7 @@ class Oracle:
         elif len(playing) < 2:
             self.end(*((richest, "most_cards") if "aside" in self.pickups else (playing, "last_player")))
         elif can_repeat and (first := self.seen.setdefault(self.position(), self.turn)) < self.turn:
-            self.status, self.cycle = "cycle", (first, self.turn - first)
+            self.status, self.cycle = "cycle", Cycle(first, self.turn - first)
         elif self.turn == self.rules.max_turns and counts_at_limit:
             self.end(richest, "most_cards")
         elif self.turn == self.rules.max_turns:

@@ -8,6 +8,7 @@ from warroom.batch.batches import tally_games
 from warroom.batch.sequence import GameSequence
 from warroom.engine.jit.cache import LIBRARY, cache_folder
 from warroom.engine.jit.interpreting import compiled_only
+from warroom.engine.jit.linking import link_all
 from warroom.game import Game
 from warroom.odds.chances import QUICK, odds
 from warroom.odds.structure import trace_structure
@@ -24,6 +25,7 @@ def warm_up(*, everything: bool = False) -> None:
     tally_games(setup, 0, 1)
     tally_games(replace(setup, deck=Deck(suits=20)), 0, 1)  # too many cards for a duel
     if everything:
+        link_all()
         tiny = replace(setup, deck=Deck(2))
         for solved_or_sampled in (setup, tiny):
             odds(Game(solved_or_sampled), "cards", effort=QUICK)

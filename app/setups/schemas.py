@@ -36,6 +36,11 @@ class OptionWord(Output):
     says: str = Field(description="How to tell it in a title, in place of the option's `says`. May be empty.")
 
 
+class Recipe(Output):
+    label: str = Field(description="The house rule, in plain words.")
+    formula: str = Field(description="What to give the option.")
+
+
 class RuleOption(Output):
     """A rule option, with all that a form needs to offer it."""
 
@@ -50,12 +55,14 @@ class RuleOption(Output):
     maximum: int | None = Field(description="The greatest.")
     words: list[OptionWord] = Field(description="The words that it takes.")
     example: str | None = Field(description="An example, if it takes text that the user spells out.")
-    per_seat: bool = Field(description="Whether it also takes a list, with one word for each seat.")
+    recipes: list[Recipe] = Field(description="Formulas to offer. Empty if it takes none.")
+    per_seat: bool = Field(description="Whether it also takes a list, with one value for each seat.")
     common: bool = Field(description="Whether people often change it.")
 
     @classmethod
     def of(cls, option: Option) -> "RuleOption":
         minimum, maximum = option.bounds or (None, None)
+        recipes = option.formula.recipes if option.formula else {}
         own = {
             name: getattr(option, name)
             for name in ("name", "label", "help", "says", "default", "per_seat", "common")
@@ -65,5 +72,6 @@ class RuleOption(Output):
             minimum=minimum,
             maximum=maximum,
             words=[OptionWord(value=value, **word._asdict()) for value, word in option.words.items()],
+            recipes=[Recipe(label=label, formula=text) for label, text in recipes.items()],
             example=option.free_form.example if option.free_form else None,
         )

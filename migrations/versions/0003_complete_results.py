@@ -18,6 +18,8 @@ ADDED_TO_RULES = {
     "at_limit": "unfinished",
     "wars_to_win": None,
     "ties": "war",
+    "score": None,
+    "discard": None,
     "ranking": "aces_high",
     "suit_order": None,
 }

@@ -46,7 +46,7 @@ class GameSequence:
         """Give a number of games that are sure to be played quickly, by a high guess at their length."""
         rules, cards = self.setup.rules, self.setup.dealt
         # Where chance mixes the cards and ties are settled, a game seldom lasts the square of their number.
-        is_brisk = rules.uses_chance and rules.ties != "return"
+        is_brisk = rules.uses_chance and rules.ties != "return" and not rules.score
         turns = min(rules.max_turns, cards**2) if is_brisk else rules.max_turns
         return TURNS_IN_FIRST_CHUNK // (turns + cards)
 

@@ -69,7 +69,9 @@ def setup_of_deal(setup: Setup, index: int, *, pause: Pause = never_pause) -> Se
     row = every_deal(setup, pause=pause)(index, index + 1)[0].tolist()
     hands = hands_of_deal(setup, row)
     # Given hands are their own deck. With an end of the real one left out, no card may take over its part.
-    upsets = setup.rules.lowest_beats_highest and {0, len(setup.order.cards) - 1} <= set(row)
+    cards = setup.order.cards
+    has_both_ends = {cards[0].value, cards[-1].value} <= {cards[rank].value for rank in row}
+    upsets = setup.rules.lowest_beats_highest and has_both_ends
     return replace(setup, hands=hands, rules=replace(setup.rules, lowest_beats_highest=upsets))
 
 

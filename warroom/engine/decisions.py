@@ -1,9 +1,10 @@
 """Who leads, who fights on, and how many cards each lays.
 
-These look only at the ranks shown and at how many cards each seat holds, and move no card. So they serve
+These look only at the cards shown and at how many cards each seat holds, and move no card. So they serve
 a game that knows its cards and a Markov chain that does not.
 """
 
+from warroom.engine.formulas import count_face_down, score_contenders
 from warroom.engine.jit.compiling import compiled, inlined
 from warroom.engine.table import (
     CALL_A_DRAW,
@@ -25,7 +26,9 @@ _SEAT_BITS = (MAX_PLAYERS - 1).bit_length()
 
 @inlined
 def find_leader(table: Table) -> int:
-    """Find the one contender who leads, or NOBODY on a tie, and note the rank that leads."""
+    """Find the one contender who leads, or NOBODY on a tie, and note the strength that leads."""
+    if table.scores:
+        score_contenders(table)
     best, leader = _find_highest(table, 1)
     table.lead = best
     if table.lowest != NOBODY and best == table.highest:
@@ -37,8 +40,8 @@ def find_leader(table: Table) -> int:
 
 @inlined
 def _find_highest(table: Table, sign: int) -> tuple[int, int]:
-    """Find the highest of the ranks shown, each times `sign`, and the seat that alone shows it, or NOBODY."""
-    # A key has the rank above the seat. So nothing branches on who leads, which no CPU could predict.
+    """Find the highest strength shown, each times `sign`, and the seat that alone shows it, or NOBODY."""
+    # A key has the strength above the seat. So nothing branches on who leads, which no CPU could predict.
     first = second = -MAX_CARDS * MAX_PLAYERS
     for place in range(table.contending):
         seat = table.contenders[place]
@@ -54,7 +57,7 @@ def plan_war(table: Table) -> None:
     No contender left means a draw.
     """
     table.battle += 1
-    table.face_down = table.face_down_after[table.lead]
+    table.face_down = count_face_down(table) if table.counts_face_down else table.face_down_after[table.lead]
     for place in range(table.playing):
         seat = table.seats[place]
         table.moves[table.battle, seat] = WATCHES

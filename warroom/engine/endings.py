@@ -1,16 +1,19 @@
 """Playing a game to its end, which may be the proof that it has none."""
 
 from warroom.engine.jit.compiling import compiled, pasted
-from warroom.engine.jit.pausing import WorkMeter
+from warroom.engine.jit.pausing import WorkMeter, count_work
+from warroom.engine.pairs import play_known_pairs
 from warroom.engine.play import play_turn
 from warroom.engine.rows import ACTIVE, CYCLE, TURN_LIMIT
-from warroom.engine.table import Cards, Table, copy_position, same_position, start_game
+from warroom.engine.table import NEVER, Cards, Table, copy_position, same_position, start_game
 
 
 @compiled
 def play_until(table: Table, last_turn: int, meter: WorkMeter) -> None:
     while table.status == ACTIVE and table.turn < last_turn:
         play_turn(table, meter)
+        if table.goes_by_pairs:  # the last turn is left to play_turn, for its trace and its verdict
+            count_work(meter, play_known_pairs(table, last_turn - 1, NEVER, NEVER))
 
 
 @compiled
@@ -48,6 +51,12 @@ def seek_cycle(table: Table, mark: Table, fewest_players: int, last_turn: int, m
         play_turn(table, meter)
         if table.status == ACTIVE and same_position(table, mark):
             return table.turn - marked_at
+        if table.goes_by_pairs:
+            stop = min(next_mark, last_turn) if next_mark >= table.turn else last_turn
+            played = play_known_pairs(table, stop, mark.held[0], mark.rank[mark.shelves[0, 0]])
+            count_work(meter, played)
+            if played and same_position(table, mark):
+                return table.turn - marked_at
     return 0
 
 

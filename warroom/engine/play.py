@@ -13,20 +13,9 @@ from warroom.engine.table import DISCARD, NOBODY, RETURN, SHOWS, WAR, WATCHES, T
 
 @compiled
 def play_turn(table: Table, meter: WorkMeter) -> None:
-    """Play one turn, and leave its trace on the table: the `pot`, `moves`, `taken` and `taker`."""
-    table.turn += 1
-    fewest = _show_top_cards(table)
-    taker = find_leader(table)
-    if taker == NOBODY and table.ties == WAR:
-        taker = _fight(table)
-
-    table.taker = taker
-    if taker != NOBODY:
-        take_pot(table, taker)
-    elif table.ties == DISCARD:
-        discard_pot(table)
-    elif table.ties == RETURN:
-        return_cards(table)
+    """Play one turn, which is a fight and then a pickup. It leaves its trace on the table."""
+    fewest = _fight(table)
+    _pick_up(table)
     if table.detailed:
         table.low_point = min(table.low_point, count_of(table, 0))
         table.cards_laid += table.pot_size
@@ -39,6 +28,27 @@ def play_turn(table: Table, meter: WorkMeter) -> None:
 
 
 @inlined
+def _fight(table: Table) -> int:
+    """Lay cards into the `pot` until it has a `taker`, or can have none. Returns what the opening does."""
+    table.turn += 1
+    fewest = _show_top_cards(table)
+    table.taker = find_leader(table)
+    if table.taker == NOBODY and table.ties == WAR:
+        table.taker = _fight_wars(table)
+    return fewest
+
+
+@inlined
+def _pick_up(table: Table) -> None:
+    if table.taker != NOBODY:
+        take_pot(table, table.taker)
+    elif table.ties == DISCARD:
+        discard_pot(table)
+    elif table.ties == RETURN:
+        return_cards(table)
+
+
+@inlined
 def _show_top_cards(table: Table) -> int:
     """Open the turn: everyone who holds cards shows one. Returns the fewest that any of them has left."""
     fewest = table.dealt
@@ -47,13 +57,13 @@ def _show_top_cards(table: Table) -> int:
         seat = table.contenders[place] = table.seats[place]
         card = _draw(table, seat)
         table.pot[place], table.pot_seat[place], table.pot_battle[place] = card, seat, 0
-        table.shown[seat] = table.rank[np.uint16(card)]
+        table.shown[seat] = table.strength[np.uint16(card)]
         fewest = min(fewest, table.held[seat])
     return fewest
 
 
 @compiled
-def _fight(table: Table) -> int:
+def _fight_wars(table: Table) -> int:
     """Fight wars until one seat leads, and return that seat, or NOBODY if no fighter is left."""
     winner = NOBODY
     while winner == NOBODY and table.contending:
@@ -85,7 +95,7 @@ def _lay_battle(table: Table) -> None:
 
 @inlined
 def _show(table: Table, seat: int) -> None:
-    table.shown[seat] = table.rank[np.uint16(_lay(table, seat))]
+    table.shown[seat] = table.strength[np.uint16(_lay(table, seat))]
 
 
 @inlined

@@ -187,7 +187,7 @@ class GameState:
     @property
     @_when_still
     def discarded(self) -> list[Card]:
-        """The cards that ties have taken out of the game, in the order played."""
+        """The cards that have left the game, in the order played."""
         return self._named(self._table.discards[: self._table.discarded])
 
     def _named(self, numbers: Cards) -> list[Card]:

@@ -1,6 +1,7 @@
 """The general engine's state: the rules, the hands and the turn in progress. Seats count from 0 here."""
 
 from dataclasses import dataclass
+from itertools import accumulate, pairwise
 from typing import Annotated, Any, get_args
 
 import numba
@@ -13,16 +14,20 @@ from warroom.engine.chance import Word
 from warroom.engine.jit.compiling import Struct, blank, compiled, inlined, pasted, primitive
 from warroom.engine.rows import ACTIVE
 from warroom.setup.cards import MAX_CARDS, Card
+from warroom.setup.formulas import FACTS, MAX_LENGTH, MAX_PARTS, Formula, Op
 from warroom.setup.model import Setup
 from warroom.setup.options import MAX_PLAYERS
-from warroom.setup.rules import Pickup, Rules, ShortHand, Ties
+from warroom.setup.pickups import Destination, Order, Pickup
+from warroom.setup.rules import Rules, ShortHand, Ties
 
 # Compiled code knows an option by its place in these tuples.
 SHORT_HANDS: tuple[ShortHand, ...] = get_args(ShortHand)
 CARD_STANDS, LAST_CARD, SHORTEN, LOSE, CALL_A_DRAW = range(len(SHORT_HANDS))
-PICKUPS: tuple[Pickup, ...] = get_args(Pickup)
-RANDOM, SHUFFLE_IN, RESHUFFLE, WINNER_FIRST, WINNER_LAST = range(5)
-SEAT_ORDER, AS_PLAYED, LAST_FIRST, HIGH_FIRST, LOW_FIRST, ASIDE = range(5, len(PICKUPS))
+ORDERS: tuple[Order, ...] = get_args(Order)
+RANDOM, AS_PLAYED, WINNER_FIRST, WINNER_LAST, SEAT_ORDER = range(5)
+LAST_FIRST, HIGH_FIRST, LOW_FIRST, BY_FORMULA = range(5, len(ORDERS))
+DESTINATIONS: tuple[Destination, ...] = get_args(Destination)
+UNDER_HAND, INTO_HAND, ONTO_PILE, ASIDE = range(len(DESTINATIONS))
 TIES: tuple[Ties, ...] = get_args(Ties)
 WAR, DISCARD, RETURN = range(len(TIES))
 
@@ -36,6 +41,11 @@ MAX_BATTLES = MAX_CARDS + MAX_PLAYERS
 SHELF = 2 * MAX_CARDS + 160
 _FEW = 8
 
+# Formulas are known by number: first each seat's pickup, and then these.
+SCORE, DISCARDING, FACE_DOWN, _FORMULAS = range(MAX_PLAYERS, MAX_PLAYERS + 4)
+_STEPS = _FORMULAS * 2 * MAX_LENGTH  # no character of a formula makes more than two steps
+PAIR_RANKS = 64
+
 Cards = NDArray[np.int16]
 PerSeat = Annotated[NDArray[np.int64], MAX_PLAYERS]
 # Unsigned, which spares each use as an index a check for counting from the end.
@@ -48,16 +58,22 @@ class Table(Struct):
     players: int
     short_hand: int
     all_fight: int
-    lowest: int  # the rank that beats `highest`, or NOBODY
+    lowest: int  # the strength that beats `highest`, or NOBODY
     highest: int
     ties: int
     sets_aside: int
     wars_to_win: int  # or NEVER
     count_at: int  # the turn after which the most cards win, or NEVER
     may_cycle: int
-    pickup: PerSeat
-    face_down_after: PerCard  # a tie, by its rank
-    rank: PerCard  # a card is a small number, and this gives its rank
+    scores: int  # whether a formula says who leads
+    counts_face_down: int  # whether `face_down_after` is not enough to tell
+    sifts: PerSeat  # whether a formula has a say in the seat's pots
+    order: PerSeat
+    destination: PerSeat
+    face_down_after: PerCard  # a tie, by its strength
+    # A card is a small number. Cards of one rank are alike under every rule, and those of one strength tie.
+    rank: PerCard
+    strength: PerCard
 
     # How each game starts, and how it is to be played.
     dealt: int
@@ -97,8 +113,8 @@ class Table(Struct):
     taker: int  # the seat that takes the pot, or NOBODY
     contending: int
     contenders: Places  # the first `contending` have their cards compared
-    shown: PerSeat  # the rank that each seat last showed
-    lead: int  # the rank that leads
+    shown: PerSeat  # the strength that each seat last showed
+    lead: int  # the strength that leads
     face_down: int  # in the war that is being fought
     beaten_in: PerSeat  # the latest battle that the seat sat out the start of, beaten
     burns: PerSeat  # cards to lay face down in this battle
@@ -108,11 +124,33 @@ class Table(Struct):
     pot_seat: PerCard
     pot_battle: PerCard
     taken: PerCard  # the pot in the order of the pickup
+    taken_size: int  # less than `pot_size` if cards have left the game
+    leaving: Annotated[NDArray[np.int8], MAX_CARDS]  # as played
+    sequence: PerCard  # the places in the pot, in the order of the pickup
+
+    # The formulas. Each has `parts`, or 0 if there is none, which are the slots in `results`.
+    parts: Annotated[NDArray[np.int64], _FORMULAS]
+    first_step: Annotated[NDArray[np.int64], _FORMULAS]
+    last_step: Annotated[NDArray[np.int64], _FORMULAS]
+    goes_by_pairs: int  # whether two cards that do not tie settle all of a turn, but for its coin
+    faces: int
+    face_ranks: Places  # the first `faces` are the cards that `high`, `low` and `shown` speak of
+    laid_by: PerSeat
 
     # The large parts come last, so that the rest lies close together.
-    discards: PerCard
+    discards: Annotated[NDArray[np.int16], MAX_CARDS + 2]
     depths: Annotated[NDArray[np.int64], MAX_BATTLES]  # turns so far, by the wars in them
     sort_keys: Annotated[NDArray[np.int64], MAX_CARDS]
+    results: Annotated[NDArray[np.uint16], _FORMULAS, MAX_PARTS]
+    steps: Annotated[
+        NDArray[np.uint16], _STEPS, 5
+    ]  # an operation, the slot of its result, and three operands
+    slots: Annotated[NDArray[np.int64], len(FACTS) + _STEPS]
+    keys: Annotated[NDArray[np.int64], MAX_CARDS, MAX_PARTS]
+    value_of_rank: Annotated[NDArray[np.int64], MAX_CARDS]
+    suit_of_rank: PerCard
+    strength_of_rank: PerCard
+    pairs: Annotated[NDArray[np.uint8], PAIR_RANKS**2]
     moves: Annotated[NDArray[np.int8], MAX_BATTLES, MAX_PLAYERS]
     shelves: Annotated[NDArray[np.int16], MAX_PLAYERS, SHELF]
 
@@ -135,9 +173,18 @@ class Seating:
         return cls(setup.rules, setup.order.cards, held, (0,) * setup.players)
 
     @property
+    def strengths(self) -> list[int]:
+        """For each rank, its place in the order in which cards beat each other."""
+        if self.rules.suit_order or not self.rules.names_any("suit"):
+            return list(range(len(self.cards)))
+        return list(accumulate((a.value != b.value for a, b in pairwise(self.cards)), initial=0))
+
+    @property
     def face_downs(self) -> list[int]:
-        """For each rank, how many cards each fighter burns after a tie of it."""
-        return list(map(self.rules.face_down_after, self.cards))
+        """For each strength, how many cards each fighter burns after a tie of it."""
+        return list(
+            map(self.rules.face_down_after, dict(zip(self.strengths, self.cards, strict=True)).values())
+        )
 
 
 def lay_table(seating: Seating, ranks: list[int] | None = None) -> Table:
@@ -145,19 +192,24 @@ def lay_table(seating: Seating, ranks: list[int] | None = None) -> Table:
     rules, players = seating.rules, len(seating.held)
     table = blank(Table, scratch_from="sort_keys")  # clearing a megabyte takes longer than a game
     table.players = players
-    table.face_down_after[: len(seating.cards)] = seating.face_downs
+    strengths = np.array(seating.strengths)
+    table.face_down_after[: strengths[-1] + 1] = seating.face_downs
     table.short_hand = SHORT_HANDS.index(rules.short_hand)
     table.all_fight = rules.war_players == "all"
     table.lowest = 0 if rules.lowest_beats_highest else NOBODY
-    table.highest = len(seating.cards) - 1
+    table.highest = strengths[-1]
     table.ties = TIES.index(rules.ties)
     table.sets_aside = "aside" in rules.pickups(1)
     table.wars_to_win = rules.wars_to_win or NEVER
     table.count_at = rules.max_turns if rules.at_limit == "most_cards" else NEVER
     table.may_cycle = rules.may_cycle
-    table.pickup[:players] = [PICKUPS.index(pickup) for pickup in rules.pickups(players)]
+    pickups = [Pickup.of(each) for each in rules.pickups(players)]
+    table.order[:players] = [ORDERS.index(pickup.order) for pickup in pickups]
+    table.destination[:players] = [DESTINATIONS.index(pickup.destination) for pickup in pickups]
     ranks = ranks or list(range(len(seating.cards)))
-    table.rank[: len(ranks)] = ranks
+    table.rank[: len(ranks)], table.strength[: len(ranks)] = ranks, strengths[ranks]
+    if any(rules.formulas()):
+        _load_formulas(table, seating)
 
     table.dealt = sum(seating.held)
     table.share[:players] = seating.held
@@ -169,10 +221,39 @@ def lay_table(seating: Seating, ranks: list[int] | None = None) -> Table:
     return table
 
 
+def _load_formulas(table: Table, seating: Seating) -> None:
+    rules, cards, players = seating.rules, seating.cards, len(seating.held)
+    table.value_of_rank[: len(cards)] = [card.value for card in cards]
+    table.suit_of_rank[: len(cards)] = [card.suit_number for card in cards]
+    table.strength_of_rank[: len(cards)] = seating.strengths
+    table.scores = bool(rules.score)
+    table.counts_face_down = bool(rules.score) or isinstance(rules.face_down, Formula)
+    table.sifts[:players] = (table.order[:players] == BY_FORMULA) | bool(rules.discard)
+    is_plain = (table.destination == UNDER_HAND).all() and not rules.names_any("held")
+    table.goes_by_pairs = players == 2 and len(cards) <= PAIR_RANKS and is_plain
+    table.pairs[:] = 0
+
+    others = {SCORE: rules.score, DISCARDING: rules.discard, FACE_DOWN: rules.face_down}
+    slot, line = len(FACTS), 0
+    for number, formula in (dict(enumerate(rules.pickups(players))) | others).items():
+        if isinstance(formula, Formula):
+            # All formulas share the slots of the facts, and each has its own for the rest.
+            moved = [*range(len(FACTS)), *range(slot, slot := slot + len(formula.steps))]
+            table.first_step[number] = line
+            for target, (op, a, b, c) in zip(moved[len(FACTS) :], formula.steps, strict=True):
+                if op is Op.CONSTANT:
+                    table.slots[target] = a
+                else:
+                    table.steps[line] = op, target, moved[a], moved[b], moved[c]
+                    line += 1
+            table.last_step[number], table.parts[number] = line, len(formula.parts)
+            table.results[number, : len(formula.parts)] = [moved[part] for part in formula.parts]
+
+
 @inlined
-def is_fixed(pickup: int) -> bool:
-    """Tell whether a pickup leaves nothing to chance."""
-    return pickup >= WINNER_FIRST
+def is_fixed(table: Table, seat: int) -> bool:
+    """Tell whether a seat's pickup leaves nothing to chance."""
+    return bool(table.order[seat] != RANDOM and table.destination[seat] in (UNDER_HAND, ASIDE))
 
 
 @inlined

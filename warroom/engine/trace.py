@@ -40,7 +40,12 @@ def read_turn(table: Table, cards: Sequence[Card]) -> Json:
         "battles": battles,
         "wars": wars,
         "winner": None if taker == NOBODY else taker + 1,
-        "taken": [] if taker == NOBODY else [cards[card] for card in table.taken[:size].tolist()],
+        "taken": []
+        if taker == NOBODY
+        else [cards[card] for card in table.taken[: table.taken_size].tolist()],
+        "discarded": []
+        if taker == NOBODY
+        else [cards[card] for card in table.pot[:size][table.leaving[:size] > 0]],
         "counts": counts,
         "eliminated": [seat + 1 for seat in shown if not counts[seat]],
         "tie": _TIES.get(int(table.ties)) if taker == NOBODY else None,

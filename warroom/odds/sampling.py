@@ -18,6 +18,7 @@ from warroom.engine.rows import ACTIVE
 from warroom.engine.state import GameState
 from warroom.engine.table import Cards, Seating, Table, lay_table, start_game
 from warroom.setup.cards import Card
+from warroom.setup.formulas import Formula
 from warroom.setup.options import ANY, Support
 from warroom.setup.rules import MAX_TURNS, Rules
 
@@ -29,7 +30,7 @@ SUPPORTED = Support(
         "short_hand": ANY,
         "pickup": [
             *("random", "shuffle_in", "reshuffle", "winner_first", "winner_last"),
-            *("seat_order", "as_played", "last_first", "high_first", "low_first", "aside"),
+            *("seat_order", "as_played", "last_first", "high_first", "low_first", "aside", Formula),
         ],
         "war_players": ANY,
         "lowest_beats_highest": ANY,
@@ -40,6 +41,8 @@ SUPPORTED = Support(
         "ties": ["war", "discard", "return"],
         "ranking": ANY,
         "suit_order": ANY,
+        "score": ANY,
+        "discard": ANY,
     },
 )
 
@@ -66,7 +69,8 @@ class Outlook:
     def of(cls, game: GameState, *, know_order: bool) -> Self:
         rules, order = game.setup.rules, game.setup.order
         SUPPORTED.check(rules)
-        players = [player for player in game.players if player.count]
+        keeps_seats = rules.names_any("seat", "winner")
+        players = [player for player in game.players if player.count or keeps_seats]
         pickups = tuple(rules.pickups(game.setup.players)[player.seat - 1] for player in players)
         turns_left = rules.max_turns - (game.turn if rules.at_limit == "most_cards" else 0)
         arrange = list if know_order else sorted

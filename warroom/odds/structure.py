@@ -130,7 +130,7 @@ def _follow(
             _note(wars, table.turn, table.battle, table.pot_size, table.taker + 1)
         for place in range(table.pot_size if table.taker != NOBODY else 0):
             card, loser = table.pot[place], table.pot_seat[place]
-            if watch.is_top[card] and loser != table.taker:
+            if watch.is_top[card] and loser != table.taker and not table.leaving[place]:
                 watch.holder[card] = table.taker
                 watch.captures[card] += 1
                 _note(captures, table.turn, card, loser + 1, table.taker + 1)

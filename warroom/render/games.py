@@ -44,6 +44,7 @@ class NamedTurn(Turn):
     def _verdict(self) -> str:
         sentences = [
             f"{self._name(self.winner)} takes {len(self.taken)}" if self.winner else _UNTAKEN[self.tie],
+            *[f"{written(self.discarded)} left the game"] * bool(self.discarded),
             *(f"{self._name(seat)} is out" for seat in self.eliminated if self.winner or self.tie),
         ]
         return f"{'. '.join(sentences)}. ({'-'.join(map(str, self.counts))})"

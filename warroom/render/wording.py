@@ -98,7 +98,9 @@ def rule_facts(rules: Rules) -> list[str]:
     facts = [f"{name} rules" for name, preset in PRESETS.items() if preset.rules == unlimited]
     for name, option in OPTIONS.items():
         value = getattr(rules, name)
-        if option.in_every_title or value != option.default:
+        if name in dict(rules.formulas()):
+            facts.append(f"{name}: {values[name]}")
+        elif option.in_every_title or value != option.default:
             word = option.words.get(values[name])
             facts.append(((word and word.says) or option.says).format_map(values))
     return list(filter(None, facts))

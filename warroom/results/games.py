@@ -94,6 +94,11 @@ class Turn(Output):
     wars: int = Field(description="Ties in this turn.")
     winner: int | None = Field(description="The seat that took the pot, or null if nobody did.")
     taken: tuple[Card, ...] = Field(description="The pot, in the order of its pickup.")
+    discarded: tuple[Card, ...] = Field(
+        default=(),
+        exclude_if=lambda cards: not cards,
+        description="There only if the rule `discard` took cards out of the pot: those, as played.",
+    )
     counts: tuple[int, ...] = Field(description="Cards held afterwards, by seat.")
     eliminated: tuple[int, ...] = Field(description="The seats that this turn put out.")
     tie: Tie | None = sometimes("There only if `ties` settled a tie without a war: what became of the cards.")

@@ -28,6 +28,11 @@ class Card(NamedTuple):
     def integer(cls, value: int) -> "Card":
         return cls(value, str(value))
 
+    @property
+    def suit_number(self) -> int:
+        """1 to 4 for S, H, D and C, or 0 for a card that has no suit."""
+        return SUITS.index(self.suit) + 1 if self.suit else 0
+
     def __str__(self) -> str:
         return self.rank + self.suit
 

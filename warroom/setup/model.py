@@ -7,7 +7,7 @@ from typing import Any, Self
 
 from pydantic_core import CoreSchema, core_schema
 
-from warroom.errors import SetupError
+from warroom.errors import SetupError, refusal
 from warroom.setup.cards import MAX_CARDS, Card
 from warroom.setup.decks import Deck
 from warroom.setup.hands import REST, Allotment, Hand, HandLike, read_given_hands, share_out
@@ -63,7 +63,7 @@ class Setup:
         if isinstance(rules.max_turns, DefaultLimit):
             rules = replace(rules, max_turns=DefaultLimit.of(cards=sum(share.size for share in shares)))
         cards = (*stock, *(card for share in shares for card in share.named))
-        order = CardOrder(cards, rules.ranking, rules.suit_order)
+        order = CardOrder(cards, rules.ranking, rules.suit_order, by_suit=rules.names_any("suit"))
         vars(self).update(players=count, deck=deck, rules=rules, hands=held, seed=asked.seed or 0)
         vars(self).update(given_names=names, shares=shares, stock=stock, order=order)
         self._check()
@@ -108,6 +108,11 @@ class Setup:
         if (pickups := len(self.rules.pickups(self.players))) != self.players:
             message = f"The pickup list has {pickups} entries for {self.players} players. Give one per seat."
             raise SetupError(message, "bad_rules", ("rules", "pickup"))
+        for option, formula in self.rules.formulas():
+            if formula.can_overflow(self.values[-1] if self.values else 0):
+                raise refusal(
+                    ("rules", option), "could pass 2^62 with these cards. Use smaller numbers.", "bad_rules"
+                )
         if self.hands is None and self.players > self.deck.size:
             message = f"There are more players ({self.players}) than cards in the deck ({self.deck.size})."
             raise SetupError(message, "bad_players", ("players",))

@@ -8,13 +8,15 @@ import operator
 from collections.abc import Callable, Collection, Mapping
 from dataclasses import dataclass, field
 from functools import cached_property, reduce
+from types import GenericAlias
 from typing import Annotated, Any, Literal, NamedTuple
 
-from pydantic import Field
+from pydantic import Field, WithJsonSchema
 
-from warroom.errors import SetupError, shown
+from warroom.errors import Loc, SetupError, refusal, shown
+from warroom.setup.formulas import CONSTANTS, FACTS, Formula, split_at_commas
 from warroom.setup.notation import CardList
-from warroom.setup.validation import LIST, NUMBER, TEXT, by_shape, check, or_else
+from warroom.setup.validation import LIST, NUMBER, TEXT, by_shape, check
 
 MAX_PLAYERS = 64
 
@@ -34,9 +36,17 @@ class FreeForm(NamedTuple):
     takes_list: bool = False
 
 
+class FormulaUse(NamedTuple):
+    """How an option takes a formula."""
+
+    facts: tuple[str, ...]  # the names that it may use
+    recipes: Mapping[str, str]  # formulas to offer, by the house rule that each is
+    may_be_tuple: bool = False
+
+
 @dataclass(frozen=True, kw_only=True)
 class Option:
-    """A rule option. Its value is a number within `bounds`, one of `words`, or a `free_form`.
+    """A rule option. Its value is a number within `bounds`, one of `words`, a `free_form` or a formula.
 
     An option whose default is False is a switch, and one whose default is None can be turned off with None.
     """
@@ -50,7 +60,8 @@ class Option:
     bounds: tuple[int, int] | None = None
     words: Mapping[str, Word] = field(default_factory=dict)
     free_form: FreeForm | None = None
-    per_seat: bool = False  # may also be a list, with one word for each seat
+    formula: FormulaUse | None = None
+    per_seat: bool = False  # may also be a list, with one value for each seat
     in_every_title: bool = False  # the others are told only where they are not at their default
     common: bool = False  # a form shows it in front, and folds the others away
     aliases: tuple[str, ...] = ()  # what people write when they mean this option
@@ -63,22 +74,30 @@ class Option:
     def can_be_off(self) -> bool:
         return self.default is None
 
+    @property
+    def examples(self) -> list[str]:
+        """Values that are spelt out freely, or formulas."""
+        if self.formula:
+            return list(self.formula.recipes.values())
+        return [self.free_form.example] if self.free_form else []
+
     @cached_property
     def type(self) -> Any:
         """The type of its values, for Pydantic. What is spelt out freely is checked further by `read`."""
-        words: Any = Literal[*self.words] if self.words else None
         shapes: dict[str, Any] = {}
         if self.bounds:
             shapes["a whole number"] = Annotated[int, Field(ge=self.bounds[0], le=self.bounds[1]), NUMBER]
-        if self.free_form:
-            shapes["text"] = Annotated[str, Field(examples=[*self.words, self.free_form.example]), TEXT]
-        elif self.words and self.bounds:
-            advice = or_else(f"Give a whole number, or {' or '.join(self.words)}")
-            shapes["a word"] = Annotated[words, advice, TEXT]
+        if self.free_form or self.formula:
+            # Pydantic would report a fault for each side of this union, so only the schema has it.
+            words = [{"type": "string", "enum": [*self.words]}] * bool(self.words)
+            schema = {"anyOf": [*words, {"type": "string", "examples": self.examples}]}
+            shapes["text"] = Annotated[str, WithJsonSchema(schema), TEXT]
         elif self.words:
-            shapes[f"a {self.name}"] = Annotated[words, TEXT]
+            shapes["a word"] = Annotated[Literal[*self.words], TEXT]
         if self.per_seat:
-            shapes["a list of them"] = Annotated[list[words], Field(max_length=MAX_PLAYERS), LIST]
+            shapes["a list"] = Annotated[
+                GenericAlias(list, shapes["text"]), Field(max_length=MAX_PLAYERS), LIST
+            ]
         if self.free_form and self.free_form.takes_list:
             shapes["a list"] = CardList
         either = reduce(operator.or_, shapes.values()) if shapes else bool
@@ -87,15 +106,29 @@ class Option:
 
     def read(self, given: object) -> Any:
         """Check a value of this option, and return it in its normal form."""
-        value = check(given, self.type, ("rules", self.name))
-        if self.free_form and value is not None and value not in list(self.words):
+        value = check(given, self.type, loc := ("rules", self.name))
+        if self.per_seat and isinstance(value, list):
+            return tuple(self._read_one(each, (*loc, seat)) for seat, each in enumerate(value))
+        return self._read_one(value, loc)
+
+    def _read_one(self, value: Any, loc: Loc) -> Any:
+        if not isinstance(value, str | list) or value in list(self.words):
+            return value
+        if self.free_form:
             return self.free_form.read(value)
-        return tuple(value) if isinstance(value, list) else value
+        assert self.formula and isinstance(value, str)
+        is_number = self.bounds and value.strip().isdecimal()
+        if is_number or (self.words and value.isidentifier() and value not in (*FACTS, *CONSTANTS)):
+            others = "a number without quotes, or a formula" if self.bounds else "a formula"
+            raise refusal(
+                loc, f"cannot be {shown(value)}. Choose from {', '.join(self.words)}, or give {others}."
+            )
+        return Formula.read(value, self.formula.facts, loc, may_be_tuple=self.formula.may_be_tuple)
 
     def from_text(self, text: str) -> Any:
         """Turn what was typed in a query or on a command line into the value that JSON would give."""
-        if self.per_seat and "," in text:
-            return [word.strip() for word in text.split(",")]
+        if self.per_seat and len(each := split_at_commas(text)) > 1:
+            return each
         return number_from_text(text) if self.bounds else text
 
 
@@ -114,9 +147,9 @@ ANY = (object,)
 
 @dataclass(frozen=True)
 class Support:
-    """The rules that one part of the library can play by. Whatever is not listed, it cannot.
+    """The rules that one part of the library can play by. An option that is left out must be its default.
 
-    `values` has, for each option, the words and other values that are supported; `int` means any number.
+    `values` has, for an option, the words and other values that are supported; `int` means any number.
     """
 
     name: str
@@ -126,7 +159,7 @@ class Support:
         """Find the options that these rules set to an unsupported value, with those values."""
         lacking = {}
         for option, value in vars(rules).items():
-            listed = self.values.get(option, ())
+            listed = self.values.get(option, [getattr(type(rules), option)])
             types = tuple(each for each in listed if isinstance(each, type))
             for each in value if isinstance(value, tuple) else (value,):
                 if each not in listed and not isinstance(each, types):

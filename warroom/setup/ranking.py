@@ -56,12 +56,13 @@ def read_suit_order(given: str) -> str:
 class CardOrder:
     """The cards of a deck in the order in which they beat each other.
 
-    The engine knows a card only by its *rank*: its place in this order, from 0. Cards that tie share a rank.
+    The engine knows a card only by its *rank*: its place in this order, from 0. Cards that no rule tells
+    apart share a rank. With `by_suit`, for a formula that names the suit, cards that tie may not.
     The two ends of a listed ranking have ranks even if the deck has no such cards.
     """
 
-    def __init__(self, deck: Iterable[Card], ranking: Ranking, suit_order: str | None) -> None:
-        self._ranking, self._suit_order = ranking, suit_order
+    def __init__(self, deck: Iterable[Card], ranking: Ranking, suit_order: str | None, by_suit: bool) -> None:
+        self._ranking, self._suit_order, self._by_suit = ranking, suit_order, by_suit
         listed = [] if isinstance(ranking, str) else [card for word in ranking if (card := parse_card(word))]
         self._listed = {card.value: place for place, card in enumerate(listed)}
         keys = {card: self._key(card) for card in dict.fromkeys(deck)}
@@ -94,7 +95,7 @@ class CardOrder:
 
     def _suit_place(self, card: Card) -> int:
         if not self._suit_order or card == JOKER:
-            return 0
+            return card.suit_number if self._by_suit else 0
         if not card.suit:
             message = f"With a suit_order every card but a joker needs a suit, and the {card} has none."
             raise SetupError(message, "bad_rules", ("rules", "suit_order"))

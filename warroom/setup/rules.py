@@ -1,19 +1,22 @@
 """The house rules: every option, declared once, and the presets. docs/rules.md explains them."""
 
-from collections.abc import Mapping
+from collections.abc import Iterator, Mapping
 from dataclasses import dataclass, field, fields, replace
 from typing import TYPE_CHECKING, Annotated, Any, Literal, NamedTuple, Self
 
 from pydantic import BeforeValidator, Field, create_model
+from pydantic_core import from_json, to_json
 
 from warroom.errors import quoted, refusal
 from warroom.setup.cards import Card
-from warroom.setup.options import FreeForm, Option, Word
+from warroom.setup.formulas import OF_A_CARD_IN_A_POT, OF_A_COMPARED_CARD, OF_A_WAR, Formula
+from warroom.setup.options import FormulaUse, FreeForm, Option, Word
+from warroom.setup.pickups import Pickup
 from warroom.setup.ranking import RANKING_WORDS, Ranking, read_ranking, read_suit_order
 from warroom.setup.validation import OBJECT, TEXT, Input, by_shape, check
 
 ShortHand = Literal["card_stands", "last_card", "shorten", "lose", "draw"]
-Pickup = Literal[
+PickupWord = Literal[
     "random",
     "shuffle_in",
     "reshuffle",
@@ -34,7 +37,6 @@ PresetName = Literal[
     "classic", "art-of-war", "bicycle", "bataille", "codingame", "pyanitsa", "razboi", "one-pass"
 ]
 
-CHANCE_PICKUPS = frozenset({"random", "shuffle_in", "reshuffle"})
 MAX_FACE_DOWN = 25
 MAX_TURNS = 10_000_000
 
@@ -63,17 +65,18 @@ class Rules:
     """
 
     # Stored setups may lack an option, so a new one's default must be the game as it was played before.
-    face_down: int | Literal["pips", "pips_less_one"] = _option(
+    face_down: int | Literal["pips", "pips_less_one"] | Formula = _option(
         3,
         label="Cards face down in a war",
         help="How many cards each fighter burns in a war. `pips`: as many as the tied card counts, where J, "
-        "Q and K count ten and an ace eleven. `pips_less_one`: one fewer.",
+        "Q and K count ten and an ace eleven. `pips_less_one`: one fewer. Or a formula.",
         says="{face_down} face down",
         bounds=(0, MAX_FACE_DOWN),
         words={
             "pips": Word("As many as the tied card counts", "as many face down as the tied card counts"),
             "pips_less_one": Word("One fewer than the tied card counts", "wars as long as the tied card"),
         },
+        formula=FormulaUse(OF_A_WAR, {"Each war is longer than the last": "wars"}),
         in_every_title=True,
         common=True,
     )
@@ -93,13 +96,14 @@ class Rules:
         in_every_title=True,
         common=True,
     )
-    pickup: Pickup | tuple[Pickup, ...] = _option(
+    pickup: PickupWord | Formula | tuple[PickupWord | Formula, ...] = _option(
         "random",
         label="Picking up the pot",
         help="How the winner takes the pot, for all seats or as a list with one per seat. By chance: "
         "under the hand in `random` order, slid into it (`shuffle_in`), or onto a pile that is shuffled "
         "when needed (`reshuffle`). `aside` puts it on a pile that is never played, and the most cards win. "
-        "The others are fixed orders, under which a game may cycle.",
+        "The others are fixed orders, under which a game may cycle. So is a formula, which gives each "
+        "card its place, lowest first.",
         says="{pickup} pickup",
         words={
             "random": Word("Under the hand, in any order"),
@@ -114,6 +118,15 @@ class Rules:
             "low_first": Word("Low cards first"),
             "aside": Word("Put aside: one pass, then count", "one pass, then count"),
         },
+        formula=FormulaUse(
+            OF_A_CARD_IN_A_POT,
+            {
+                "The latest battle first, and in it the winner’s cards": "(-battle, not mine)",
+                "From the top of each stack in turn, the winner’s first": "(-nth, not mine)",
+                "The whole pile turned over": "(-battle, -face_up, -seat, -nth)",
+            },
+            may_be_tuple=True,
+        ),
         per_seat=True,
         in_every_title=True,
         common=True,
@@ -190,7 +203,31 @@ class Rules:
         help="The four suits, lowest first, such as `CDHS`. Between equal values, the later suit wins.",
         says="suits rank {suit_order}",
         free_form=FreeForm(read_suit_order, "CDHS"),
+    )
+    score: Formula | None = _option(
+        None,
+        label="A card’s strength",
+        help="A formula for the strength of each card that is compared. The highest leads; equal ones tie.",
+        formula=FormulaUse(
+            OF_A_COMPARED_CARD,
+            {
+                "All face cards are equal": "10 if J <= value <= K else value",
+                "A two beats an ace": "A + 2 if value == 2 and shown(A) else value",
+                "Spades are trumps": "(suit == S, value)",
+                "In a war the lower card wins": "-value if wars else value",
+            },
+            may_be_tuple=True,
+        ),
         aliases=("trump", "trumps"),
+    )
+    discard: Formula | None = _option(
+        None,
+        label="Cards that leave the game",
+        help="A formula for each card of a pot that is taken: whether it leaves the game instead.",
+        formula=FormulaUse(
+            OF_A_CARD_IN_A_POT,
+            {"A card that is beaten by just one rank is out": "face_up and value == high - 1"},
+        ),
     )
 
     def __post_init__(self) -> None:
@@ -202,6 +239,10 @@ class Rules:
         if self.suit_order and self.lowest_beats_highest:
             complaint = "cannot go with lowest_beats_highest. Leave one of them out."
             raise refusal(("rules", "suit_order"), complaint, "bad_rules")
+        for other in ("suit_order", "lowest_beats_highest", "ranking"):
+            if self.score and getattr(self, other) != OPTIONS[other].default:
+                complaint = f"cannot go with {other}. Put that rule in the formula, or leave one of them out."
+                raise refusal(("rules", "score"), complaint, "bad_rules")
 
     @classmethod
     def of(cls, given: "RulesLike | None", base: "Rules | None" = None) -> "Rules":
@@ -222,27 +263,40 @@ class Rules:
 
     def to_json(self) -> dict[str, Any]:
         """Give every option, as the API shows it."""
-        options = vars(self) | {"max_turns": int(self.max_turns)}
-        return {name: list(value) if isinstance(value, tuple) else value for name, value in options.items()}
+        options: dict[str, Any] = from_json(to_json(vars(self)))
+        return options
 
     def to_input(self) -> dict[str, Any]:
         return {name: value for name, value in vars(self).items() if not isinstance(value, DefaultLimit)}
 
-    def pickups(self, players: int) -> tuple[Pickup, ...]:
+    def pickups(self, players: int) -> tuple[PickupWord | Formula, ...]:
         """Give each seat's pickup."""
         return (self.pickup,) * players if isinstance(self.pickup, str) else self.pickup
 
     def face_down_after(self, tied: Card) -> int:
-        """Give the number of cards that each fighter burns after a tie of this card."""
+        """Give how many cards each fighter burns after a tie of this card; for a formula, the most."""
+        if isinstance(self.face_down, Formula):
+            return MAX_FACE_DOWN
         if isinstance(self.face_down, int):
             return self.face_down
         pips = _PIPS.get(tied.rank, min(tied.value, MAX_FACE_DOWN))
         return pips if self.face_down == "pips" else max(pips - 1, 0)
 
+    def formulas(self) -> Iterator[tuple[str, Formula]]:
+        """List the formulas among these rules, each with the name of its option."""
+        for name, value in vars(self).items():
+            for each in value if isinstance(value, tuple) else [value]:
+                if isinstance(each, Formula):
+                    yield name, each
+
+    def names_any(self, *facts: str) -> bool:
+        """Tell whether some formula uses one of these facts."""
+        return any(not formula.names.isdisjoint(facts) for _, formula in self.formulas())
+
     @property
     def uses_chance(self) -> bool:
         """Whether anything is left to chance after the deal."""
-        return not CHANCE_PICKUPS.isdisjoint(self.pickups(1))
+        return any(Pickup.of(each).uses_chance for each in self.pickups(1))
 
     @property
     def may_cycle(self) -> bool:

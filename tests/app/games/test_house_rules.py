@@ -12,7 +12,9 @@ from tests.support.calls import load_cases, new_game, ok, play, read_all, refuse
 GAMES = 40_000
 
 
-@pytest.mark.parametrize("case", load_cases("house-rules.json"), ids=lambda case: case["name"])
+@pytest.mark.parametrize(
+    "case", [*load_cases("house-rules.json"), *load_cases("formulas.json")], ids=lambda case: case["name"]
+)
 def test_a_worked_case(api, case):
     played = play(api, new_game(api, hands=case["hands"], rules=case["rules"]), case["count"])
     game = ok(api.get(f"/v1/games/{played['game']['id']}"))
@@ -56,7 +58,7 @@ def test_one_pass_through_distinct_cards_is_26_tosses_of_a_coin(api):
         ({"rules": {"preset": "pyanitsa", "suit_order": "CDHS"}}, "rules suit_order", "lowest_beats_highest"),
         ({"deck": {"ranks": 3}, "rules": {"ranking": "Q A"}}, "rules ranking", "leaves out K"),
         ({"rules": {"ranking": "J 11"}}, "rules ranking", "twice"),
-        ({"rules": {"ranking": "aces_lo"}}, "rules ranking", "Did you mean 'aces_low'?"),
+        ({"rules": {"ranking": "aces_lo"}}, "rules ranking", "Choose from aces_high, aces_low, reversed"),
         ({"rules": {"pickup": ["aside", "random"]}}, "rules pickup", "all seats or for none"),
         ({"rules": {"face_down": "pip"}}, "rules face_down", "pips_less_one"),
         ({"rules": {"wars_to_win": 0}}, "rules wars_to_win", "at least 1"),

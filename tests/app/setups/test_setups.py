@@ -15,6 +15,8 @@ CLASSIC = {
     "ties": "war",
     "ranking": "aces_high",
     "suit_order": None,
+    "score": None,
+    "discard": None,
 }
 
 

@@ -2,6 +2,7 @@
 
 import json
 from collections import Counter
+from dataclasses import astuple
 
 import pytest
 from hypothesis import given, settings
@@ -47,7 +48,7 @@ def assert_same_turns(setup, index=0):
     dealt = cards_in(game)
     assert state(game) == state(oracle)
     while oracle.status == "active":
-        assert game.play_turn() == oracle.play_turn()
+        assert game.play_turn().to_json() == oracle.play_turn().to_json()
         assert game.status == oracle.status
     assert state(game) == state(oracle)
     assert cards_in(game) == dealt
@@ -58,6 +59,19 @@ def assert_same_turns(setup, index=0):
 @given(setups(), indexes)
 def test_a_game_is_the_oracles_turn_for_turn(setup, index):
     assert_same_turns(setup, index)
+
+
+@settings(seeded, max_examples=500)
+@given(setups(players=(2, 2, 3, 4, 5, 6), one_in=2), indexes)
+def test_a_game_of_formulas_is_what_python_makes_of_them(setup, index):
+    assert_same_turns(setup, index)
+    [row], oracle = play_games(setup, index, index + 1, cycle_starts=True).rows, Oracle(setup, index).finish()
+    assert (STATUSES[row["status"]], row["turns"], row["wars"]) == (oracle.status, oracle.turn, oracle.wars)
+
+
+def test_the_largest_table_under_formulas():
+    rules = Rules(1, pickup="(-nth, suit, seat % 7)", score="value % 2", discard="nth == 3", max_turns=4)
+    assert_same_turns(Setup(64, Deck(2, 2048), rules))
 
 
 @pytest.mark.parametrize("pickup", PICKUPS)
@@ -103,7 +117,7 @@ def test_a_simulation_has_the_oracles_rows(setup, start, cycle_starts):
     depths = Counter()
     for index, row in enumerate(games.rows, start):
         oracle = Oracle(setup, index).finish()
-        cycle_start, cycle_length = oracle.cycle or (0, 0)
+        cycle_start, cycle_length = astuple(oracle.cycle) if oracle.cycle else (0, 0)
         counted = (oracle.turn, oracle.wars, max(oracle.depths, default=0), cycle_start)
         values = [card.value for card in oracle.first_hand]
         assert row.item() == (

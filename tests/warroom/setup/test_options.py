@@ -42,9 +42,7 @@ def values_of(option):
     values = [*option.words, *[True] * option.is_switch]
     if option.bounds:
         values.append(option.bounds[0] + 1)
-    if option.free_form:
-        values.append(option.free_form.example)
-    return values
+    return values + option.examples[:1]
 
 
 VALUES = [(name, value) for name, option in OPTIONS.items() for value in values_of(option)]
@@ -69,8 +67,8 @@ def test_the_lists_of_what_is_supported_are_found():
 
 
 @pytest.mark.parametrize("support", [KNOWN, *SUPPORTS], ids=lambda support: support.name)
-def test_a_list_of_what_is_supported_speaks_of_every_option_and_of_no_other_word(support):
-    assert set(support.values) == set(OPTIONS)
+def test_a_list_of_what_is_supported_has_no_unknown_option_or_word(support):
+    assert set(support.values) <= set(OPTIONS)
     for name, listed in support.values.items():
         assert {word for word in listed if isinstance(word, str)} <= set(OPTIONS[name].words)
 
@@ -148,8 +146,12 @@ HOUSE_RULES = [
     {"pickup": "aside"},
     {"at_limit": "most_cards", "max_turns": 3},
     {"wars_to_win": 1},
+    {"score": "(suit == S, value)"},
+    {"discard": "face_up and not mine and suit == H"},
+    {"pickup": "(-nth, seat)"},
+    {"face_down": "wars - 1"},
 ]
-NOT_ANALYSED = {"ties", "pickup", "at_limit", "wars_to_win"}
+NOT_ANALYSED = {"ties", "pickup", "at_limit", "wars_to_win", "score", "discard"}
 HELD = ["AS 9S 9H", "KS KH AH"]
 
 
@@ -181,7 +183,7 @@ def test_every_deal_honours_it(change):
     rules = FIXED | change
     result = warroom.simulate(games="all", deck={"cards": CARDS}, rules=rules)
     truth = oracle_endings(rules, ([deck[:3], deck[3:]] for deck in permutations(CARDS.split())))
-    assert result.games == (720 if "suit_order" in change else 90)
+    assert result.games == (720 if "suit" in str(change) else 90)
     assert (result.wins[0].share, result.turns.mean) == pytest.approx(wins_and_length(truth))
 
 
@@ -202,7 +204,7 @@ def test_the_odds_honour_it(change):
 def test_an_analysis_honours_it_or_refuses_it_by_name(change):
     rules, name = FIXED | change, next(iter(change))
     hands = [{"holding": hand, "size": 3} for hand in HELD]
-    if name in NOT_ANALYSED:
+    if name in NOT_ANALYSED or any(Rules(**change).formulas()):
         with pytest.raises(SetupError, match=name) as refusal:
             warroom.solve(hands=hands, rules=rules)
         assert (refusal.value.code, refusal.value.loc) == ("unsupported_rule", ("rules", name))

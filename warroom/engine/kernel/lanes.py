@@ -14,8 +14,8 @@ from warroom.engine.table import (
     HIGH_FIRST,
     LAST_FIRST,
     LOW_FIRST,
+    ONTO_PILE,
     RANDOM,
-    RESHUFFLE,
     WINNER_FIRST,
     WINNER_LAST,
     Cards,
@@ -54,7 +54,8 @@ class Lane(Struct):
     next_mark: int
     wars: int
     deepest_war: int
-    pickup: PerSide
+    order: PerSide
+    destination: PerSide
     # How a side that wins takes the two cards of a plain turn. Each is all ones for yes.
     swaps_always: PerSide
     swaps_if_first_higher: PerSide
@@ -116,12 +117,13 @@ def seat_sides(lane: Lane, table: Table, first_seat: int, second_seat: int) -> N
     """Note who the two sides are, and how each picks up."""
     for side, seat in ((0, first_seat), (1, second_seat)):
         lane.seats[side] = seat
-        pickup = lane.pickup[side] = table.pickup[seat]
-        own_first = pickup in (WINNER_FIRST, LAST_FIRST)
-        lane.swaps_always[side] = -int(pickup == HIGH_FIRST or (own_first if side else pickup == WINNER_LAST))
-        lane.swaps_if_first_higher[side] = -int(pickup in (HIGH_FIRST, LOW_FIRST))
-        lane.swaps_by_coin[side] = -int(pickup == RANDOM)
-        lane.piles[side] = -int(pickup == RESHUFFLE)
+        order = lane.order[side] = table.order[seat]
+        lane.destination[side] = table.destination[seat]
+        own_first = order in (WINNER_FIRST, LAST_FIRST)
+        lane.swaps_always[side] = -int(order == HIGH_FIRST or (own_first if side else order == WINNER_LAST))
+        lane.swaps_if_first_higher[side] = -int(order in (HIGH_FIRST, LOW_FIRST))
+        lane.swaps_by_coin[side] = -int(order == RANDOM)
+        lane.piles[side] = -int(lane.destination[side] == ONTO_PILE)
 
 
 @inlined

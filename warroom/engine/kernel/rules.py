@@ -10,7 +10,7 @@ import numpy as np
 from warroom.engine.jit.compiling import Struct, blank
 from warroom.engine.kernel.vectors import BLOCK, VECTOR, Bytes
 from warroom.engine.pickups import order_pot
-from warroom.engine.table import PICKUPS, SHORT_HANDS, Seating, lay_table
+from warroom.engine.table import ORDERS, SHORT_HANDS, Seating, lay_table
 from warroom.setup.cards import JOKER
 from warroom.setup.options import ANY, Support
 from warroom.setup.rules import Rules
@@ -44,13 +44,13 @@ COINS, FIXED, PILES, SLIDING, WIDE, UPSETS = 1, 2, 4, 8, 16, 32
 _KINDS = {"random": COINS, "reshuffle": PILES, "shuffle_in": SLIDING}
 
 # For each place in a vector, the place that its byte comes from.
-Order = list[int]
+Permutation = list[int]
 
 
 class DuelRules(Struct):
     keep_pairs: Annotated[Bytes, 256 * VECTOR]  # for each mask of eight pairs, moves those to the front
     # The pot of a plain war, one in which nobody is short, in the order of each fixed pickup.
-    orders: Annotated[Bytes, len(PICKUPS) * 2 * VECTOR]  # by the pickup, and the side that wins
+    orders: Annotated[Bytes, len(ORDERS) * 2 * VECTOR]  # by the order, and the side that wins
     features: int
     blocks: int  # that the cards can fill
     highest: int
@@ -88,17 +88,17 @@ def duel_rules(rules: Rules, face_downs: tuple[int, ...], cards: int) -> DuelRul
     return duel
 
 
-def _put(table: Bytes, orders: list[Order]) -> None:
+def _put(table: Bytes, orders: list[Permutation]) -> None:
     table[: len(orders) * VECTOR] = np.ravel(orders)
 
 
 @functools.cache
-def _pairs_to_the_front() -> list[Order]:
+def _pairs_to_the_front() -> list[Permutation]:
     return [sorted(range(VECTOR), key=lambda place: not mask >> place // 2 & 1) for mask in range(256)]
 
 
 @functools.cache
-def _fixed_orders(pot: int) -> list[Order]:
+def _fixed_orders(pot: int) -> list[Permutation]:
     """Ask the general engine how each pickup orders a pot, with cards that are numbered as played."""
     table = lay_table(Seating(Rules(), (JOKER,), (0, 0), (0, 0)))
     table.pot_size = pot
@@ -106,8 +106,8 @@ def _fixed_orders(pot: int) -> list[Order]:
     table.pot_seat[1:pot:2] = 1
     table.pot_battle[2:pot] = 1
     orders = []
-    for pickup, winner in product(range(len(PICKUPS)), range(2)):
-        table.pickup[winner] = pickup
+    for order, winner in product(range(len(ORDERS)), range(2)):
+        table.order[winner] = order
         order_pot(table, winner)
         orders.append(list(table.taken[:VECTOR]))
     return orders

@@ -27,7 +27,7 @@ from warroom.engine.kernel.vectors import (
     store,
 )
 from warroom.engine.rows import CYCLE
-from warroom.engine.table import SHUFFLE_IN
+from warroom.engine.table import INTO_HAND
 
 
 @inlined
@@ -147,7 +147,7 @@ def play_sliding_turn(lane: Lane, rules: DuelRules, features: int) -> bool:
     if features & (COINS | FIXED | PILES):  # the winner may be the side that puts its cards underneath
         swaps, slides = (
             _swaps(lane, features, -int(loser), -int(first > second)) & 1,
-            lane.pickup[winner] == SHUFFLE_IN,
+            lane.destination[winner] == INTO_HAND,
         )
         place, next_place = (
             place if slides else Word(held - 1),

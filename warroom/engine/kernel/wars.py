@@ -34,15 +34,15 @@ from warroom.engine.table import (
     CALL_A_DRAW,
     CARD_STANDS,
     HIGH_FIRST,
+    INTO_HAND,
     LAST_FIRST,
     LOSE,
     LOW_FIRST,
     NOBODY,
+    ONTO_PILE,
     RANDOM,
-    RESHUFFLE,
     SEAT_ORDER,
     SHORTEN,
-    SHUFFLE_IN,
     WINNER_FIRST,
     WINNER_LAST,
 )
@@ -71,22 +71,22 @@ def play_plain_war(lane: Lane, rules: DuelRules, features: int, pot: Pot) -> boo
     winner = ~first_wins(rules, features, first, second) >> laid - 1 & 1
     _count_wars(lane, rules, 1, winner)
 
-    cards, pickup = interleave_front(first, second), lane.pickup[Word(winner)]
-    if features == COINS or (features & COINS and pickup == RANDOM):
+    cards, order = interleave_front(first, second), lane.order[Word(winner)]
+    if features == COINS or (features & COINS and order == RANDOM):
         cards = shuffled(cards, 2 * laid, lane.key, stream(lane.turn, TABLE))
-    elif features & FIXED and pickup in (HIGH_FIRST, LOW_FIRST):
+    elif features & FIXED and order in (HIGH_FIRST, LOW_FIRST):
         store(pot.cards, 0, cards)
-        cards = _sorted(pot.cards, 2 * laid, pickup == HIGH_FIRST)
+        cards = _sorted(pot.cards, 2 * laid, order == HIGH_FIRST)
     elif features & FIXED:
-        cards = permute(cards, load(rules.orders, (2 * pickup + winner) * VECTOR))
+        cards = permute(cards, load(rules.orders, (2 * order + winner) * VECTOR))
     for side in range(2):
         left = lane.held[side] - laid
         drop_top_cards(lane.hands[side], laid, rules, features)
         store(lane.hands[side], left, cards)
         lane.held[side] = left + (side == winner) * 2 * laid
-    if features & PILES and pickup == RESHUFFLE:
+    if features & PILES and lane.destination[Word(winner)] == ONTO_PILE:
         lane.piled[winner] += 2 * laid
-    elif features & SLIDING and pickup == SHUFFLE_IN:
+    elif features & SLIDING and lane.destination[Word(winner)] == INTO_HAND:
         store(pot.cards, 0, cards)
         _slide_in(pot.cards, 2 * laid, lane, winner, lane.held[winner] - 2 * laid)
     return True
@@ -206,24 +206,24 @@ def _lay(first: Bytes, from_first: int, second: Bytes, from_second: int, pot: By
 
 @inlined
 def _take_pot(lane: Lane, rules: DuelRules, pot: Pot, winner: int, depth: int) -> None:
-    laid, pickup = pot.laid[depth + 1], lane.pickup[winner]
+    laid, order = pot.laid[depth + 1], lane.order[winner]
     size = int(np.int64(laid[0])) + int(np.int64(laid[1]))
-    if pickup == RANDOM:
+    if order == RANDOM:
         shuffle(pot.cards, size, lane.key, stream(lane.turn, TABLE))
-    elif pickup in (WINNER_FIRST, WINNER_LAST, SEAT_ORDER):
-        side = 0 if pickup == SEAT_ORDER else winner ^ (pickup == WINNER_LAST)
+    elif order in (WINNER_FIRST, WINNER_LAST, SEAT_ORDER):
+        side = 0 if order == SEAT_ORDER else winner ^ (order == WINNER_LAST)
         store(pot.cards, 0, load_block(lane.hands[side], 0))
         store(pot.cards, laid[side], load_block(lane.hands[1 - side], 0))
-    elif pickup == LAST_FIRST:
+    elif order == LAST_FIRST:
         _order_last_first(lane, pot, winner, depth)
-    elif pickup in (HIGH_FIRST, LOW_FIRST):
-        _sort(pot.cards, size, pickup == HIGH_FIRST)
-    elif pickup == RESHUFFLE:
+    elif order in (HIGH_FIRST, LOW_FIRST):
+        _sort(pot.cards, size, order == HIGH_FIRST)
+    elif lane.destination[Word(winner)] == ONTO_PILE:
         lane.piled[winner] += size
 
     for side in range(2):
         drop_top_cards(lane.hands[side], laid[side], rules, rules.features)
-    if pickup == SHUFFLE_IN:
+    if lane.destination[Word(winner)] == INTO_HAND:
         _slide_in(pot.cards, size, lane, winner, lane.held[winner])
     else:
         store(lane.hands[winner], lane.held[winner], load_block(pot.cards, 0))

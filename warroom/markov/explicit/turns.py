@@ -6,7 +6,7 @@ from numpy.typing import NDArray
 from warroom.engine.decisions import find_leader, plan_war
 from warroom.engine.jit.compiling import compiled, inlined
 from warroom.engine.pickups import order_pot
-from warroom.engine.table import NOBODY, RESHUFFLE, SHOWS, SHUFFLE_IN, Cards, Table, copy_cards, is_fixed
+from warroom.engine.table import INTO_HAND, NOBODY, ONTO_PILE, SHOWS, Cards, Table, copy_cards, is_fixed
 from warroom.markov.explicit.branches import Branch, begin, choose, draw, mark, resume
 
 GOES_ON = -1
@@ -38,7 +38,7 @@ def play(table: Table, branch: Branch, before: Cards, after: Cards) -> int:
         return table.players
     if table.held[winner] + table.pot_size == table.dealt:
         return winner
-    shuffled = not is_fixed(table.pickup[winner])
+    shuffled = not is_fixed(table, winner)
     taken = _take_unordered(table, branch, winner) if shuffled else _take_in_order(table, branch, winner)
     at = 0
     for seat in range(table.players):
@@ -110,7 +110,7 @@ def _lay(table: Table, branch: Branch, seat: int) -> None:
 def _next_block(table: Table, branch: Branch, seat: int) -> int:
     pile: int = branch.pile[seat]
     held, slid_in = table.held[seat], branch.unlaid[pile]
-    if table.pickup[seat] == SHUFFLE_IN and slid_in:
+    if table.destination[seat] == INTO_HAND and slid_in:
         if slid_in == held:
             return pile
         if choose(branch, 2):
@@ -149,7 +149,7 @@ def _take_unordered(table: Table, branch: Branch, winner: int) -> int:
     for block in range(branch.blocks):
         face_down = branch.end[block] - branch.first[block] - branch.unlaid[block]
         # Cards that slide back in among those they came from need never be drawn.
-        if face_down and not (block == branch.pile[winner] and table.pickup[winner] == SHUFFLE_IN):
+        if face_down and not (block == branch.pile[winner] and table.destination[winner] == INTO_HAND):
             draw(branch, block, face_down)
         for place in range(branch.origin[block], branch.first[block]):
             table.taken[taken] = branch.cards[place]
@@ -160,8 +160,8 @@ def _take_unordered(table: Table, branch: Branch, winner: int) -> int:
 @compiled
 def _write_seat(table: Table, branch: Branch, seat: int, taken: int, key: Cards) -> int:
     """Write a seat's part of a key, with `taken` cards added to its pile. Returns the part's length."""
-    pickup, pile = table.pickup[seat], branch.pile[seat]
-    turned_over = pickup == RESHUFFLE and branch.first[pile] > branch.origin[pile]
+    destination, pile = table.destination[seat], branch.pile[seat]
+    turned_over = destination == ONTO_PILE and branch.first[pile] > branch.origin[pile]
     at = pile_start = 2
     for block in range(branch.front[seat], pile + 1):
         first, size = branch.first[block], branch.end[block] - branch.first[block]
@@ -173,12 +173,12 @@ def _write_seat(table: Table, branch: Branch, seat: int, taken: int, key: Cards)
     copy_cards(table.taken, key[at:], taken)
     at += taken
 
-    if pickup == SHUFFLE_IN and pile_start == 3:  # one card has no order to keep
+    if destination == INTO_HAND and pile_start == 3:  # one card has no order to keep
         pile_start = 2
         key[2] >>= 1
-    _seal(key[pile_start:at], seat != table.taker or not is_fixed(pickup))
+    _seal(key[pile_start:at], seat != table.taker or not is_fixed(table, seat))
     # A side pile with no hand before it is about to be turned over.
-    has_pile = pickup == SHUFFLE_IN or (pickup == RESHUFFLE and pile_start > 2)
+    has_pile = destination == INTO_HAND or (destination == ONTO_PILE and pile_start > 2)
     key[0], key[1] = at - 2, at - pile_start if has_pile else 0
     return at
 

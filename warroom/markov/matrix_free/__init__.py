@@ -11,12 +11,8 @@ SUPPORTED = Support(
         "short_hand": ["card_stands", "last_card", "shorten", "lose", "draw"],
         "pickup": ["shuffle_in"],
         "war_players": ["tied", "all"],  # which are the same for two players
-        "lowest_beats_highest": [False],
         "leftover": ANY,
         "max_turns": [int],
-        "at_limit": ["unfinished"],
-        "wars_to_win": [None],
-        "ties": ["war"],
         "ranking": ANY,
         "suit_order": ANY,
     },
