@@ -13,7 +13,7 @@ from numpy.typing import NDArray
 from warroom.errors import SetupError
 from warroom.markov.explicit.states import Start
 
-Series = NDArray[np.float64]  # entry n is for n cards
+Polynomial = NDArray[np.float64]  # entry n is for n cards
 
 # How many shuffled heaps make up a seat's cards, under the pickups that keep no queue.
 _HEAPS = {"shuffle_in": 1, "reshuffle": 2}
@@ -165,7 +165,7 @@ def _heap_branching(start: Start, pickups: Sequence[str], heaps: int) -> tuple[f
     return transitions, branches
 
 
-def _chances_of_holding(copies: int, heaps: int, most: int) -> Series:
+def _chances_of_holding(copies: int, heaps: int, most: int) -> Polynomial:
     """Give the chances that 0, 1, 2 … copies of a rank lie in given heaps, if all sharings are as likely."""
     free = np.maximum(copies - np.arange(most), 0)
     return np.cumprod(np.append(1.0, free / (free + heaps - 1)))
@@ -199,7 +199,7 @@ def _merged(start: Start, pickups: Sequence[str]) -> float:
     return total
 
 
-def _hand(pickup: str, block: Series, pots: Series) -> Series:
+def _hand(pickup: str, block: Polynomial, pots: Polynomial) -> Polynomial:
     """Estimate the states of one hand by its size: what is left of a block, then what the pickup adds."""
     behind = np.ones(len(block))
     if pickup == "random":
@@ -212,7 +212,7 @@ def _hand(pickup: str, block: Series, pots: Series) -> Series:
     return _product([[0, *block[1:]], behind], len(block) - 1)
 
 
-def _product(factors: Iterable[Sequence[float] | Series], degree: int) -> Series:
+def _product(factors: Iterable[Sequence[float] | Polynomial], degree: int) -> Polynomial:
     """Multiply polynomials, and keep the terms up to this degree."""
     product = np.zeros(degree + 1)
     product[0] = 1
