@@ -72,4 +72,4 @@ def draw_game_chart(
         chart = game.chart(name, know=know, known=_known_odds(game_id, know), pause=pause)
     # Drawing waits its turn for matplotlib, and must hold no core meanwhile.
     with drawing(context):
-        return chart_response(lambda: chart.draw(format), format)
+        return chart_response(chart.draw(format), format)
