@@ -63,6 +63,7 @@ KNOWN = Support(
         "suit_order": [None, str],
         "score": [None, Formula],
         "discard": [None, Formula],
+        "futures": [int],
     },
 )
 

@@ -14,8 +14,10 @@ from warroom.setup.model import Setup
 from warroom.setup.requests import MAX_SEED
 from warroom.setup.rules import OPTIONS, PickupWord, Rules
 
+# Those that decide. The oracle is told their orders, so they have property tests of their own.
+STRATEGIES = ("counter", "chosen")
 # Those under which the cards come back into play. They can be mixed.
-PICKUPS = tuple(pickup for pickup in get_args(PickupWord) if pickup != "aside")
+PICKUPS = tuple(pickup for pickup in get_args(PickupWord) if pickup not in ("aside", *STRATEGIES))
 FIXED_PICKUPS = tuple(pickup for pickup in PICKUPS if pickup not in ("random", "shuffle_in", "reshuffle"))
 RANKS = ("0", "1", *(Card.standard(value).rank for value in range(2, 16)))
 
@@ -84,7 +86,7 @@ def option_values(players, *, one_in=8):
         "short_hand": words("short_hand"),
         "pickup": st.integers(0, 5).flatmap(
             lambda kind: {4: per_seat(PICKUPS), 5: per_seat(FIXED_PICKUPS)}.get(
-                kind, seldom(words("pickup"), formulas("pickup"))
+                kind, seldom(st.sampled_from([*PICKUPS, "aside"]), formulas("pickup"))
             )
         ),
         "war_players": words("war_players"),
@@ -98,6 +100,7 @@ def option_values(players, *, one_in=8):
         "suit_order": rarely(None, st.permutations("SHDC").map("".join)),
         "score": seldom(st.none(), formulas("score")),
         "discard": seldom(st.none(), formulas("discard")),
+        "futures": st.integers(1, 4),
     }
 
 

@@ -35,6 +35,7 @@ SUPPORTED = Support(
         "war_players": ANY,
         "lowest_beats_highest": ANY,
         "leftover": ANY,
+        "futures": ANY,
         "max_turns": [int],
         "at_limit": ["unfinished", "most_cards"],
         "wars_to_win": [None, int],

@@ -12,6 +12,8 @@ Order = Literal[
     "high_first",
     "low_first",
     "formula",
+    "counter",
+    "chosen",
 ]
 Destination = Literal["under_hand", "into_hand", "pile", "aside"]
 
@@ -27,7 +29,7 @@ class Pickup(NamedTuple):
 
     @property
     def uses_chance(self) -> bool:
-        return self.order == "random" or self.destination in ("into_hand", "pile")
+        return self.order in ("random", "counter", "chosen") or self.destination in ("into_hand", "pile")
 
 
 _WORDS = {

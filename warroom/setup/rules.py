@@ -28,6 +28,8 @@ PickupWord = Literal[
     "high_first",
     "low_first",
     "aside",
+    "counter",
+    "chosen",
 ]
 WarPlayers = Literal["tied", "all"]
 Leftover = Literal["remove", "deal"]
@@ -39,6 +41,7 @@ PresetName = Literal[
 
 MAX_FACE_DOWN = 25
 MAX_TURNS = 10_000_000
+MAX_FUTURES = 1_024
 
 _PIPS = {"J": 10, "Q": 10, "K": 10, "A": 11, "JOKER": 11}
 
@@ -102,6 +105,7 @@ class Rules:
         help="How the winner takes the pot, for all seats or as a list with one per seat. By chance: "
         "under the hand in `random` order, slid into it (`shuffle_in`), or onto a pile that is shuffled "
         "when needed (`reshuffle`). `aside` puts it on a pile that is never played, and the most cards win. "
+        "A card `counter` picks the order that looks best, and a person or a program picks a `chosen` one. "
         "The others are fixed orders, under which a game may cycle. So is a formula, which gives each "
         "card its place, lowest first.",
         says="{pickup} pickup",
@@ -117,6 +121,8 @@ class Rules:
             "high_first": Word("High cards first"),
             "low_first": Word("Low cards first"),
             "aside": Word("Put aside: one pass, then count", "one pass, then count"),
+            "counter": Word("As a card counter thinks best"),
+            "chosen": Word("In the order that the player chooses"),
         },
         formula=FormulaUse(
             OF_A_CARD_IN_A_POT,
@@ -229,6 +235,13 @@ class Rules:
             {"A card that is beaten by just one rank is out": "face_up and value == high - 1"},
         ),
     )
+    futures: int = _option(
+        32,
+        label="Futures that a card counter imagines",
+        help="How many tables a `counter` imagines for each pot. With more it plays better, and more slowly.",
+        says="futures: {futures}",
+        bounds=(1, MAX_FUTURES),
+    )
 
     def __post_init__(self) -> None:
         for name, option in OPTIONS.items():
@@ -295,7 +308,7 @@ class Rules:
 
     @property
     def uses_chance(self) -> bool:
-        """Whether anything is left to chance after the deal."""
+        """Whether anything is left to chance, or to a player's choice, after the deal."""
         return any(Pickup.of(each).uses_chance for each in self.pickups(1))
 
     @property

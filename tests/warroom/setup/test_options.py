@@ -17,7 +17,7 @@ from typer.testing import CliRunner
 import warroom
 from app.cli.main import cli
 from tests.oracle import KNOWN, Oracle
-from tests.strategies import option_values
+from tests.strategies import STRATEGIES, option_values
 from tests.support.calls import new_game, ok
 from warroom import OPTIONS, PRESETS, Rules, Setup, SetupError
 from warroom.render.wording import rule_facts
@@ -46,6 +46,7 @@ def values_of(option):
 
 
 VALUES = [(name, value) for name, option in OPTIONS.items() for value in values_of(option)]
+PLAIN_VALUES = [(name, value) for name, value in VALUES if value not in STRATEGIES]
 CHANGES = [(name, value) for name, value in VALUES if value != OPTIONS[name].default]
 
 
@@ -79,10 +80,10 @@ def test_what_a_list_leaves_out_is_refused_by_name():
 
 
 def test_the_oracle_knows_every_value():
-    assert [(name, value) for name, value in VALUES if KNOWN.lacks(Rules(**{name: value}))] == []
+    assert [(name, value) for name, value in PLAIN_VALUES if KNOWN.lacks(Rules(**{name: value}))] == []
 
 
-@pytest.mark.parametrize(("name", "value"), VALUES)
+@pytest.mark.parametrize(("name", "value"), PLAIN_VALUES)
 def test_the_strategy_draws_every_value(name, value):
     option, wanted = OPTIONS[name], OPTIONS[name].read(value)
 

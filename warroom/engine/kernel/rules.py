@@ -27,6 +27,7 @@ SUPPORTED = Support(
         "war_players": ["tied", "all"],  # the same between two
         "lowest_beats_highest": [False, True],
         "leftover": ANY,
+        "futures": ANY,
         "max_turns": [int],
         "at_limit": ["unfinished", "most_cards"],
         "wars_to_win": [None, int],

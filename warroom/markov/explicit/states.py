@@ -40,6 +40,7 @@ SUPPORTED = Support(
         "war_players": ["tied", "all"],
         "lowest_beats_highest": [False, True],
         "leftover": ANY,
+        "futures": ANY,
         "max_turns": [int],
         "ranking": ANY,
         "suit_order": ANY,

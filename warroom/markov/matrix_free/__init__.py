@@ -12,6 +12,7 @@ SUPPORTED = Support(
         "pickup": ["shuffle_in"],
         "war_players": ["tied", "all"],  # which are the same for two players
         "leftover": ANY,
+        "futures": ANY,
         "max_turns": [int],
         "ranking": ANY,
         "suit_order": ANY,
