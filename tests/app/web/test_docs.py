@@ -16,8 +16,9 @@ class Operation:
         if "/docs" not in page.url:
             page.goto("/docs")
         self.page, self.block = page, page.locator(f".opblock[id$='-{name}']")
-        self.block.locator(".opblock-summary-control").click()
-        self.block.locator(".try-out__btn").click()
+        # A real click first waits for the page to stand still, which takes longer than the request.
+        self.block.locator(".opblock-summary-control").dispatch_event("click")
+        self.block.locator(".try-out__btn").dispatch_event("click")
         self.body = self.block.locator("textarea.body-param__text")
         self.reply = self.block.locator(".reply")
         self.fill(**parameters)
@@ -29,15 +30,16 @@ class Operation:
         for name, value in parameters.items():
             box = self.box(name)
             box.select_option(value) if box.evaluate("box => 'options' in box") else box.fill(value)
+            box.blur()
 
     def choose_type(self, media_type):
         self.block.get_by_label("Request content type").select_option(media_type)
 
-    def execute(self, *, typed=True):
+    def execute(self, *, pause=True):
         with self.page.expect_response(lambda reply: reply.request.resource_type == "fetch") as sent:
-            # Swagger UI takes up what was typed only after a pause.
-            self.page.wait_for_timeout(400 * typed)
-            self.block.locator("button.execute").click()
+            # Swagger UI takes up a body that was typed only after a pause.
+            self.page.wait_for_timeout(400 * pause)
+            self.block.locator("button.execute").dispatch_event("click")
         expect(self.block.locator(".live-responses-table")).to_contain_text(
             sent.value.headers["x-request-id"]
         )
@@ -84,18 +86,24 @@ def test_every_operation_can_be_executed(page, api):
     # The room's flip ends its game, which its stream and its rematch wait for.
     order = sorted(operations, key=lambda each: (each[0] == "delete", not each[1].endswith("/flips")))
     for method, path, operation in order:
+        # Every section that is open slows the page.
+        page.locator(".opblock-tag").evaluate_all(
+            """(all, tag) => all
+                .filter(({ dataset }) => dataset.isOpen !== String(dataset.tag === tag))
+                .forEach((section) => section.click())""",
+            operation["tags"][0],
+        )
         tried = Operation(
             page, operation["operationId"], **({"id": ids[path.split("/")[2]]} if "{id}" in path else {})
         )
-        reply = tried.execute(typed="{id}" in path)
+        reply = tried.execute(pause=False)
         if method == "post" and reply.status == 202:
             api.delete(reply.headers["location"])
         shown = tried.block.locator(".live-responses-table .response")
         assert reply.ok, (path, shown.inner_text())
         assert shown.locator(".response-col_status").inner_text() == str(reply.status), path
         assert "SyntaxError" not in shown.inner_text(), path
-        # Every part that is open slows the page.
-        tried.block.locator(".opblock-summary-control").click()
+        tried.block.locator(".opblock-summary-control").dispatch_event("click")
 
 
 def test_a_long_reply_shows_its_start_and_downloads_whole(page, api):

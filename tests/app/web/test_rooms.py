@@ -172,6 +172,7 @@ def test_a_lost_flip_a_failed_read_and_hidden_tabs_do_not_stop_play(open_page, a
     room = new_room(api, **WAR)
     page = open_page(refusals=[500])
     page.route("**/v1/rooms/*wait=*", lambda route: route.fulfill(status=500), times=1)
+    page.route("**/seat", lambda route: route.fulfill(status=500), times=1)
     page.route("**/flips", lambda route: None, times=1)
     page.goto(room["seats"][0]["link"])
     expect_awaited(page, "The connection is lost. Trying again…")
@@ -271,3 +272,10 @@ def test_a_guest_needs_no_key_and_stores_nothing_until_they_flip(open_page, star
     later.get_by_label("API key").fill("open-sesame")
     press(later, "Enter")
     expect(later.locator("#past li")).to_have_count(2)
+
+
+def test_a_guest_of_a_service_with_no_key_is_offered_none(open_page):
+    page = open_page(extra_http_headers={"X-Forwarded-For": "203.0.113.9"})
+    page.goto("/#/lab")
+    expect(page.locator("#past")).to_contain_text("You are a guest.")
+    expect(page.get_by_role("button", name="Enter the key")).to_have_count(0)

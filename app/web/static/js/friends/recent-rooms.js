@@ -7,6 +7,7 @@ import { subscribe } from "./subscription.js";
 
 const MOST_KEPT = 20;
 const MOST_OFFERED = 2;
+const OFFERED_MS = 7 * 24 * 3600 * 1000;
 const LASTING = { lasting: true };
 
 /**
@@ -26,7 +27,7 @@ export const roomOfGame = (gameId) => recentRooms().find((room) => room.gameId =
 export function keepRoom(room) {
   const known = recentRooms().find(({ path }) => path === room.path);
   const others = recentRooms().filter(({ path }) => path !== room.path);
-  store([{ seats: seatsOf(room.id), ...known, ...room }, ...others]);
+  store([{ seats: seatsOf(room.id), ...known, ...room, at: Date.now() }, ...others]);
 }
 
 export const forgetRoom = (id) => store(recentRooms().filter((room) => room.id !== id));
@@ -39,6 +40,7 @@ export function carryOver(id, rematchId) {
 
 export function showRecentRooms() {
   const links = recentRooms()
+    .filter(({ at }) => Date.now() - at < OFFERED_MS)
     .slice(0, MOST_OFFERED)
     .map(({ path, label }) => h("a", { href: `#/${path}` }, `Back to your room: ${label}`));
   fill(byId("recent-rooms"), links);

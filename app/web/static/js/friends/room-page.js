@@ -11,7 +11,7 @@ import { closeInvitations, openInvitations } from "./invite.js";
 import { carryOver, forgetRoom, keepRoom, roomPath } from "./recent-rooms.js";
 import { clearStatus, describeTrouble, roomLabel, showStatus } from "./room-status.js";
 import { Stage } from "./stage.js";
-import { subscribe } from "./subscription.js";
+import { mayPass, RETRY_MS, subscribe } from "./subscription.js";
 
 // A second press within this time is taken for the same one. A later one sends the flip again, which is safe.
 const RESEND_MS = 1500;
@@ -64,11 +64,17 @@ export async function enter({ id, rest }, signal) {
 
 /** The service says whose token it is. The seat's number in a link is only for the eye. */
 async function takeSeat(here, claimsSeat, signal) {
-  try {
-    if (here.token) here.seat = (await getAsSeat(`rooms/${here.id}/seat`, here.token, {}, signal)).seat;
-  } catch (error) {
-    if (error.status !== 401) throw error;
-    here.token = null;
+  while (here.token && !here.seat) {
+    try {
+      here.seat = (await getAsSeat(`rooms/${here.id}/seat`, here.token, {}, signal)).seat;
+    } catch (error) {
+      if (error.status === 401) here.token = null;
+      else if (!mayPass(error)) throw error;
+      else {
+        byId("awaited").textContent = describeTrouble(error);
+        await pause(RETRY_MS, signal);
+      }
+    }
   }
   if (claimsSeat && !here.seat) inform([NO_SEAT]);
 }

@@ -7,7 +7,8 @@ import { seatsOf } from "./recent-rooms.js";
 
 const MOST_NAMED = 4;
 
-const someOf = (names) => (names.length > MOST_NAMED ? counted(names.length, "player") : listed(names));
+const someOf = (names) =>
+  listed(names.length > MOST_NAMED ? [...names.slice(0, 2), `${names.length - 2} more`] : names);
 
 /** Such as "Ann and Bob, as Bob". */
 export function roomLabel({ seat, stage: { names } }) {
@@ -66,8 +67,7 @@ function markSeats({ seat: ownSeat, stage: { room } }) {
     const { seat, robot } = room.players[at];
     const isAwaited = room.waiting_for.includes(seat);
     const note = [robot ? "robot" : seat === ownSeat && "you", isAwaited && "to flip"].filter(Boolean);
-    const tag = element.querySelector(".tag") ?? element.appendChild(h("span", { class: "tag" }));
-    tag.textContent = note.join(" · ");
+    element.querySelector(".tag").textContent = note.join(" · ");
     element.classList.toggle("awaited", isAwaited);
   }
 }

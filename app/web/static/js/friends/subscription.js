@@ -4,9 +4,11 @@ import { getAsSeat } from "../api.js";
 import { pause, untilTabChanges } from "../visibility.js";
 
 const WAIT_SECONDS = 25;
-const RETRY_MS = 1500;
+export const RETRY_MS = 1500;
 // A hidden tab does not wait on a connection. It asks now and then, to say in its title whose flip it is.
 const HIDDEN_MS_APART = 5000;
+
+export const mayPass = (problem) => problem.isOutage || problem.status === 429;
 
 /** The room as it is, then each later version, until it has a rematch. A failure that may pass is yielded too. */
 export async function* subscribe(id, token, signal) {
@@ -25,7 +27,7 @@ export async function* subscribe(id, token, signal) {
     } catch (error) {
       signal.throwIfAborted();
       if (attempt.signal.aborted) continue;
-      if (!error.isOutage && error.status !== 429) throw error;
+      if (!mayPass(error)) throw error;
       isInContact = false;
       yield error;
       await pause(RETRY_MS, attempt.signal);

@@ -93,7 +93,7 @@ function headline(job) {
     cut.count && [
       "Mean length",
       `≥ ${number(least, 1)}`,
-      `turns, or ${duration(least * job.seconds_per_turn)}, counting those cut off at the limit` +
+      `turns, or ${number(Math.floor((least * job.seconds_per_turn) / 6) / 10, 1)} minutes, counting those cut off at the limit` +
         (cycle.count ? ", but not the endless" : ""),
     ],
     turns && [

@@ -42,8 +42,10 @@ export class Seat {
     const plaque = h("div", { class: "plaque" }, label, this.count, this.spoken);
     this.asidePile = back();
     this.tallies = h("div", { class: "tallies" });
+    // The tag is for a room to fill in.
+    const foot = h("div", { class: "foot" }, h("b", { class: "tag" }), this.tallies);
     const home = h("div", { class: "home" }, this.pile, plaque);
-    this.element = h("li", { class: "seat", "--colour": seatColour(seat) }, home, this.lane, this.tallies);
+    this.element = h("li", { class: "seat", "--colour": seatColour(seat) }, home, this.lane, foot);
   }
 
   /** `count` includes the cards that are set `aside`. */
