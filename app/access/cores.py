@@ -34,6 +34,7 @@ class Cores:
         # Each step that waits holds one of the threads that all requests share.
         self._waiting_steps = Quota("costly requests under way", "too_busy", guests=12)
         self._running_step = Quota("costly requests running", "too_busy", guests=1, max_queued=math.inf)
+        self._next_step_at = 0.0
 
     @property
     def idle(self) -> int:
@@ -89,7 +90,7 @@ class Cores:
         """Surrounds a request's costly work that cannot pause, such as drawing. Do not hold a core meanwhile.
 
         It takes no core, which it could not hand back in time. Instead, guests' steps run one at a time, and
-        while every core is in use, each is followed by a rest as long as itself.
+        for at most half of the time: the next one waits for as long as the last one took.
         """
         if (address := guest_address()) is None:
             yield
@@ -97,12 +98,12 @@ class Cores:
         metered = within_budget(self.refuse_if_closed)
         with self._waiting_steps.hold(address), self._running_step.hold(address), metered as check:
             check()
+            time.sleep(max(0, self._next_step_at - time.monotonic()))
             began = time.thread_time()
             try:
                 yield
             finally:
-                if not self.idle and not self.is_closed:
-                    time.sleep(time.thread_time() - began)
+                self._next_step_at = time.monotonic() + time.thread_time() - began
 
     def refuse_if_closed(self) -> None:
         """Call this after any wait in a queue too: a whole queue of quick work would hold up the exit."""

@@ -1,7 +1,6 @@
 """Sharing the processor, by a clock that the tests move."""
 
 from concurrent.futures import ThreadPoolExecutor
-from contextlib import nullcontext
 from contextvars import copy_context
 from itertools import groupby
 
@@ -94,20 +93,17 @@ def test_long_requests_are_bounded_and_end_when_the_service_stops(clock):
             third()
 
 
-@pytest.mark.parametrize(
-    ("address", "is_busy", "lasts"), [("guest", True, 2), ("guest", False, 1), (None, True, 1)]
-)
-def test_a_guests_step_is_followed_by_a_rest_while_the_cores_are_busy(clock, address, is_busy, lasts):
+@pytest.mark.parametrize(("address", "ends"), [("guest", [1, 3, 5]), (None, [1, 2, 3])])
+def test_guests_steps_take_at_most_half_of_the_time(clock, address, ends):
     cores = Cores(1, max_long_requests=1)
 
     def step():
         current_guest.set(address and Guest(address, allowed_seconds=60))
         with cores.for_step():
             clock.now += 1
+        return clock.now
 
-    with cores.hold("a job") if is_busy else nullcontext():
-        copy_context().run(step)
-    assert clock.now == lasts
+    assert [copy_context().run(step) for _ in ends] == ends
 
 
 def test_guests_steps_run_one_at_a_time_and_hold_up_no_other(clock):
