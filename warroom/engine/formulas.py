@@ -13,11 +13,12 @@ from warroom.engine.table import (
     Table,
     count_of,
 )
-from warroom.setup.formulas import FACTS, Op
+from warroom.setup.formulas import FACTS, LARGEST, Op
 from warroom.setup.rules import MAX_FACE_DOWN
 
 VALUE, WARS, SUIT, SEAT, HIGH, LOW, WINNER, MINE, HELD, BATTLE, FACE_UP, NTH = range(len(FACTS))
 _, ADD, SUBTRACT, MULTIPLY, DIVIDE, REMAINDER, LESS, AT_MOST, EQUAL, MIN, MAX, IF, SHOWN = map(int, Op)
+_SMALL_POT = 20
 
 
 @on_demand
@@ -59,10 +60,12 @@ def score_contenders(table: Table) -> None:
         _note_card(table, table.face_ranks[place], table.contenders[place])
         _write_key(table, SCORE, place)
     for place in range(count):
-        outscored = 0
-        for other in range(count):
-            outscored += _compare(table, SCORE, other, place) < 0
-        table.shown[table.contenders[place]] = outscored
+        seat = table.contenders[place]
+        table.shown[seat] = 0
+        for other in range(place):
+            sign = _compare(table, SCORE, place, other)
+            table.shown[seat] += sign > 0
+            table.shown[table.contenders[other]] += sign < 0
 
 
 @on_demand
@@ -84,8 +87,8 @@ def sift_pot(table: Table, winner: int) -> None:
         table.leaving[played] = table.parts[DISCARDING] > 0 and _run(table, DISCARDING) != 0
         if is_ordered:
             _write_key(table, winner, played)
-    if is_ordered:
-        _sort_by_keys(table, winner)
+    if is_ordered and not _sort_by_counting(table, winner):
+        _sort_by_insertion(table, winner)
 
 
 @inlined
@@ -136,7 +139,29 @@ def _compare(table: Table, formula: int, one: int, other: int) -> int:
 
 
 @inlined
-def _sort_by_keys(table: Table, formula: int) -> None:
+def _sort_by_counting(table: Table, formula: int) -> bool:
+    """Sort a small pot with no branch, by packing each key into a word. Fails if a part takes over a byte."""
+    if table.pot_size > _SMALL_POT:
+        return False
+    packed, spilt = table.sort_keys, 0
+    for played in range(_SMALL_POT):
+        packed[played] = LARGEST
+    for played in range(table.pot_size):
+        word = 0
+        for part in range(table.parts[formula]):
+            byte = table.keys[played, part] + 128
+            word, spilt = word << 8 | byte, spilt | byte >> 8
+        packed[played] = word << 8 | played
+    for played in range(table.pot_size):
+        before = 0
+        for other in range(_SMALL_POT):
+            before += packed[other] < packed[played]
+        table.sequence[np.uint64(before)] = played
+    return not spilt
+
+
+@inlined
+def _sort_by_insertion(table: Table, formula: int) -> None:
     """Sort the pot's places by binary insertion, which keeps those with equal keys as played."""
     sequence = table.sequence
     for played in range(table.pot_size):
