@@ -11,14 +11,14 @@ from anyio import to_thread
 from fastapi import FastAPI
 
 from app.analyses import routes as analyses
-from app.analyses.job import ANALYSIS
+from app.analyses.service import ANALYSIS
 from app.api import health
 from app.api.docs import routes as docs
 from app.api.middleware import answering_head, sending_in_pieces, under_root_path
 from app.api.openapi import DESCRIPTION, complete_openapi
 from app.api.problems import answer_with_problems
 from app.comparisons import routes as comparisons
-from app.comparisons.job import COMPARISON
+from app.comparisons.service import COMPARISON
 from app.context import Context
 from app.games import odds_routes
 from app.games import routes as games
@@ -39,7 +39,7 @@ from app.settings import Settings, StartError, read_settings
 from app.setups import routes as setups
 from app.simulations import routes as simulations
 from app.simulations.exports import routes as exports
-from app.simulations.job import SIMULATION
+from app.simulations.service import SIMULATION
 from app.web import routes as page
 from app.web.cards import routes as cards
 

@@ -1,22 +1,59 @@
 """`warroom.solve`: the analysis of a setup, which gives its chances and its length with no sampling."""
 
+from collections.abc import Callable
+from dataclasses import dataclass
 from typing import Unpack
 
 from pydantic import Field
 
 from warroom.arguments import SetupArguments, make_setup
+from warroom.engine.jit.pausing import Pause, never_pause
 from warroom.markov import solvers
 from warroom.markov.explicit.flow import tidy
+from warroom.markov.explicit.graph import state_graph
+from warroom.markov.state_space import state_space
 from warroom.render.progress import progress_bar
 from warroom.render.reports import Report, analysis_report
-from warroom.results.analyses import AnalysisResult
+from warroom.results.analyses import AnalysisResult, StateSpace
 from warroom.results.base import Json
+from warroom.results.graphs import StateGraph
 from warroom.setup.model import Setup
 from warroom.setup.validation import whole_number
 from warroom.simulation import thread_count
 
 # Progress is counted in this many steps.
 STEPS = 1000
+
+
+@dataclass(frozen=True)
+class AnalysisPlan:
+    """A setup to analyse, in at most `memory` bytes."""
+
+    setup: Setup
+    memory: int
+
+    def check(self, pause: Pause) -> None:
+        """Refuse at once a game that is too large, or has a rule that no solver follows."""
+        solvers.check(self.setup, solvers.Budget(self.memory), pause=pause)
+
+    def solve(self, *, pause: Pause, report: Callable[[int], None], threads: Callable[[], int]) -> Json:
+        """Give the API's `result`. `report` gets the `STEPS` done, and `threads` says how many may work."""
+        budget = solvers.Budget(self.memory)
+        return _present(
+            solvers.solve(
+                self.setup,
+                budget,
+                pause=pause,
+                report=lambda share: report(int(share * STEPS)),
+                threads=threads,
+            )
+        )
+
+    def graph(self, pause: Pause) -> StateGraph:
+        return state_graph(self.setup, pause=pause)
+
+    def state_space(self, max_games: int, pause: Pause) -> StateSpace:
+        return state_space(self.setup, solvers.Budget(self.memory), max_games=max_games, pause=pause)
 
 
 class Analysis(Report, AnalysisResult):
@@ -45,16 +82,13 @@ def solve(
     4.0
     """
     setup = make_setup(setup, arguments, ("memory", "threads", "progress"))
-    budget = solvers.Budget(whole_number(memory, 2**20, 2**60, ("memory",)))
+    plan = AnalysisPlan(setup, whole_number(memory, 2**20, 2**60, ("memory",)))
     count = thread_count(threads)
     with progress_bar(STEPS, "", progress) as show:
-        solution = solvers.solve(
-            setup, budget, report=lambda share: show(int(share * STEPS)), threads=lambda: count
-        )
-    return Analysis(**present(solution), setup=setup)
+        return Analysis(**plan.solve(pause=never_pause, report=show, threads=lambda: count), setup=setup)
 
 
-def present(solution: solvers.Solution) -> Json:
+def _present(solution: solvers.Solution) -> Json:
     """Give a solution as the API's `result`."""
     outcomes = {"won": min(1.0, tidy(sum(solution.wins))), "draw": solution.draw, "cycle": solution.cycle}
     turns = {name: getattr(solution, name) for name in ("mean", "sd", "distribution", "tail")}

@@ -1,28 +1,125 @@
 """`warroom.compare`: variants of one setup, played on the same deals and set side by side."""
 
 from collections.abc import Mapping, Sequence
+from dataclasses import dataclass
 from functools import partial
-from typing import TYPE_CHECKING, Any, Literal, Unpack, get_args
+from typing import TYPE_CHECKING, Any, Literal, Self, Unpack
 
 from pydantic import Field
 
 from warroom.arguments import SetupArguments, read_request
-from warroom.batch.paired import PairedTally, add_paired, differences, first_chunk, play_paired
+from warroom.batch.paired import PairedTally, Products, add_paired, differences, play_paired
+from warroom.batch.played import PlayedGames
 from warroom.batch.sequence import GameSequence
+from warroom.batch.summary import summarise
+from warroom.batch.tally import Tally
 from warroom.batch.variants import read_variants
+from warroom.engine.jit.pausing import Pause
 from warroom.render.charts.chart import Chart
-from warroom.render.charts.comparisons import ComparisonChart, draw_comparison
+from warroom.render.charts.comparisons import draw_comparison
 from warroom.render.reports import Report, comparison_report
-from warroom.render.table import table_row
+from warroom.render.table import table_row, to_csv
 from warroom.results.base import Json, Output
+from warroom.results.charts import ComparisonChart
 from warroom.results.comparisons import Difference, FullSweep
+from warroom.results.setups import Variant
 from warroom.setup.model import Setup
 from warroom.setup.requests import DEFAULT_GAMES, ComparisonRequest
-from warroom.setup.validation import one_of
-from warroom.simulation import OWN_ARGUMENTS, Simulation, add_up
+from warroom.setup.validation import check
+from warroom.simulation import OWN_ARGUMENTS, Simulation, SimulationPlan, run_plan
 
 if TYPE_CHECKING:
     import pyarrow
+
+
+Tallies = list[PairedTally]
+
+
+@dataclass(frozen=True)
+class ComparisonPlan:
+    """A comparison that has been checked, as a `Plan`: a simulation for each variant, by its name."""
+
+    base: SimulationPlan
+    variants: dict[str, SimulationPlan]
+    sweep: FullSweep | None
+
+    @classmethod
+    def of(cls, asked: ComparisonRequest, **limits: Any) -> Self:
+        """Check a request, within the `limits` that `read_variants` takes."""
+        base, setups, sweep, games = read_variants(asked, **limits)
+
+        def plan(setup: Setup) -> SimulationPlan:
+            return SimulationPlan(GameSequence(setup, asked.games == "all"), games, asked.seconds_per_turn)
+
+        return cls(plan(base), {name: plan(setup) for name, setup in setups.items()}, sweep)
+
+    @classmethod
+    def from_json(cls, stored: Json, games: int) -> Self:
+        def plan(variant: Json) -> SimulationPlan:
+            setup = {name: variant.get(name, base) for name, base in stored["setup"].items()}
+            return SimulationPlan.from_json(stored | {"setup": setup}, games)
+
+        sweep = FullSweep(**stored["sweep"]) if stored.get("sweep") else None
+        return cls(plan({}), {each["name"]: plan(each) for each in stored["variants"]}, sweep)
+
+    def to_json(self) -> Json:
+        """Give all but the number of games. This is a stored format."""
+        variants = [
+            Variant(**plan.sequence.setup.to_json(), name=name).to_json()
+            for name, plan in self.variants.items()
+        ]
+        return self.base.to_json() | {"variants": variants, "sweep": self.sweep and self.sweep.to_json()}
+
+    @property
+    def games(self) -> int:
+        return self.base.games
+
+    @property
+    def sequences(self) -> list[GameSequence]:
+        return [plan.sequence for plan in self.variants.values()]
+
+    def first_chunk(self) -> int:
+        return min(each.first_chunk() for each in self.sequences) // len(self.variants)
+
+    def compute(self, start: int, stop: int, *, pause: Pause) -> Tallies:
+        return play_paired(self.sequences, start, stop, pause=pause)
+
+    merge = staticmethod(add_paired)
+
+    def dump(self, paired: Tallies) -> Json:
+        return {"sides": [{"tally": tally.to_json(), "products": sums._asdict()} for tally, sums in paired]}
+
+    def load(self, checkpoint: Json | None) -> Tallies:
+        if not checkpoint:
+            return [PairedTally()] * len(self.variants)
+        sides = checkpoint["sides"]
+        return [PairedTally(Tally.from_json(each["tally"]), Products(**each["products"])) for each in sides]
+
+    def played(self, paired: Tallies) -> list[tuple[str, PlayedGames]]:
+        variants = zip(self.variants.items(), paired, strict=True)
+        return [(name, plan.played(each.tally)) for (name, plan), each in variants]
+
+    def summary(self, paired: Tallies) -> Json:
+        played = self.played(paired)
+        variants = [
+            {
+                "name": name,
+                "setup": run.setup.to_json(),
+                "result": summarise(run, self.base.seconds_per_turn),
+                "difference": difference,
+            }
+            for (name, run), difference in zip(
+                played, differences([run for _, run in played], paired), strict=True
+            )
+        ]
+        return {"final": paired[0].tally.games == self.games, "variants": variants}
+
+    def chart(self, name: ComparisonChart, paired: Tallies) -> Chart:
+        name = check(name, ComparisonChart, ("name",))
+        return Chart(partial(draw_comparison, name, self.played(paired), self.sweep))
+
+    def csv(self, paired: Tallies) -> str:
+        return to_csv([table_row(*variant) for variant in self.played(paired)])
 
 
 class SimulatedVariant(Output):
@@ -41,16 +138,34 @@ class Comparison(Report, Output):
     variants: list[SimulatedVariant]
     setup: Setup = Field(exclude=True)
     sweep: FullSweep | None = Field(exclude=True)
+    _plan: ComparisonPlan
+    _paired: Tallies
+
+    @classmethod
+    def of(cls, plan: ComparisonPlan, paired: Tallies) -> Self:
+        gaps = differences([run for _, run in plan.played(paired)], paired)
+        variants = [
+            SimulatedVariant(
+                name=name, setup=one.sequence.setup, result=Simulation.of(one, each.tally), difference=gap
+            )
+            for (name, one), each, gap in zip(plan.variants.items(), paired, gaps, strict=True)
+        ]
+        comparison = cls(
+            final=variants[0].result.final,
+            variants=variants,
+            setup=plan.base.sequence.setup,
+            sweep=plan.sweep,
+        )
+        comparison._plan, comparison._paired = plan, paired
+        return comparison
 
     def chart(self, name: ComparisonChart | None = None) -> Chart:
         """Draw `survival`, `means` or `wins`. The default is `means` for a sweep, and else `survival`."""
-        name = one_of(name or ("means" if self.sweep else "survival"), get_args(ComparisonChart), ("name",))
-        variants = [(variant.name, variant.result.played) for variant in self.variants]
-        return Chart(partial(draw_comparison, name, variants, self.sweep))
+        return self._plan.chart(name or ("means" if self.sweep else "survival"), self._paired)
 
     def overview(self) -> list[Json]:
         """List each variant's main figures, as the API's `table.csv` does."""
-        return [table_row(each.name, each.result.played) for each in self.variants]
+        return [table_row(*variant) for variant in self._plan.played(self._paired)]
 
     def to_arrow(self) -> "pyarrow.Table":
         """Give the `overview` as an Arrow table."""
@@ -59,7 +174,8 @@ class Comparison(Report, Output):
         return pyarrow.Table.from_pylist(self.overview())
 
     def _report(self) -> tuple[str, list[list[list[str]]]]:
-        return comparison_report([(each.name, each.result.played, each.difference) for each in self.variants])
+        played = zip(self._plan.played(self._paired), self.variants, strict=True)
+        return comparison_report([(name, run, each.difference) for (name, run), each in played])
 
 
 def compare(
@@ -81,23 +197,5 @@ def compare(
     """
     own = {"variants": variants, "sweep": sweep, "games": games, "seconds_per_turn": seconds_per_turn}
     asked = read_request(ComparisonRequest, setup, {**arguments, **own}, OWN_ARGUMENTS)
-    base, setups, swept, total, exhaustive = read_variants(asked)
-    sequences = [GameSequence(each, exhaustive) for each in setups.values()]
-
-    def present(paired: list[PairedTally]) -> Comparison:
-        runs = [one.played(each.tally, total) for one, each in zip(sequences, paired, strict=True)]
-        simulated = [
-            SimulatedVariant(
-                name=name,
-                setup=run.setup,
-                result=Simulation.of(run, asked.seconds_per_turn),
-                difference=Difference(**gap) if gap else None,
-            )
-            for name, run, gap in zip(setups, runs, differences(runs, paired), strict=True)
-        ]
-        return Comparison(final=simulated[0].result.final, variants=simulated, setup=base, sweep=swept)
-
-    compute, size = partial(play_paired, sequences), first_chunk(sequences)
-    return add_up(
-        compute, add_paired, present, games=total, first_size=size, threads=threads, progress=progress
-    )
+    plan = ComparisonPlan.of(asked)
+    return run_plan(plan, partial(Comparison.of, plan), threads, progress)

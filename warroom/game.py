@@ -7,9 +7,10 @@ from typing import Unpack
 from warroom.arguments import SetupArguments, make_setup
 from warroom.engine.jit.pausing import Pause, never_pause
 from warroom.engine.state import GameState
-from warroom.render.charts.chart import Chart, GameChart
+from warroom.render.charts.chart import Chart
 from warroom.render.games import NamedTurn, draw_game, write_game
 from warroom.render.reports import GameOdds
+from warroom.results.charts import GameChart
 from warroom.results.odds import Know, OddsHistory, OddsPoint
 from warroom.results.structure import Structure
 from warroom.setup.model import Setup

@@ -1,8 +1,8 @@
 """`warroom.simulate`: many games of one setup, counted."""
 
-import operator
 from collections.abc import Callable, Sequence
 from contextlib import closing
+from dataclasses import dataclass
 from functools import partial
 from typing import TYPE_CHECKING, Any, Literal, Self, TypeVar, Unpack
 
@@ -10,16 +10,21 @@ from joblib import cpu_count
 from pydantic import Field
 
 from warroom.arguments import SetupArguments, read_request
-from warroom.batch.chunks import Compute, in_chunks
+from warroom.batch.chunks import Plan, in_chunks
 from warroom.batch.played import PlayedGames
 from warroom.batch.search import Search
 from warroom.batch.sequence import GameSequence, count_games
 from warroom.batch.summary import histogram, summarise
+from warroom.batch.tally import Tally
+from warroom.deals.every_deal import equally_likely
+from warroom.engine.jit.pausing import Pause, never_pause
 from warroom.game import Game
 from warroom.render.charts.chart import Chart
-from warroom.render.charts.simulations import SimulationChart, simulation_chart
+from warroom.render.charts.simulations import simulation_chart
 from warroom.render.progress import progress_bar
 from warroom.render.reports import Report, simulation_report
+from warroom.results.base import Json
+from warroom.results.charts import SimulationChart
 from warroom.results.simulations import SimulationResult
 from warroom.setup.model import Setup
 from warroom.setup.requests import DEFAULT_GAMES, MAX_SEED, SimulationRequest
@@ -43,50 +48,97 @@ class Interrupted(KeyboardInterrupt):
         self.result = result
 
 
+@dataclass(frozen=True)
+class SimulationPlan:
+    """A simulation that has been checked, as a `Plan`. The library and the service run it alike."""
+
+    sequence: GameSequence
+    games: int
+    seconds_per_turn: float
+
+    @classmethod
+    def of(
+        cls, asked: SimulationRequest, setup: Setup, max_games: int = MAX_SEED, pause: Pause = never_pause
+    ) -> Self:
+        games = count_games(asked.games_within(max_games), setup, max_games, pause=pause)
+        return cls(GameSequence(setup, asked.games == "all"), games, asked.seconds_per_turn)
+
+    @classmethod
+    def from_json(cls, stored: Json, games: int) -> Self:
+        sequence = GameSequence(Setup(**stored["setup"]), stored["exhaustive"])
+        return cls(sequence, games, stored["seconds_per_turn"])
+
+    def to_json(self) -> Json:
+        """Give all but the number of games. This is a stored format."""
+        setup, exhaustive = self.sequence.setup.to_json(), self.sequence.exhaustive
+        return {"setup": setup, "seconds_per_turn": self.seconds_per_turn, "exhaustive": exhaustive}
+
+    @property
+    def sequences(self) -> list[GameSequence]:
+        return [self.sequence]
+
+    @property
+    def is_skewed(self) -> bool:
+        """Whether it plays each deal once though they are not equally likely, as only a stored one can."""
+        return self.sequence.exhaustive and not equally_likely(self.sequence.setup)
+
+    def first_chunk(self) -> int:
+        return self.sequence.first_chunk()
+
+    def compute(self, start: int, stop: int, *, pause: Pause) -> Tally:
+        return self.sequence.tally(start, stop, pause=pause)
+
+    merge, dump = staticmethod(Tally.__add__), staticmethod(Tally.to_json)
+
+    def load(self, checkpoint: Json | None) -> Tally:
+        return Tally.from_json(checkpoint or {})
+
+    def played(self, tally: Tally) -> PlayedGames:
+        return self.sequence.played(tally, self.games)
+
+    def summary(self, tally: Tally) -> Json:
+        return summarise(self.played(tally), self.seconds_per_turn)
+
+    def histogram(self, tally: Tally) -> list[tuple[int, int]]:
+        return histogram(tally)
+
+    def chart(self, name: SimulationChart, tally: Tally) -> Chart:
+        name, names = check(name, SimulationChart, ("name",)), self.sequence.setup.given_names
+        return Chart(partial(simulation_chart, name, self.played(tally), names=names))
+
+
 class Simulation(Report, SimulationResult):
     """The API's `result`, with the setup that gave it, and ways to its charts and its games."""
 
     setup: Setup = Field(exclude=True)
     games: int = Field(exclude=True)
+    completed: int = Field(exclude=True)  # less than `games` only after Ctrl-C
     exhaustive: bool = Field(exclude=True)
     seconds_per_turn: float = Field(exclude=True)
-    _played: PlayedGames
+    _plan: SimulationPlan
+    _tally: Tally
 
     @classmethod
-    def of(cls, played: PlayedGames, seconds_per_turn: float) -> Self:
+    def of(cls, plan: SimulationPlan, tally: Tally) -> Self:
+        setup, exhaustive = plan.sequence.setup, plan.sequence.exhaustive
         simulation = cls(
-            **summarise(played, seconds_per_turn),
-            setup=played.setup,
-            games=played.tally.games + played.unplayed,
-            exhaustive=played.exhaustive,
-            seconds_per_turn=seconds_per_turn,
+            **plan.summary(tally), **vars(plan), completed=tally.games, setup=setup, exhaustive=exhaustive
         )
-        simulation._played = played
+        simulation._plan, simulation._tally = plan, tally
         return simulation
-
-    @property
-    def completed(self) -> int:
-        """How many games the result covers. It is less than `games` only after Ctrl-C."""
-        return self._played.tally.games
-
-    @property
-    def played(self) -> PlayedGames:
-        """The counts that its charts are drawn from."""
-        return self._played
 
     def histogram(self) -> list[tuple[int, int]]:
         """List (length, count) for the games that ended, shortest first."""
-        return histogram(self.played.tally)
+        return histogram(self._tally)
 
     def chart(self, name: SimulationChart = "lengths") -> Chart:
         """Draw `lengths`, `survival`, `wins`, `top-cards` or `strength`."""
-        name = check(name, SimulationChart, ("name",))
-        return Chart(partial(simulation_chart, name, self.played, names=self.setup.given_names))
+        return self._plan.chart(name, self._tally)
 
     def replay(self, index: int) -> Game:
         """Deal one of the games again, such as a record, to play it through."""
         index = whole_number(index, 0, self.games - 1, ("index",))
-        return Game(GameSequence(self.setup, self.exhaustive).setup_of(index), index)
+        return Game(self._plan.sequence.setup_of(index), index)
 
     def to_arrow(
         self,
@@ -109,14 +161,14 @@ class Simulation(Report, SimulationResult):
 
         from warroom.batch.arrow import find_batches, schema_of
 
-        search, sequence = Search.of(where, sort, columns, limit), GameSequence(self.setup, self.exhaustive)
+        search, sequence = Search.of(where, sort, columns, limit), self._plan.sequence
         indexes = search.narrow(range(whole_number(start, 0, MAX_SEED, ("start",)), self.completed))
         with progress_bar(len(indexes), "games", progress) as show:
             batches = list(find_batches(sequence, indexes, search, threads=thread_count(threads), show=show))
         return pyarrow.Table.from_batches(batches, schema_of(search.columns))
 
     def _report(self) -> tuple[str, list[list[list[str]]]]:
-        return simulation_report(self, self.played, self.seconds_per_turn)
+        return simulation_report(self, self._plan.played(self._tally), self.seconds_per_turn)
 
 
 def simulate(
@@ -137,17 +189,8 @@ def simulate(
     """
     own = {"games": games, "seconds_per_turn": seconds_per_turn}
     asked = read_request(SimulationRequest, setup, {**arguments, **own}, OWN_ARGUMENTS)
-    setup = Setup(**asked.setup_fields())
-    sequence, total = GameSequence(setup, asked.games == "all"), count_games(asked.games, setup, MAX_SEED)
-    return add_up(
-        sequence.tally,
-        operator.add,
-        lambda tally: Simulation.of(sequence.played(tally, total), asked.seconds_per_turn),
-        games=total,
-        first_size=sequence.first_chunk(),
-        threads=threads,
-        progress=progress,
-    )
+    plan = SimulationPlan.of(asked, Setup(**asked.setup_fields()))
+    return run_plan(plan, partial(Simulation.of, plan), threads, progress)
 
 
 def thread_count(threads: int | None) -> int:
@@ -155,24 +198,19 @@ def thread_count(threads: int | None) -> int:
     return cpu_count() if threads is None else whole_number(threads, 1, MAX_THREADS, ("threads",))
 
 
-def add_up(
-    compute: Compute[Part],
-    merge: Callable[[Part, Part], Part],
-    present: Callable[[Part], Whole],
-    *,
-    games: int,
-    first_size: int,
-    threads: int | None,
-    progress: bool | None,
+def run_plan(
+    plan: Plan[Part], present: Callable[[Part], Whole], threads: int | None, progress: bool | None
 ) -> Whole:
-    """Compute the indexes below `games` on threads, and present their sum. Ctrl-C raises `Interrupted`."""
-    chunks = in_chunks(compute, range(games), first_size=first_size, threads=thread_count(threads))
+    """Compute a plan on threads, and present the whole. Ctrl-C raises `Interrupted`."""
+    chunks = in_chunks(
+        plan.compute, range(plan.games), first_size=plan.first_chunk(), threads=thread_count(threads)
+    )
     whole = None
     try:
-        with closing(chunks), progress_bar(games, "games", progress) as show:
+        with closing(chunks), progress_bar(plan.games, "games", progress) as show:
             _, whole = next(chunks)
             for stop, part in chunks:
-                whole = merge(whole, part)
+                whole = plan.merge(whole, part)
                 show(stop)
     except KeyboardInterrupt:
         raise Interrupted(None if whole is None else present(whole)) from None

@@ -4,7 +4,7 @@ from fastapi import Body, Request, Response
 from fastapi.concurrency import run_in_threadpool
 
 from app.analyses import service
-from app.analyses.job import ANALYSIS
+from app.analyses.service import ANALYSIS
 from app.api.dependencies import ContextDep, IdempotencyKey, PathId
 from app.api.openapi import problems
 from app.api.routing import make_router

@@ -1,18 +1,20 @@
 """Start an analysis, build its graph, and measure a setup's state space."""
 
-from app.analyses.job import ANALYSIS
+from typing import Any
+
+from app.analyses.schemas import Analysis
 from app.api.idempotency import Key
 from app.context import Context
 from app.errors import BadInputError, ConflictError, require_current_engine
+from app.jobs.job_type import JobError, JobType, Single
 from app.jobs.runner import Runner
 from app.jobs.service import create_job, find_job
 from app.jobs.tables import JobRow
 from app.setups.service import read_setup
-from warroom.analysis import STEPS
-from warroom.markov import solvers
-from warroom.markov.explicit.graph import state_graph
-from warroom.markov.state_space import state_space
+from warroom.analysis import STEPS, AnalysisPlan
+from warroom.errors import SetupError
 from warroom.results.analyses import StateSpace
+from warroom.results.base import Json
 from warroom.results.graphs import StateGraph
 from warroom.setup.model import Setup
 from warroom.setup.requests import SetupRequest
@@ -21,11 +23,25 @@ GRAPH_LIMITS = {"states": 1_000, "transitions": 10_000, "cards": 200}
 PICTURE_LIMITS = {"states": 200, "transitions": 600, "cards": 60}
 
 
+def _solve(request: Json, /, **arguments: Any) -> Json:
+    try:
+        return AnalysisPlan(Setup(**request["setup"]), request["memory"]).solve(**arguments)
+    except SetupError as error:  # the chain has outgrown its estimate
+        raise JobError(str(error)) from None
+
+
+def _show(row: JobRow) -> Analysis:
+    return Analysis.of(row, progress=row.completed / row.total, setup=row.request["setup"], result=row.result)
+
+
+ANALYSIS = JobType("analysis", "analyses", Analysis, _show, Single(_solve))
+
+
 def create_analysis(runner: Runner, asked: SetupRequest, *, key: Key | None) -> JobRow:
     settings = runner.context.settings
     setup = read_setup(asked, settings)
     with runner.context.cores.for_request() as pause:
-        solvers.check(setup, solvers.Budget(settings.max_analysis_bytes), pause=pause)
+        AnalysisPlan(setup, settings.max_analysis_bytes).check(pause)
     request = {"setup": setup.to_json(), "memory": settings.max_analysis_bytes}
     return create_job(runner, ANALYSIS, request, total=STEPS, key=key)
 
@@ -50,11 +66,11 @@ def read_graph(context: Context, analysis_id: str, *, limits: dict[str, int]) ->
             advice = "Ask for graph.json or graph.dot." if listed else "Take fewer cards."
             raise BadInputError(f"{message} {advice}", "graph_too_large", ("path", "id"))
     with context.cores.for_request() as pause:
-        return state_graph(setup, pause=pause), setup
+        return AnalysisPlan(setup, row.request["memory"]).graph(pause), setup
 
 
 def measure_state_space(context: Context, asked: SetupRequest) -> StateSpace:
     settings = context.settings
-    setup, budget = read_setup(asked, settings), solvers.Budget(settings.max_analysis_bytes)
+    plan = AnalysisPlan(read_setup(asked, settings), settings.max_analysis_bytes)
     with context.cores.for_request() as pause:
-        return state_space(setup, budget, max_games=settings.max_games, pause=pause)
+        return plan.state_space(settings.max_games, pause)

@@ -10,7 +10,7 @@ from app.access.guests import guest_address
 from app.api.openapi import problems
 from app.context import Context
 from app.errors import BusyError
-from warroom.render.charts.canvas import Format
+from warroom.results.charts import Format
 
 _MEDIA_TYPES = {"svg": "image/svg+xml", "png": "image/png"}
 

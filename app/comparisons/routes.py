@@ -8,12 +8,11 @@ from app.api.dependencies import ContextDep, IdempotencyKey, PathId
 from app.api.openapi import created
 from app.api.routing import make_router
 from app.comparisons import service
-from app.comparisons.job import COMPARISON
+from app.comparisons.service import COMPARISON
 from app.games.routes import PLAYS, located
 from app.games.schemas import Game, Index
 from app.jobs.routes import RunnerDep, Wait, add_job_routes, answer_created, creates
-from warroom.render.charts.canvas import Format
-from warroom.render.charts.comparisons import ComparisonChart
+from warroom.results.charts import ComparisonChart, Format
 from warroom.setup.requests import ComparisonRequest
 
 router = make_router("/v1/comparisons", tag="Comparisons")

@@ -11,8 +11,7 @@ from app.api.routing import make_router
 from app.games.routes import PLAYS, TurnQuery
 from app.games.service import restored
 from warroom.game import MAX_POINTS
-from warroom.render.charts.canvas import Format
-from warroom.render.charts.chart import GameChart
+from warroom.results.charts import Format, GameChart
 from warroom.results.odds import ABOUT_KNOW, Know, Odds, OddsHistory, OddsPoint
 from warroom.results.structure import Structure
 from warroom.setup.rules import MAX_TURNS

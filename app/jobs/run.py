@@ -6,7 +6,6 @@ import time
 from collections.abc import Callable
 from concurrent.futures import Future
 from contextlib import suppress
-from functools import partial
 from typing import Any, Protocol
 
 from app.access.guests import Guest, current_guest
@@ -91,18 +90,17 @@ class Run:
                 return
         log.info("Leaving the %s %s: %s", self.job_type.name, self.job.id, changes.get("status", "stopped"))
 
-    def _run_chunked(self, work: Chunked[Any, Any]) -> Json:
+    def _run_chunked(self, work: Chunked) -> Json:
         """Chunks finish in any order, but only the unbroken run from index 0 counts as `completed`."""
-        job, workers, plan = self.job, self._host.workers, work.plan(self.job.request)
-        completed, whole = job.completed, None if job.checkpoint is None else work.load(job.checkpoint)
+        job, workers, plan = self.job, self._host.workers, work.plan(self.job.request, self.job.total)
+        completed, whole = job.completed, None if job.checkpoint is None else plan.load(job.checkpoint)
         indexes = range(completed, job.total)
-        chunks = Chunks(partial(work.compute, plan), self._submit, indexes, work.first_chunk(plan))
+        chunks = Chunks(plan.compute, self._submit, indexes, plan.first_chunk())
 
         def progress() -> Json:
             if whole is None:
                 return {}
-            result = work.present(job.request | {"games": job.total}, whole, completed == job.total)
-            return {"completed": completed, "result": result, "checkpoint": work.dump(whole)}
+            return {"completed": completed, "result": plan.summary(whole), "checkpoint": plan.dump(whole)}
 
         try:
             with suppress(StoppedError):
@@ -112,9 +110,9 @@ class Run:
                     self._checkpoint(completed, waiting_for, progress)
                     self._wait(is_blocked=waiting_for is not None)
                     for chunk, part in chunks.collect(workers.chunk_seconds):
-                        completed, whole = chunk.stop, part if whole is None else work.merge(whole, part)
+                        completed, whole = chunk.stop, part if whole is None else plan.merge(whole, part)
                         CHUNKS.inc()
-                        GAMES_PLAYED.labels(job.kind).inc(len(chunk) * work.games_per_index(plan))
+                        GAMES_PLAYED.labels(job.kind).inc(len(chunk) * len(plan.sequences))
         except OverBudgetError:
             return progress() | self._out_of_time()
         finally:

@@ -13,10 +13,9 @@ from app.games.schemas import Game, Index
 from app.jobs.routes import RunnerDep, Wait, add_job_routes, answer_created, creates
 from app.setups.uploads import DealOptions, takes_deal_file, with_deal_file
 from app.simulations import service
-from app.simulations.job import SIMULATION
 from app.simulations.schemas import Histogram
-from warroom.render.charts.canvas import Format
-from warroom.render.charts.simulations import SimulationChart
+from app.simulations.service import SIMULATION
+from warroom.results.charts import Format, SimulationChart
 from warroom.setup.options import number_from_text
 from warroom.setup.requests import ABOUT_GAMES, ABOUT_SECONDS, CountOrAll, SecondsPerTurn, SimulationRequest
 
@@ -114,4 +113,6 @@ def replay_game(
     response: Response,
 ) -> Game:
     """Deal one of the simulation's games again, such as a record, to play it through."""
-    return located(service.replay_game(context, simulation_id, index, key=key), response)
+    return located(
+        service.replay(context, *service.find_plan(context, simulation_id), index, key=key), response
+    )

@@ -5,12 +5,11 @@ from pydantic import Field
 from app.jobs.schemas import AsStored, Job
 from app.jobs.tables import JobRow
 from app.setups.schemas import ReadAsField
-from warroom import Setup
-from warroom.deals.every_deal import equally_likely
 from warroom.results.base import Output, sometimes
 from warroom.results.setups import FullSetup
 from warroom.results.simulations import SimulationResult
 from warroom.setup.requests import ABOUT_SECONDS
+from warroom.simulation import SimulationPlan
 
 ABOUT_EXHAUSTIVE = (
     "Whether the games are every distinct deal, each once. When they are all in, the counts are exact and "
@@ -37,8 +36,9 @@ class SimulationJob(Job):
     @classmethod
     def show(cls, row: JobRow) -> Self:
         base, variants = row.request["setup"], row.request.get("variants", [{}])
-        setups = (Setup(**{name: each.get(name, base[name]) for name in base}) for each in variants)
-        is_skewed = row.request["exhaustive"] and not all(map(equally_likely, setups))
+        setups = ({name: each.get(name, base[name]) for name in base} for each in variants)
+        plans = (SimulationPlan.from_json(row.request | {"setup": setup}, row.total) for setup in setups)
+        is_skewed = row.request["exhaustive"] and any(plan.is_skewed for plan in plans)
         return cls.of(
             row,
             caveat=UNEQUAL_DEALS if is_skewed else None,

@@ -4,13 +4,14 @@ import sys
 import threading
 import time
 from collections import deque
-from collections.abc import Callable, Generator, Iterator
+from collections.abc import Callable, Generator, Iterator, Sized
 from concurrent.futures import CancelledError, Future, ThreadPoolExecutor, wait
 from dataclasses import dataclass, field
 from functools import partial
 from typing import Generic, Protocol, TypeVar
 
 from warroom.engine.jit.pausing import Pause, never_pause
+from warroom.results.base import Json
 
 Part = TypeVar("Part")
 Part_co = TypeVar("Part_co", covariant=True)
@@ -23,6 +24,36 @@ MAX_GROWTH = 8
 
 class Compute(Protocol[Part_co]):
     def __call__(self, start: int, stop: int, /, *, pause: Pause) -> Part_co: ...
+
+
+class Plan(Protocol[Part]):
+    """Work over the indexes below `games`, whose parts add up. It can be stopped, stored and resumed.
+
+    Chunks may run on other machines, so a plan and its parts can be pickled.
+    """
+
+    @property
+    def games(self) -> int: ...
+
+    @property
+    def sequences(self) -> Sized:
+        """One for each game that is played at an index."""
+
+    def first_chunk(self) -> int:
+        """Give a size that is sure to be quick. Later chunks go by the speed."""
+
+    def compute(self, start: int, stop: int, /, *, pause: Pause) -> Part: ...
+
+    def merge(self, earlier: Part, later: Part, /) -> Part: ...
+
+    def dump(self, whole: Part, /) -> Json:
+        """Write a checkpoint. This is a stored format."""
+
+    def load(self, checkpoint: Json | None, /) -> Part:
+        """Read a checkpoint. With None, no game is in."""
+
+    def summary(self, whole: Part, /) -> Json:
+        """Give the API's `result`."""
 
 
 def timed(compute: Compute[Part], chunk: range, pause: Pause) -> tuple[Part, float]:

@@ -48,11 +48,6 @@ class PairedTally(NamedTuple):
     products: Products = Products()
 
 
-def first_chunk(sequences: Sequence[GameSequence]) -> int:
-    """Give a number of indexes that all these sequences are sure to play quickly."""
-    return min(each.first_chunk() for each in sequences) // len(sequences)
-
-
 def play_paired(
     sequences: Sequence[GameSequence], start: int, stop: int, *, pause: Pause = never_pause
 ) -> list[PairedTally]:
@@ -72,17 +67,6 @@ def add_paired(earlier: Sequence[PairedTally], later: Sequence[PairedTally]) -> 
     return [
         PairedTally(one.tally + other.tally, Products(*map(operator.add, one.products, other.products)))
         for one, other in zip(earlier, later, strict=True)
-    ]
-
-
-def dump_paired(paired: Sequence[PairedTally]) -> Json:
-    """Write the tallies as JSON data. This is a stored format."""
-    return {"sides": [{"tally": tally.to_json(), "products": sums._asdict()} for tally, sums in paired]}
-
-
-def load_paired(data: Json) -> list[PairedTally]:
-    return [
-        PairedTally(Tally.from_json(each["tally"]), Products(**each["products"])) for each in data["sides"]
     ]
 
 

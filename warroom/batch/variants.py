@@ -28,7 +28,6 @@ class Variants(NamedTuple):
     setups: dict[str, Setup]  # by name
     sweep: FullSweep | None
     games: int  # that each variant plays
-    exhaustive: bool
 
 
 def read_variants(
@@ -63,7 +62,7 @@ def read_variants(
             check(setup := Setup(**{**fields, **own, "rules": rules}))
             total = _same_count(count_games(games, setup, max_games, pause=pause), total)
         setups[name] = setup
-    return Variants(base, setups, swept and _as_played(swept, setups), total, games == "all")
+    return Variants(base, setups, swept and _as_played(swept, setups), total)
 
 
 def _read_sweep(sweep: SweepRequest, base: Setup, most: int) -> FullSweep:

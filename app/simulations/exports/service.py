@@ -11,14 +11,13 @@ from typing import TYPE_CHECKING
 
 from app.context import Context
 from app.errors import BadInputError, require_current_engine
-from app.jobs.service import find_job
 from app.jobs.workers import LocalWorkers, compute_here
 from app.simulations.exports.schemas import ExportOptions
-from app.simulations.job import SIMULATION, sequence_of
+from app.simulations.service import find_plan
 from warroom.batch.chunks import Chunks
 from warroom.batch.search import Findings, Found, Search
-from warroom.batch.sequence import GameSequence
 from warroom.engine.jit.pausing import Pause
+from warroom.simulation import SimulationPlan
 
 if TYPE_CHECKING:
     from warroom.batch.writers import Writer
@@ -31,7 +30,7 @@ MAX_BATCHES_AHEAD = 4
 
 @dataclass(frozen=True)
 class Export:
-    sequence: GameSequence
+    plan: SimulationPlan
     indexes: range
     search: Search
     writer: "Writer"
@@ -39,7 +38,7 @@ class Export:
 
 def prepare_export(context: Context, simulation_id: str, options: ExportOptions) -> Export:
     """Check an export. All that can refuse it does so here, while an error reply can still be sent."""
-    row = find_job(context, SIMULATION, simulation_id)
+    row, plan = find_plan(context, simulation_id)
     require_current_engine(row.engine_version)
     search = Search.of(options.where, options.sort, options.columns, options.limit)
     indexes = search.narrow(range(options.start, row.completed))
@@ -53,16 +52,14 @@ def prepare_export(context: Context, simulation_id: str, options: ExportOptions)
     from warroom.batch.arrow import schema_of
     from warroom.batch.writers import open_writer
 
-    return Export(
-        sequence_of(row.request), indexes, search, open_writer(options.format, schema_of(search.columns))
-    )
+    return Export(plan, indexes, search, open_writer(options.format, schema_of(search.columns)))
 
 
 async def stream_export(context: Context, export: Export) -> AsyncGenerator[bytes]:
     """Play a few batches ahead of the reader, and then hold no core. Closing this stops the play."""
     from warroom.batch.arrow import slices_of, to_batch
 
-    sequence, search, writer = export.sequence, export.search, export.writer
+    sequence, search, writer = export.plan.sequence, export.search, export.writer
     workers, stopped = LocalWorkers(context.cores), threading.Event()
     # Freed memory stays with the thread that had it, so one thread does all the writing.
     writing = ThreadPoolExecutor(1, thread_name_prefix="export")

@@ -3,7 +3,7 @@
 import threading
 import time
 from concurrent.futures import ThreadPoolExecutor, wait
-from dataclasses import replace
+from types import SimpleNamespace
 
 import pytest
 from sqlalchemy import update
@@ -20,21 +20,27 @@ from app.settings import Settings
 from tests.support.servers import eventually
 
 
-def list_indexes(plan, start, stop, *, pause):
+def list_indexes(start, stop, *, pause):
     if start == 0:
         time.sleep(0.1)
     return list(range(start, stop))
 
 
-LISTING = Chunked(
-    plan=dict,
-    first_chunk=lambda plan: 2,
-    compute=list_indexes,
-    merge=list.__add__,
-    dump=lambda indexes: {"indexes": indexes},
-    load=lambda checkpoint: checkpoint["indexes"],
-    present=lambda request, indexes, final: {"indexes": indexes, "final": final},
-)
+def listing(compute=list_indexes):
+    """Work whose result is the list of its indexes."""
+
+    def plan(request, total):
+        return SimpleNamespace(
+            sequences=[None],
+            first_chunk=lambda: 2,
+            compute=compute,
+            merge=list.__add__,
+            dump=lambda indexes: {"indexes": indexes},
+            load=lambda checkpoint: checkpoint["indexes"],
+            summary=lambda indexes: {"indexes": indexes, "final": len(indexes) == total},
+        )
+
+    return Chunked(plan)
 
 
 def kind_of(work):
@@ -81,13 +87,13 @@ def change(context, job, **columns):
 
 
 def test_chunks_that_finish_out_of_order_count_in_order(context, make_runner):
-    kind = kind_of(LISTING)
+    kind = kind_of(listing())
     job = ended(context, create(make_runner(kind), kind, total=5000))
     assert job.result == {"indexes": list(range(5000)), "final": True}
 
 
 def test_a_lease_is_taken_only_once_it_has_expired_and_then_shuts_out_its_old_owner(context, make_runner):
-    kind = kind_of(LISTING)
+    kind = kind_of(listing())
     job = create(make_runner(kind, max_running={"trial": 1}), kind)
     old = leases.claim(context, job.id)
     change(context, job, lease_until=time.time() + 100)
@@ -103,7 +109,7 @@ def test_a_lease_is_taken_only_once_it_has_expired_and_then_shuts_out_its_old_ow
 
 @pytest.mark.parametrize(("engine_version", "indexes"), [(1, ["stored", 1, 2]), (0, [0, 1, 2])])
 def test_a_job_resumes_unless_the_engine_has_changed(context, make_runner, engine_version, indexes):
-    kind = kind_of(LISTING)
+    kind = kind_of(listing())
     runner = make_runner(kind, max_running={"trial": 1})
     job = create(runner, kind, total=3)
     change(context, job, completed=1, checkpoint={"indexes": ["stored"]}, engine_version=engine_version)
@@ -119,7 +125,7 @@ def test_a_failure_ends_the_job(context, make_runner, error, told):
     def fail(*_, pause):
         raise error
 
-    kind = kind_of(replace(LISTING, compute=fail))
+    kind = kind_of(listing(fail))
     job = ended(context, create(make_runner(kind), kind))
     assert (job.status, job.lease) == ("failed", None)
     assert told in job.error
@@ -163,7 +169,7 @@ def test_a_job_says_what_it_waits_for_and_then_goes_on(context, make_runner):
         def waiting_for(self):
             return None if self.count else "a worker"
 
-    kind, workers = kind_of(LISTING), LateWorkers(context.cores)
+    kind, workers = kind_of(listing()), LateWorkers(context.cores)
     job = create(make_runner(kind, workers), kind)
     once(context, job, lambda row: row.waiting_for == "a worker")
     workers.count = 1
@@ -172,7 +178,7 @@ def test_a_job_says_what_it_waits_for_and_then_goes_on(context, make_runner):
 
 
 def test_a_job_can_be_halted_while_its_thread_is_starting(make_runner, monkeypatch):
-    kind = kind_of(LISTING)
+    kind = kind_of(listing())
     runner, start, halts = make_runner(kind), threading.Thread.start, []
 
     def start_late(thread):

@@ -4,7 +4,7 @@ import pytest
 
 from tests.support.calls import HUGE, ok, refused, simulate, start_job
 from tests.warroom.render.charts.reading import words
-from warroom.render.charts.simulations import SimulationChart
+from warroom.results.charts import SimulationChart
 
 
 @pytest.mark.parametrize("name", get_args(SimulationChart))

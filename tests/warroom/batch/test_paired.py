@@ -6,13 +6,15 @@ import numpy as np
 import pytest
 from scipy.stats import t
 
-from warroom.batch.paired import add_paired, differences, dump_paired, load_paired, play_paired
+from warroom.batch.paired import add_paired, differences, play_paired
 from warroom.batch.played import PlayedGames
 from warroom.batch.sequence import GameSequence
+from warroom.comparison import ComparisonPlan
 from warroom.engine.jit.compiling import dtype_of
 from warroom.engine.rows import DRAW, WON, Games, Row
 from warroom.setup.decks import Deck
 from warroom.setup.model import Setup
+from warroom.setup.requests import ComparisonRequest
 from warroom.setup.rules import MAX_TURNS, Rules
 
 
@@ -72,8 +74,9 @@ def test_the_interval_of_the_means_is_that_of_the_games_themselves():
 
 def test_paired_tallies_add_up_exactly_however_they_are_cut_and_stored():
     sequences = pair({}, {"pickup": "seat_order"}, deck=Deck(4))
-    stored = json.dumps(dump_paired(play_paired(sequences, 0, 777)))
-    whole = add_paired(load_paired(json.loads(stored)), play_paired(sequences, 777, 70_000))
+    plan = ComparisonPlan.of(ComparisonRequest.read({"variants": [{"name": "any"}]}))
+    stored = json.dumps(plan.dump(play_paired(sequences, 0, 777)))
+    whole = add_paired(plan.load(json.loads(stored)), play_paired(sequences, 777, 70_000))
     assert whole == play_paired(sequences, 0, 70_000)
 
 

@@ -5,15 +5,15 @@ import re
 import textwrap
 import threading
 from collections.abc import Callable, Sequence
-from typing import TYPE_CHECKING, Any, Literal
+from typing import TYPE_CHECKING, Any
 
 from warroom.render.charts.lettering import font_families
+from warroom.results.charts import Format
 
 if TYPE_CHECKING:
     from matplotlib.axes import Axes
     from matplotlib.axis import Axis
 
-Format = Literal["svg", "png"]
 
 INK, MUTED, FAINT, GRID = "#1f2328", "#59636e", "#b4bcc4", "#e6e9ec"
 # Okabe and Ito's colours, which stay apart in colour-blindness. A wine red stands in for their pale yellow.

@@ -4,12 +4,10 @@ from collections.abc import Callable
 from dataclasses import dataclass
 from os import PathLike
 from pathlib import Path
-from typing import Literal, get_args
+from typing import get_args
 
-from warroom.render.charts.canvas import Format
+from warroom.results.charts import Format
 from warroom.setup.validation import one_of
-
-GameChart = Literal["cards", "odds"]
 
 
 @dataclass(frozen=True, repr=False)

@@ -1,7 +1,7 @@
 """The charts of a comparison."""
 
 from collections.abc import Callable, Sequence
-from typing import TYPE_CHECKING, Literal
+from typing import TYPE_CHECKING
 
 from warroom.batch.played import PlayedGames
 from warroom.render.charts.canvas import (
@@ -10,7 +10,6 @@ from warroom.render.charts.canvas import (
     HEIGHT,
     INK,
     RED,
-    Format,
     add_legend,
     as_counts,
     as_shares,
@@ -21,13 +20,13 @@ from warroom.render.charts.lettering import font_families, variant_labels
 from warroom.render.charts.simulations import NOTHING_PLAYED, draw_survival
 from warroom.render.wording import at_least, counted, percent, played_facts
 from warroom.results.base import Json
+from warroom.results.charts import ComparisonChart, Format
 from warroom.results.comparisons import FullSweep
 from warroom.setup.rules import OPTIONS
 
 if TYPE_CHECKING:
     from matplotlib.axes import Axes
 
-ComparisonChart = Literal["survival", "means", "wins"]
 # By a variant's place: its figure, and how far the interval reaches below and above it.
 Points = dict[int, tuple[float, float, float]]
 Named = Sequence[tuple[str, PlayedGames]]

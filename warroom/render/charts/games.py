@@ -10,7 +10,6 @@ from warroom.render.charts.canvas import (
     COLOURS,
     FAINT,
     MUTED,
-    Format,
     add_legend,
     as_counts,
     as_shares,
@@ -19,6 +18,7 @@ from warroom.render.charts.canvas import (
 )
 from warroom.render.charts.lettering import seat_labels
 from warroom.render.wording import counted, setup_facts
+from warroom.results.charts import Format
 from warroom.results.odds import Chance, OddsHistory
 from warroom.results.structure import Structure
 

@@ -1,7 +1,7 @@
 """The charts of a simulation."""
 
 from collections.abc import Sequence
-from typing import TYPE_CHECKING, Any, Literal
+from typing import TYPE_CHECKING, Any
 
 import numpy as np
 from numpy.typing import NDArray
@@ -17,7 +17,6 @@ from warroom.render.charts.canvas import (
     INK,
     MUTED,
     RED,
-    Format,
     add_legend,
     as_counts,
     as_shares,
@@ -28,12 +27,12 @@ from warroom.render.charts.canvas import (
 from warroom.render.charts.lettering import font_families, seat_labels
 from warroom.render.wording import at_least, counted, percent, played_facts
 from warroom.results.base import Json
+from warroom.results.charts import Format, SimulationChart
 
 if TYPE_CHECKING:
     from matplotlib.axes import Axes
     from matplotlib.lines import Line2D
 
-SimulationChart = Literal["lengths", "survival", "wins", "top-cards", "strength"]
 
 _MOST_BINS = 100
 _MOST_POINTS = 600

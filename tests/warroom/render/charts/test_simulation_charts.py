@@ -12,8 +12,9 @@ from warroom.batch.tally import Ending, Tally
 from warroom.render.charts.canvas import line_style
 from warroom.render.charts.comparisons import draw_comparison
 from warroom.render.charts.lettering import legible, variant_labels
-from warroom.render.charts.simulations import SimulationChart, simulation_chart
+from warroom.render.charts.simulations import simulation_chart
 from warroom.render.wording import percent
+from warroom.results.charts import SimulationChart
 from warroom.setup.model import Setup
 from warroom.setup.rules import PRESETS, Rules
 
