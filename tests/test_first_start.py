@@ -87,10 +87,9 @@ def test_the_service_plays_while_it_compiles_and_jobs_say_what_they_wait_for(
 def test_a_damaged_cache_is_compiled_again_and_a_read_only_one_is_used(tmp_path):
     word, hits = run(SMALL, tmp_path).split()
     assert hits == "0"
-    for pattern in ("*.nbc", "*.nbi"):
-        [file] = tmp_path.rglob(pattern)
-        file.write_bytes(file.read_bytes()[:40])
-        assert run(SMALL, tmp_path).split() == [word, "0"]
+    [file] = tmp_path.rglob("*.nbc")
+    file.write_bytes(file.read_bytes()[:40])
+    assert run(SMALL, tmp_path).split() == [word, "0"]
 
     for path in (tmp_path, *tmp_path.rglob("*")):
         path.chmod(0o555)

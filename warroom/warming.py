@@ -6,7 +6,7 @@ from pathlib import Path
 
 from warroom.batch.batches import tally_games
 from warroom.batch.sequence import GameSequence
-from warroom.engine.jit.cache import LIBRARY, cache_folder
+from warroom.engine.jit.cache import cache_folder, digest
 from warroom.engine.jit.interpreting import compiled_only
 from warroom.engine.jit.linking import link_all
 from warroom.game import Game
@@ -31,16 +31,15 @@ def warm_up(*, everything: bool = False) -> None:
             odds(Game(solved_or_sampled), "cards", effort=QUICK)
         GameSequence(tiny, exhaustive=True).tally(0, 1)
         trace_structure(Game(tiny), 1)
-    for mark in filter(None, _marks(everything)):
         with suppress(OSError):  # the cache may be read-only
-            mark.touch()
+            _mark().touch()
 
 
-def is_cached(*, everything: bool = False) -> bool:
-    """Tell whether an earlier `warm_up` has left its compiled code behind."""
-    return all(mark and mark.exists() for mark in _marks(everything))
+def is_cached() -> bool:
+    """Tell whether an earlier `warm_up` has left the compiled code of everything behind."""
+    return _mark().exists()
 
 
-def _marks(everything: bool) -> list[Path | None]:
-    packages = ("engine", "engine/kernel", "batch") + ("markov/explicit", "odds", "deals") * everything
-    return [(folder := cache_folder(LIBRARY / package)) and folder / "warm" for package in packages]
+def _mark() -> Path:
+    sources = [path.read_bytes() for path in sorted(Path(__file__).parent.rglob("*.py"))]
+    return cache_folder() / f"warm-{digest(*sources)}"

@@ -16,7 +16,7 @@ _thread: threading.Thread | None = None
 def load_engine() -> None:
     """Load the compiled engine from the cache or, on the first start, begin to compile it."""
     global _thread
-    if is_cached(everything=True):
+    if is_cached():
         warm_up()
     elif _thread is None:
         log.info("Compiling the engine, on the first start only. Games can be played meanwhile; jobs wait.")

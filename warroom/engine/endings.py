@@ -1,6 +1,7 @@
 """Playing a game to its end, which may be the proof that it has none."""
 
 from warroom.engine.jit.compiling import compiled, pasted
+from warroom.engine.jit.linking import on_demand
 from warroom.engine.jit.pausing import WorkMeter, count_work
 from warroom.engine.pairs import play_known_pairs
 from warroom.engine.play import play_turn
@@ -16,7 +17,7 @@ def play_until(table: Table, last_turn: int, meter: WorkMeter) -> None:
             count_work(meter, play_known_pairs(table, last_turn - 1, NEVER, NEVER))
 
 
-@compiled
+@on_demand
 def play_out(table: Table, mark: Table, deal: Cards, want_start: bool, meter: WorkMeter) -> None:
     """Finish the game that began with `deal`. It must not be past its horizon. `mark` is a spare table.
 

@@ -5,13 +5,14 @@ import numpy as np
 from warroom.engine.chance import shuffle, stream
 from warroom.engine.decisions import find_leader, plan_war
 from warroom.engine.jit.compiling import compiled, inlined
+from warroom.engine.jit.linking import on_demand
 from warroom.engine.jit.pausing import WorkMeter, count_work
 from warroom.engine.judging import judge_turn
 from warroom.engine.pickups import discard_pot, return_cards, take_pot
 from warroom.engine.table import DISCARD, NOBODY, RETURN, SHOWS, WAR, WATCHES, Table, count_of, hand_of
 
 
-@compiled
+@on_demand
 def play_turn(table: Table, meter: WorkMeter) -> None:
     """Play one turn, which is a fight and then a pickup. It leaves its trace on the table."""
     fewest = _fight(table)

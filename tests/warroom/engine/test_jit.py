@@ -1,9 +1,12 @@
-"""Where compiled code is kept."""
+"""How code is compiled, and where it is kept."""
 
+import numpy as np
 import pytest
+from numba.core import event
 
-from warroom.engine.jit.cache import cache_folder
-from warroom.engine.jit.compiling import CACHE_LINE, blank
+from warroom.engine.jit.cache import cache_folder, fingerprint
+from warroom.engine.jit.compiling import CACHE_LINE, blank, compiled, inlined
+from warroom.engine.jit.linking import on_demand
 from warroom.engine.table import Table
 
 
@@ -16,38 +19,73 @@ def test_a_record_is_zero_up_to_its_scratch_whatever_the_memory_held():
         assert table["players"] == table.held[1] == 7
 
 
-def test_an_edit_to_any_file_of_a_package_moves_its_cache(tmp_path, monkeypatch):
-    monkeypatch.setenv("NUMBA_CACHE_DIR", str(tmp_path / "cache"))
-    folders = []
-    for source in ("A = 1", "A = 2", "A = 1"):
-        (tmp_path / "callee.py").write_text(source)
-        folders.append(cache_folder.__wrapped__(tmp_path))
-    assert folders[0] == folders[2] != folders[1]
+SOURCE = """
+LIMIT, STEPS, HELP = 52, np.array([1, 2]), "How many cards"
+
+@inlined
+def callee(n, least=0):
+    return max(n + STEPS[1], least)  # a comment
+
+@compiled
+def caller(n):
+    return min(callee(n), LIMIT)
+"""
+
+
+def caller_in(source):
+    names = {"__name__": "warroom.example", "np": np, "compiled": compiled, "inlined": inlined}
+    exec(source, names)
+    return names["caller"]
+
+
+@pytest.mark.parametrize(
+    ("old", "new", "matters"),
+    [
+        ("52", "53", True),
+        ("[1, 2]", "[1, 3]", True),
+        ("n + STEPS", "n - STEPS", True),
+        ("max(", "min(", True),
+        ("least=0", "least=1", True),
+        ("@inlined", "@compiled", True),
+        ("How many", "The number of", False),
+        ("# a comment", "\n\n# another", False),
+    ],
+)
+def test_a_function_is_compiled_again_only_after_an_edit_to_what_it_uses(old, new, matters):
+    assert (fingerprint(caller_in(SOURCE.replace(old, new))) != fingerprint(caller_in(SOURCE))) == matters
 
 
 @pytest.mark.parametrize("setting", ["CPU_NAME", "CPU_FEATURES"])
-def test_another_processor_has_another_cache(tmp_path, monkeypatch, setting):
-    monkeypatch.setenv("NUMBA_CACHE_DIR", str(tmp_path / "cache"))
-    here = cache_folder.__wrapped__(tmp_path)
+def test_another_processor_has_another_cache(monkeypatch, setting):
+    here = cache_folder.__wrapped__()
     monkeypatch.setattr(f"numba.config.{setting}", "another")
-    assert cache_folder.__wrapped__(tmp_path) != here
+    assert cache_folder.__wrapped__() != here
 
 
 def test_with_nowhere_to_write_there_is_no_cache(tmp_path, monkeypatch):
     (tmp_path / "file").touch()
-    monkeypatch.setenv("NUMBA_CACHE_DIR", str(tmp_path / "file" / "cache"))
-    assert cache_folder.__wrapped__(tmp_path) is None
+    monkeypatch.setattr("warroom.engine.jit.cache.cache_folder", lambda: tmp_path / "file" / "cache")
+    assert caller_in(SOURCE)(1) == 3
 
 
-def test_an_edit_to_what_a_package_imports_moves_its_cache(tmp_path, monkeypatch):
-    monkeypatch.setenv("NUMBA_CACHE_DIR", str(tmp_path / "cache"))
-    monkeypatch.setattr("warroom.engine.jit.cache.LIBRARY", tmp_path)
-    (tmp_path / "duel").mkdir()
-    (tmp_path / "core").mkdir()
-    (tmp_path / "duel/kernel.py").write_text("from warroom.core import (\n    play,\n)")
-    (tmp_path / "core/play.py").write_text("from warroom.cards import A")
-    folders = []
-    for name, source in (("cards.py", "A = 1"), ("cards.py", "A = 2"), ("charts.py", "B = 1")):
-        (tmp_path / name).write_text(source)
-        folders.append(cache_folder.__wrapped__(tmp_path / "duel"))
-    assert folders[0] != folders[1] == folders[2]
+@pytest.mark.parametrize("error", [MemoryError, KeyboardInterrupt])
+def test_what_stops_a_compilation_on_demand_reaches_the_caller(error, tmp_path, monkeypatch):
+    monkeypatch.setattr("warroom.engine.jit.cache.cache_folder", lambda: tmp_path)
+    monkeypatch.setattr("warroom.engine.jit.linking._links", [])
+
+    class Failing(event.Listener):
+        def on_start(self, _):
+            raise error
+
+        def on_end(self, _):
+            pass
+
+    @on_demand
+    def double(n: int) -> int:
+        return 2 * n
+
+    caller = compiled(lambda n: double(n) if n else 0)
+    assert caller(0) == 0
+    with event.install_listener("numba:compile", Failing()), pytest.raises(error):
+        caller(4)
+    assert caller(4) == 8

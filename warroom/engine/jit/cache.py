@@ -2,107 +2,106 @@
 
 import functools
 import hashlib
-import inspect
 import os
 import pickle
-import re
 import sys
-from collections.abc import Callable, Iterable
+import uuid
+from collections.abc import Iterator
 from contextlib import suppress
 from pathlib import Path
+from types import CodeType, FunctionType, ModuleType
 from typing import Any
 
+import llvmlite
 import numba
+import numpy as np
 import platformdirs
 from llvmlite.binding import get_host_cpu_name
-from numba.core import caching, codegen
+from numba.core import caching, codegen, compiler, serialize
 
-LIBRARY = Path(__file__).parents[2]
-_IMPORT = re.compile(r"^from warroom\.([\w.]+) import (\([^)]*|.*)", re.MULTILINE)
+
+def digest(*parts: object) -> str:
+    return hashlib.sha256(repr(parts).encode()).hexdigest()[:16]
 
 
 @functools.cache
-def cache_folder(package: Path) -> Path | None:
-    """Give the folder for a package's compiled code, or None if there is none and none can be made.
-
-    Numba misses edits to a callee in another file, so the folder is named by a hash of the package's
-    source and of all that it imports from the library. Virtual machines with one CPU's name may differ in
-    its features, so both are in the hash.
-    """
+def cache_folder() -> Path:
+    """Give the folder for this compiler and CPU. Virtual CPUs of one name may differ in their features."""
     cpu = numba.config.CPU_NAME or get_host_cpu_name()
     features = numba.config.CPU_FEATURES
     features = codegen.get_host_cpu_features() if features is None else features
-    digest = hashlib.sha256(f"{package.name} {sys.version} {numba.__version__} {cpu} {features}".encode())
-    for source in sorted(_with_imports(package.glob("*.py"))):
-        digest.update(source.read_bytes())
+    versions = sys.version, numba.__version__, llvmlite.__version__, np.__version__
+    makers = ("compiling.py", "dispatching.py", "linking.py")
+    sources = [Path(__file__).with_name(name).read_bytes() for name in makers]
     root = Path(os.environ.get("NUMBA_CACHE_DIR") or platformdirs.user_cache_path("warroom"))
-    folder = root / digest.hexdigest()[:16]
-    try:
-        folder.mkdir(parents=True, exist_ok=True)
-    except OSError:
-        return None
-    return folder
+    return root / digest(cpu, features, versions, sources)
 
 
-def _with_imports(sources: Iterable[Path]) -> set[Path]:
-    """Find these files, and every file of the library that they import at their top, directly or not."""
-    found: set[Path] = set()
-    waiting = list(sources)
-    while waiting:
-        if (source := waiting.pop()) not in found and source.is_file():
-            found.add(source)
-            waiting += _imported_by(source)
-    return found
+def fingerprint(function: Any) -> str:
+    """Hash a function's code, the values that it reads, and the same of all that it calls."""
+    return digest(*_describe(function, set()))
 
 
-@functools.cache
-def _imported_by(source: Path) -> list[Path]:
-    candidates = []
-    for module, names in _IMPORT.findall(source.read_text(encoding="utf-8")):
-        path = LIBRARY.joinpath(*module.split("."))
-        candidates += [path.with_suffix(".py"), path / "__init__.py"]
-        candidates += [path / f"{name}.py" for name in re.findall(r"\w+", names) if path.is_dir()]
-    return candidates
+def _describe(value: Any, seen: set[FunctionType]) -> Iterator[object]:
+    if hasattr(value, "compiled_from"):
+        yield from _describe(value.compiled_from, seen)
+    elif isinstance(value, FunctionType):
+        yield value.__module__, value.__qualname__
+        if value not in seen and value.__module__.startswith("warroom."):
+            seen.add(value)
+            names = dict.fromkeys(_names_in(value.__code__))
+            read = [value.__globals__.get(name) for name in names]
+            modules = [each for each in read if isinstance(each, ModuleType) and "warroom" in each.__name__]
+            read += [vars(module).get(name) for module in modules for name in names]
+            read += [cell.cell_contents for cell in value.__closure__ or ()]
+            yield from _describe((value.__code__, value.__defaults__, read), seen)
+    elif isinstance(value, CodeType):
+        yield from _describe((value.co_code, value.co_names, value.co_consts), seen)
+    elif type(value) in (tuple, list):
+        yield len(value)
+        for item in value:
+            yield from _describe(item, seen)
+    elif isinstance(value, np.ndarray):
+        yield value.dtype, value.shape, hashlib.sha256(value.tobytes()).digest()
+    else:
+        yield value.__name__ if isinstance(value, ModuleType) else value, getattr(value, "_fields", None)
 
 
-class _Locator(caching.UserProvidedCacheLocator):  # type: ignore[misc]
-    """Numba's own locator passes over a folder that it cannot write to, though it could read it."""
-
-    @classmethod
-    def from_function(cls, py_func: Any, py_file: str) -> "_Locator":
-        return cls(py_func, py_file)
-
-    def get_cache_path(self) -> str:
-        return str(cache_folder(Path(self._py_file).parent))
-
-    def get_source_stamp(self) -> None:
-        """The folder's name stands for the source."""
+def _names_in(code: CodeType) -> list[str]:
+    inner = (each for each in code.co_consts if isinstance(each, CodeType))
+    return [*code.co_names, *(name for each in inner for name in _names_in(each))]
 
 
-class _Storage(caching.CompileResultCacheImpl):  # type: ignore[misc]
-    _locator_classes = (_Locator,)
+class FunctionCache(caching.NullCache):  # type: ignore[misc]
+    """A file for each signature of a function. Numba's own cache misses a change to a callee or constant."""
 
+    def __init__(self, dispatcher: Any) -> None:
+        self._dispatcher = dispatcher
 
-class ForgivingCache(caching.FunctionCache):  # type: ignore[misc]
-    """One function's cache. A damaged file counts as missing, and a failure to write is no error."""
+    @functools.cached_property
+    def _folder(self) -> Path:
+        return cache_folder() / f"{self._dispatcher.__name__}-{fingerprint(self._dispatcher)}"
 
-    _impl_class = _Storage
+    def _file(self, signature: Any) -> Path:
+        kinds = getattr(signature, "args", signature)
+        fields = [list(getattr(kind, "fields", ())) for kind in kinds]  # a named tuple's type omits them
+        return self._folder / f"{digest(str(signature), fields)}.nbc"
 
-    @classmethod
-    def of(cls, function: Callable[..., Any]) -> Any:
-        return cls(function) if cache_folder(Path(inspect.getfile(function)).parent) else caching.NullCache()
+    def is_filled(self) -> bool:
+        return any(self._folder.glob("*.nbc"))
 
     def load_overload(self, sig: Any, target_context: Any) -> Any:
+        target_context.refresh()
         try:
-            return super().load_overload(sig, target_context)
+            stored = pickle.loads(self._file(sig).read_bytes())
+            return compiler.CompileResult._rebuild(target_context, *stored)
         except Exception:  # unpickling a damaged file can raise almost anything
-            with suppress(OSError):
-                self.flush()
             return None
 
     def save_overload(self, sig: Any, data: Any) -> None:
-        with suppress(OSError, EOFError, pickle.UnpicklingError):
-            super().save_overload(sig, data)
-
-    def is_filled(self) -> bool:
-        return Path(self._cache_file._index_path).exists()
+        if not data.library.has_dynamic_globals:  # those are addresses in this process
+            with suppress(OSError):
+                self._folder.mkdir(parents=True, exist_ok=True)
+                partial = self._folder / uuid.uuid4().hex
+                partial.write_bytes(serialize.dumps(data._reduce()))
+                partial.replace(self._file(sig))

@@ -9,12 +9,13 @@ import numba
 import numpy as np
 from numpy.typing import NDArray
 
-from warroom.engine.jit.cache import ForgivingCache
+from warroom.engine.jit.dispatching import EntryPoint
 
 P = ParamSpec("P")
 T = TypeVar("T")
 
 CACHE_LINE = 64
+_OPTIONS = {"nopython": True, "nogil": True, "error_model": "numpy", "no_cfunc_wrapper": True, "_nrt": False}
 
 
 def compiled(function: Callable[P, T]) -> Callable[P, T]:
@@ -30,8 +31,7 @@ def inlined(function: Callable[P, T]) -> Callable[P, T]:
 def pasted(function: Callable[P, T]) -> Callable[P, T]:
     """Inline a function before types are inferred, so that it is never compiled by itself.
 
-    Only such a function can return part of an array. It also saves time where the callees are large, since
-    every function that is compiled optimises all its callees again.
+    Only such a function can return part of an array.
     """
     return _compile(function, inline="always")
 
@@ -39,14 +39,7 @@ def pasted(function: Callable[P, T]) -> Callable[P, T]:
 def _compile(function: Callable[P, T], **options: bool | str) -> Callable[P, T]:
     if numba.config.DISABLE_JIT:
         return np.errstate(over="ignore")(function)  # random words wrap around on purpose
-    dispatcher = numba.njit(nogil=True, error_model="numpy", no_cfunc_wrapper=True, _nrt=False, **options)(
-        function
-    )
-    # Numba would compile the function once more for each constant that it is called with.
-    template = dispatcher.get_call_template
-    dispatcher.get_call_template = lambda args, kws: template(tuple(map(numba.types.unliteral, args)), kws)
-    dispatcher._cache = ForgivingCache.of(function)
-    return cast(Callable[P, T], dispatcher)
+    return cast(Callable[P, T], EntryPoint(function, targetoptions=_OPTIONS | options))
 
 
 def primitive(*, returns: Any, emit: Callable[..., Any]) -> Callable[[Callable[P, T]], Callable[P, T]]:
@@ -72,6 +65,7 @@ def primitive(*, returns: Any, emit: Callable[..., Any]) -> Callable[[Callable[P
 
         numba.extending.type_callable(function)(typing)
         numba.extending.lower_builtin(function, numba.types.VarArg(numba.types.Any))(lowering)
+        vars(function)["compiled_from"] = returns, emit
         return function
 
     return decorate

@@ -10,7 +10,6 @@ from typing import Any, ParamSpec, TypeVar
 
 import numpy as np
 
-from warroom.engine.jit.cache import ForgivingCache
 from warroom.engine.jit.pausing import WORK_BETWEEN_PAUSES, Pause, WorkMeter, metering
 
 P = ParamSpec("P")
@@ -41,12 +40,17 @@ def _runs_compiled(function: Any) -> bool:
     """Tell whether a call would find the function ready, in memory or in the cache, or must compile it."""
     if not hasattr(function, "py_func") or function.overloads or _must_compile.get():
         return True
-    return isinstance(function._cache, ForgivingCache) and function._cache.is_filled()
+    return bool(function._cache.is_filled())
 
 
 def at_once(function: Callable[P, T]) -> Callable[P, T]:
     """Give the function in the form that starts soonest. Use this only for calls that do little work."""
-    return function if _runs_compiled(function) else np.errstate(over="ignore")(_as_python(function))
+    return function if _runs_compiled(function) else as_python(function)
+
+
+def as_python(function: Callable[P, T]) -> Callable[P, T]:
+    """Give a compiled function as plain Python, in which random words wrap around in silence too."""
+    return np.errstate(over="ignore")(_as_python(function)) if hasattr(function, "py_func") else function
 
 
 def run_metered(function: Callable[..., None], call: Callable[[Any, WorkMeter], None], pause: Pause) -> None:

@@ -14,7 +14,8 @@ from numpy.typing import NDArray
 from warroom.engine.batch import write_row
 from warroom.engine.chance import Word, game_key
 from warroom.engine.endings import play_out, seek_cycle
-from warroom.engine.jit.compiling import blank, blanks, compiled, pasted
+from warroom.engine.jit.compiling import blank, blanks, compiled, inlined
+from warroom.engine.jit.linking import on_demand
 from warroom.engine.jit.pausing import WorkMeter, count_work
 from warroom.engine.kernel.lanes import (
     NO_MARK,
@@ -79,37 +80,38 @@ def _play_duels(
                     busy ^= 1 << n
                     break
                 open_lane(lane, next_game, game_key(seed, indexes[next_game]), table.may_cycle)
-                if not _seat(lane, rules, table, mark, deals[next_game], meter):
+                if table.players == 2:
+                    take_deal(lane, table, deals[next_game])
+                elif not _play_to_duel(lane, rules, table, mark, deals[next_game], meter):
                     play_out(table, mark, deals[next_game], want_starts, meter)
                     write_row(table, want_starts, rows[next_game], depths)
                     lane.game = -1
+                lane.stop = lane.turn
                 next_game += 1
         stalled = play_round(lanes, busy, rules, pot)
         count_work(meter, LANES)
 
 
-@pasted
-def _seat(lane: Lane, rules: DuelRules, table: Table, mark: Table, deal: Cards, meter: WorkMeter) -> bool:
+@on_demand
+def _play_to_duel(
+    lane: Lane, rules: DuelRules, table: Table, mark: Table, deal: Cards, meter: WorkMeter
+) -> bool:
     """Bring the game to where two players are left. If it never gets there, it stays on the table."""
-    if table.players == 2:
-        take_deal(lane, table, deal)
+    start_game(table, deal, lane.key)
+    if table.may_cycle:
+        seek_cycle(table, mark, 2, table.horizon, meter)
     else:
-        start_game(table, deal, lane.key)
-        if table.may_cycle:
-            seek_cycle(table, mark, 2, table.horizon, meter)
-        else:
-            while table.status == ACTIVE and table.playing > 2 and table.turn < table.horizon:
-                if rules.features & ~WIDE == COINS:
-                    count_work(meter, play_plain_turns(table))
-                play_turn(table, meter)
-        if table.status != ACTIVE or table.playing != 2 or table.turn >= table.horizon:
-            return False
-        take_from_table(lane, table)
-    lane.stop = lane.turn
+        while table.status == ACTIVE and table.playing > 2 and table.turn < table.horizon:
+            if rules.features & ~WIDE == COINS:
+                count_work(meter, play_plain_turns(table))
+            play_turn(table, meter)
+    if table.status != ACTIVE or table.playing != 2 or table.turn >= table.horizon:
+        return False
+    take_from_table(lane, table)
     return True
 
 
-@pasted
+@inlined
 def _attend(lane: Lane, rules: DuelRules, table: Table, meter: WorkMeter) -> bool:
     """Get a stalled lane ready for its next run. Returns False if it can do no more for the game."""
     if can_play(lane):  # a round leaves such a lane only at a tie that it cannot settle
@@ -127,7 +129,7 @@ def _attend(lane: Lane, rules: DuelRules, table: Table, meter: WorkMeter) -> boo
     return True
 
 
-@pasted
+@on_demand
 def _play_turn_on_table(lane: Lane, table: Table, meter: WorkMeter) -> None:
     give_to_table(lane, table)
     play_turn(table, meter)
@@ -140,7 +142,7 @@ def _play_turn_on_table(lane: Lane, table: Table, meter: WorkMeter) -> None:
         lane.mark_held = NO_MARK
 
 
-@pasted
+@inlined
 def _finish(
     lane: Lane,
     table: Table,

@@ -1,9 +1,12 @@
 """One round of the kernel: every lane plays a run of turns, and then a war if it has come to one."""
 
+from typing import Annotated
+
 import numpy as np
 from numpy.typing import NDArray
 
-from warroom.engine.jit.compiling import compiled, inlined
+from warroom.engine.jit.compiling import inlined
+from warroom.engine.jit.linking import on_demand
 from warroom.engine.kernel.lanes import Lane, can_play
 from warroom.engine.kernel.rules import COINS, FIXED, PILES, SLIDING, DuelRules
 from warroom.engine.kernel.runs import is_back_at_mark, play_run, play_sliding_turn
@@ -12,20 +15,45 @@ from warroom.engine.kernel.wars import Pot, play_plain_war, play_war, turn_pile_
 
 LANES = 32
 
-Lanes = NDArray[np.void]
+Lanes = Annotated[NDArray[np.void], Lane]
 
 
-@compiled
+@inlined
 def play_round(lanes: Lanes, busy: int, rules: DuelRules, pot: Pot) -> int:
     """Let each busy lane play on, in the loop that suits the rules. Returns the lanes that need attention."""
     if rules.features == COINS:
-        return _play_round(lanes, busy, rules, COINS, pot)
+        return _round_of_coins(lanes, busy, rules, pot)
     if rules.features == FIXED:
-        return _play_round(lanes, busy, rules, FIXED, pot)
+        return _round_of_fixed(lanes, busy, rules, pot)
     if rules.features == PILES:
-        return _play_round(lanes, busy, rules, PILES, pot)
+        return _round_of_piles(lanes, busy, rules, pot)
     if rules.features == SLIDING:
-        return _play_round(lanes, busy, rules, SLIDING, pot)
+        return _round_of_sliding(lanes, busy, rules, pot)
+    return _round_of_any(lanes, busy, rules, pot)
+
+
+@on_demand
+def _round_of_coins(lanes: Lanes, busy: int, rules: DuelRules, pot: Pot) -> int:
+    return _play_round(lanes, busy, rules, COINS, pot)
+
+
+@on_demand
+def _round_of_fixed(lanes: Lanes, busy: int, rules: DuelRules, pot: Pot) -> int:
+    return _play_round(lanes, busy, rules, FIXED, pot)
+
+
+@on_demand
+def _round_of_piles(lanes: Lanes, busy: int, rules: DuelRules, pot: Pot) -> int:
+    return _play_round(lanes, busy, rules, PILES, pot)
+
+
+@on_demand
+def _round_of_sliding(lanes: Lanes, busy: int, rules: DuelRules, pot: Pot) -> int:
+    return _play_round(lanes, busy, rules, SLIDING, pot)
+
+
+@on_demand
+def _round_of_any(lanes: Lanes, busy: int, rules: DuelRules, pot: Pot) -> int:
     return _play_round(lanes, busy, rules, rules.features, pot)
 
 

@@ -8,6 +8,7 @@ from typing import Annotated
 import numpy as np
 
 from warroom.engine.jit.compiling import Struct, blank
+from warroom.engine.jit.interpreting import as_python
 from warroom.engine.kernel.vectors import BLOCK, VECTOR, Bytes
 from warroom.engine.pickups import order_pot
 from warroom.engine.table import ORDERS, SHORT_HANDS, Seating, lay_table
@@ -109,6 +110,6 @@ def _fixed_orders(pot: int) -> list[Permutation]:
     orders = []
     for order, winner in product(range(len(ORDERS)), range(2)):
         table.order[winner] = order
-        order_pot(table, winner)
+        as_python(order_pot)(table, winner)
         orders.append(list(table.taken[:VECTOR]))
     return orders

@@ -5,7 +5,8 @@ from typing import Annotated
 import numpy as np
 
 from warroom.engine.chance import PICKS_PER_WORD, TABLE, Word, pick, shuffle, splitmix, stream
-from warroom.engine.jit.compiling import Struct, compiled, inlined
+from warroom.engine.jit.compiling import Struct, inlined
+from warroom.engine.jit.linking import on_demand
 from warroom.engine.kernel.lanes import NO_MARK, Lane, drop_top_cards
 from warroom.engine.kernel.rules import COINS, FIXED, PILES, SLIDING, DuelRules
 from warroom.engine.kernel.runs import first_wins
@@ -124,7 +125,7 @@ def turn_pile_over(lane: Lane, side: int, needed: int, turn: int) -> None:
         lane.piled[side] = 0
 
 
-@compiled
+@on_demand
 def play_war(lane: Lane, rules: DuelRules, pot: Pot) -> bool:
     """Play any turn that opens with a tie, unless its pot outgrows a block. Returns whether it did.
 
