@@ -9,7 +9,7 @@ from hypothesis import HealthCheck, Phase, given, settings
 from hypothesis import strategies as st
 from schemathesis import GenerationMode, checks
 
-from tests.app.rooms.calls import bearer, new_room
+from tests.app.rooms.calls import bearer, flip, new_room
 from tests.support.calls import finish_job, new_game, ok, play, start_job
 
 EXAMPLES = int(os.environ.get("CONTRACT_EXAMPLES", 5))
@@ -38,6 +38,9 @@ def real_id(api, path):
         # A stream lasts until the game is over.
         room = new_room(api, robots=[1, 2] if path.endswith("/events") else [])
         TOKENS[room["id"]] = room["seats"][0]["token"]
+        if path.endswith("/rematch"):
+            for seat in (1, 2):
+                flip(api, room, seat, auto=True)
         return room["id"]
     return finish_job(api, start_job(api, plural, **JOBS[plural]))["id"]
 

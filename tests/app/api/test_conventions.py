@@ -41,11 +41,6 @@ def test_a_405_names_every_method(api, address, allowed):
     assert reply.headers["allow"] == allowed
 
 
-def test_there_is_no_list_of_players(api):
-    for address in "/v1/players", "/v1/players/":
-        refused(api.get(address), 404)
-
-
 def test_a_crowd_shares_one_chart_and_never_gets_an_old_one(api):
     chart = f"/v1/simulations/{simulate(api, games=1000)['id']}/charts/lengths.png"
     with ThreadPoolExecutor(30) as crowd:

@@ -3,6 +3,7 @@
 import uuid
 from concurrent.futures import ThreadPoolExecutor
 
+from app.rooms.rematches import MAX_GAMES
 from tests.app.access.guests.calls import KEY
 from tests.app.rooms.calls import WAR, as_seat, bearer, flip, new_room, read
 from tests.support.calls import new_game, ok, play, read_all, refused
@@ -57,6 +58,15 @@ def test_a_link_is_enough_and_given_hands_are_shuffled(start_server):
     assert sorted(before[0] + before[1]) == sorted(after[0] + after[1])
     # The evening stays its maker's, so both games count for the players.
     assert len(ok(api.get("/v1/games?player=Ann", headers=KEY))["items"]) == 2
+
+
+def test_an_evening_has_a_last_game(api):
+    room = new_room(api, hands=["K", "2"], robots=[2])
+    for _ in range(MAX_GAMES - 1):
+        finish(api, room)
+        room["id"] = ok(ask_rematch(api, room, 1))["id"]
+    assert finish(api, room)["score"]["games"] == MAX_GAMES
+    refused(ask_rematch(api, room, 1), 409, "too_many_rematches")
 
 
 def test_rooms_are_listed_as_anyone_at_the_table_sees_them(each_api):
