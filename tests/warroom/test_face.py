@@ -14,7 +14,7 @@ from pathlib import Path
 import pytest
 
 import warroom
-from tests.support.calls import finish_job, new_game, ok, play, simulate, start_job
+from tests.support.calls import finish_job, new_game, ok, play, refused, simulate, start_job
 from warroom import simulation
 from warroom.render import progress
 
@@ -202,3 +202,32 @@ def test_odds_print_by_name_and_keep_names_as_text():
     odds = warroom.Game(players=["Ann", "<b>Bob"], hands=["K", "2"], rules="art-of-war").odds()
     assert repr(odds).splitlines()[2:4] == ["Ann wins     100%", "<b>Bob wins  0%"]
     assert "&lt;b&gt;Bob wins" in odds._repr_html_()
+
+
+WRONG = [
+    {"rules": {"face_down": 99}},
+    {"rules": {"pickup": "loser_first"}},
+    {"rules": {"pickup": ["random", "valu + 1"]}},
+    {"rules": "aces_low"},
+    {"deck": {"ranks": 0}},
+    {"deck": {"ranks": 3, "cards": "A K"}},
+    {"players": ["Ann", "Ann"]},
+    {"players": 1},
+    {"hands": [{"holding": "A", "size": -1}, "rest"]},
+    {"hands": ["K Z", "2"]},
+    {"seed": -1, "games": "many"},
+    {"rules": {"facedown": 1}},
+    {"variants": [{"name": "a", "deck": {"ranks": 14, "jokers": 1}}]},
+    {"sweep": {"of": "rules.face_down", "values": [1, 99]}},
+]
+
+
+@pytest.mark.parametrize("body", WRONG, ids=str)
+def test_a_mistake_gets_the_apis_error(api, body):
+    compares = "variants" in body or "sweep" in body
+    problem = refused(api.post("/v1/comparisons" if compares else "/v1/simulations", json=body), 422)
+    with pytest.raises(warroom.SetupError) as refusal:
+        (warroom.compare if compares else warroom.simulate)(**body)
+    error = refusal.value
+    assert (error.code, str(error)) == (problem["code"], problem["detail"])
+    assert ["body", *error.loc] == problem["errors"][0]["loc"]

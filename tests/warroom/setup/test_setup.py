@@ -2,6 +2,7 @@
 
 import pytest
 
+import warroom
 from warroom.errors import SetupError
 from warroom.game import Game
 from warroom.setup.decks import Deck
@@ -77,3 +78,20 @@ def test_a_refusal_names_the_cause_and_the_place(make, loc, words):
     with pytest.raises(SetupError, match=words) as refusal:
         make()
     assert refusal.value.loc == loc
+
+
+@pytest.mark.parametrize(("cards", "limit"), [(52, 100_000), (158, 100_000), (600, 1_440_000), (4096, 10**7)])
+def test_the_default_limit_on_turns_grows_with_the_deck(cards, limit):
+    deck = Deck(cards, 1)
+    for rules in (None, "bicycle", Rules(face_down=1), {"max_turns": None}, Setup(deck=Deck(900, 1)).rules):
+        assert Setup(deck=deck, rules=rules).rules.max_turns == limit
+    assert Setup(deck=deck, rules={"max_turns": 100_000}).rules.max_turns == 100_000
+
+
+def test_each_variant_has_the_default_limit_of_its_own_deck_so_that_long_games_count():
+    sweep = {"of": "deck.ranks", "values": [4, 600]}
+    small, large = warroom.compare(deck={"suits": 1}, sweep=sweep, games=200, seed=1).variants
+    assert (small.setup.rules.max_turns, large.setup.rules.max_turns) == (100_000, 1_440_000)
+    turns = large.result.turns
+    assert large.result.outcomes.turn_limit.count == 0
+    assert abs(turns.mean - 300 * 300) < 4 * turns.sd / 200**0.5
