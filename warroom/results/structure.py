@@ -63,6 +63,10 @@ class Capture(Output):
     to_seat: int = Field(description="The seat that took it.")
 
 
+# Pydantic lets a generic model be pickled only if it is made at the top of a module.
+_PICKLED = Series[CardsHeld], Series[LeadChange], Series[Capture]
+
+
 class Structure(Output):
     """The game so far."""
 

@@ -152,7 +152,7 @@ def test_a_history_has_the_odds_of_each_of_its_turns(rules):
 def test_a_point_has_the_same_horizon_whatever_was_asked_before():
     setup = Setup(deck={"ranks": 1024}, rules={"pickup": "winner_first", "max_turns": 1000}, seed=3)
     fresh = odds_history(Game(setup), 800, "order", points=3)
-    assert all("horizon" in point for point in fresh["points"])
+    assert all(point.horizon for point in fresh.points)
     for turns in 512, 800:
         earlier = odds_history(Game(setup), turns, "order", points=2).points
         assert odds_history(Game(setup), 800, "order", points=3, earlier=earlier) == fresh
