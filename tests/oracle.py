@@ -99,7 +99,7 @@ class Oracle:
         self.status, self.winner, self.won_by, self.cycle = "active", None, None, None
         self.wars_won = [0 for _ in self.seats]
         self.low_point, self.cards_laid = len(self.first_hand), 0
-        self.turn = 0
+        self.turn = self.short_wars = 0
         self.depths = Counter()
         self.out_at = [None if hand else 0 for hand in self.hands]
         self.seen = {self.position(): 0}
@@ -233,7 +233,8 @@ class Oracle:
             fighters = compared if self.rules.war_players == "all" else leaders
             if losers := [seat for seat in compared if seat not in fighters]:
                 beaten.append(losers)
-            if self.rules.short_hand == "draw" and any(self.held(s) <= self.face_down for s in fighters):
+            self.short_wars += (is_short := any(self.held(seat) <= self.face_down for seat in fighters))
+            if self.rules.short_hand == "draw" and is_short:
                 battles.append(())
                 return None
             compared = self.going_on(fighters, leaders)

@@ -165,7 +165,7 @@ class Simulation(Report, SimulationResult):
         indexes = search.narrow(range(whole_number(start, 0, MAX_SEED, ("start",)), self.completed))
         with progress_bar(len(indexes), "games", progress) as show:
             batches = list(find_batches(sequence, indexes, search, threads=thread_count(threads), show=show))
-        return pyarrow.Table.from_batches(batches, schema_of(search.columns))
+        return pyarrow.Table.from_batches(batches, schema_of(search.columns, self.setup))
 
     def _report(self) -> tuple[str, list[list[list[str]]]]:
         return simulation_report(self, self._plan.played(self._tally), self.seconds_per_turn)

@@ -5,6 +5,7 @@ from dataclasses import replace
 from pathlib import Path
 
 from warroom.batch.batches import tally_games
+from warroom.batch.search import Search
 from warroom.batch.sequence import GameSequence
 from warroom.engine.jit.cache import cache_folder, digest
 from warroom.engine.jit.interpreting import compiled_only
@@ -29,7 +30,7 @@ def warm_up(*, everything: bool = False) -> None:
         tiny = replace(setup, deck=Deck(2))
         for solved_or_sampled in (setup, tiny):
             odds(Game(solved_or_sampled), "cards", effort=QUICK)
-        GameSequence(tiny, exhaustive=True).tally(0, 1)
+        Search.of(columns="cycle").find(GameSequence(tiny, exhaustive=True), 0, 1)
         trace_structure(Game(tiny), 1)
         with suppress(OSError):  # the cache may be read-only
             _mark().touch()

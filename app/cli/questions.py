@@ -132,7 +132,7 @@ def find(
         raise SetupError("Parquet is not text. Send it to a file, with > games.parquet.")
     if asked.seed is None and not sequence.exhaustive:
         typer.echo(f"These are the games of --seed {sequence.setup.seed}.", err=True)
-    writer = open_writer(format, schema_of(search.columns))
+    writer = open_writer(format, schema_of(search.columns, sequence.setup))
     typer.echo(writer.begin(), nl=False)
     # A bar would be mixed up with rows that go to the terminal as they are found.
     with progress_bar(len(indexes), "games", False if sys.stdout.isatty() else None) as show:

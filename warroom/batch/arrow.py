@@ -1,5 +1,6 @@
 """Games as Arrow columns, with words for statuses and nulls where a figure does not apply."""
 
+import json
 from collections.abc import Callable, Generator, Iterator, Sequence
 from contextlib import closing
 from functools import partial
@@ -7,18 +8,20 @@ from functools import partial
 import pyarrow as pa
 
 from warroom.batch.chunks import in_chunks
-from warroom.batch.search import ALL_COLUMNS, Findings, Found, Search, written_deals
+from warroom.batch.search import ALL_COLUMNS, DEAL_COLUMNS, Findings, Found, Search, written_deals
 from warroom.batch.sequence import GameSequence
 from warroom.engine.jit.pausing import Pause, never_pause
+from warroom.setup.model import Setup
 
 _MOST_ROWS = 1 << 15
 _MOST_CARDS = 1 << 19
 
 
-def schema_of(columns: Sequence[str]) -> pa.Schema:
-    return pa.schema(
-        (name, pa.string() if name == "deal" or ALL_COLUMNS[name].words else pa.int64()) for name in columns
-    )
+def schema_of(columns: Sequence[str], setup: Setup | None = None) -> pa.Schema:
+    """Give the columns' types. A `setup` goes into the metadata, which a Parquet file keeps."""
+    texts = {name for name in columns if name in DEAL_COLUMNS or ALL_COLUMNS[name].words}
+    metadata = setup and {"setup": json.dumps(setup.to_json())}
+    return pa.schema([(name, pa.string() if name in texts else pa.int64()) for name in columns], metadata)
 
 
 def to_batch(
@@ -37,7 +40,7 @@ def slices_of(sequence: GameSequence, found: Found, columns: Sequence[str]) -> I
 
 def most_rows(sequence: GameSequence, columns: Sequence[str]) -> int:
     """Give the number of rows that it is safe to hold as text at once."""
-    return min(_MOST_ROWS, _MOST_CARDS // sequence.setup.dealt) if "deal" in columns else _MOST_ROWS
+    return min(_MOST_ROWS, _MOST_CARDS // sequence.setup.dealt) if DEAL_COLUMNS & {*columns} else _MOST_ROWS
 
 
 def find_batches(
@@ -62,6 +65,6 @@ def find_batches(
 def _column(sequence: GameSequence, found: Found, name: str, pause: Pause) -> pa.Array:
     if name == "deal":
         return pa.array(list(written_deals(sequence, found.indexes, pause=pause)), pa.string())
-    cells = pa.array(found.indexes if name == "index" else found.rows[name], mask=found.nulls(name))
+    cells = pa.array(found.cells(name), pa.string() if name == "cycle" else None, mask=found.nulls(name))
     words = ALL_COLUMNS[name].words
     return pa.array(words).take(cells) if words else cells

@@ -25,24 +25,15 @@ class BatchPlayer:
     """Plays deals that share a seating, on one thread. A deal is a row of ranks, seat after seat."""
 
     def __init__(
-        self,
-        seating: Seating,
-        seed: int,
-        *,
-        cycle_starts: bool = False,
-        tuned: bool = True,
-        detailed: bool = False,
+        self, seating: Seating, seed: int, *, cycle_starts: bool = False, tuned: bool = True
     ) -> None:
-        """`cycle_starts` and `detailed` ask for more columns. `tuned` changes only the speed."""
+        """`cycle_starts` asks for more columns. `tuned` changes only the speed."""
         self._seating = seating
         self._seed = seed
         self._cycle_starts = cycle_starts
         self._values = np.array([card.value for card in seating.cards], np.int64)
         self._tables = lay_table(seating), lay_table(seating)
-        self._tables[0].detailed = detailed
-        self._play_batch = (
-            duel_player(seating) if tuned and not detailed and can_duel(seating) else play_batch
-        )
+        self._play_batch = duel_player(seating) if tuned and can_duel(seating) else play_batch
         self.batch_size = CARDS_PER_BATCH // sum(seating.held)
 
     def play(self, dealer: DealSource, start: int, stop: int, *, pause: Pause = never_pause) -> Games:

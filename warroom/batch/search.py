@@ -2,7 +2,7 @@
 
 import operator
 import re
-from collections.abc import Callable, Collection, Iterable, Iterator, Sequence
+from collections.abc import Callable, Collection, Iterator, Sequence
 from dataclasses import dataclass
 from itertools import accumulate, pairwise
 from typing import Any, NamedTuple, Self
@@ -10,17 +10,25 @@ from typing import Any, NamedTuple, Self
 import numpy as np
 from numpy.typing import NDArray
 
-from warroom.batch.batches import GAMES_PER_TALLY, BatchPlayer, spans
+from warroom.batch.batches import GAMES_PER_TALLY, spans
+from warroom.batch.details import (
+    DETAILS,
+    Details,
+    GameFollower,
+    deals_at,
+    find_cycle_starts,
+    lacks_cycle_start,
+)
 from warroom.batch.sequence import GameSequence
 from warroom.batch.statistics import Counts
 from warroom.deals.every_deal import hands_of_deal
-from warroom.engine.dealing import Dealer, DealSource
+from warroom.engine.dealing import Dealer
 from warroom.engine.jit.compiling import dtype_of
 from warroom.engine.jit.pausing import Pause, never_pause
-from warroom.engine.rows import COLUMNS, CYCLE, Column, Row, Rows
-from warroom.engine.table import MAX_BATTLES, Cards, Seating
+from warroom.engine.rows import COLUMNS, Column, Row, Rows
 from warroom.errors import SetupError, refusal, shown
 from warroom.setup.cards import written
+from warroom.setup.notation import read_hands
 from warroom.setup.options import number_from_text
 from warroom.setup.requests import MAX_SEED
 from warroom.setup.validation import check, one_of, whole_number
@@ -29,7 +37,9 @@ Flags = NDArray[np.bool_]
 
 MAX_SORTED = 10_000
 MAX_CONDITIONS = 32
-ALL_COLUMNS = {"index": Column(), **COLUMNS, "deal": Column()}
+ALL_COLUMNS = {"index": Column(), **COLUMNS, **dict.fromkeys(DETAILS, Column()), "deal": Column()}
+# Their cells are deals on one line, which may be long.
+DEAL_COLUMNS = frozenset({"cycle", "deal"})
 DEFAULT_COLUMNS = tuple(ALL_COLUMNS)[: tuple(ALL_COLUMNS).index("won_by")]
 
 _COMPARABLE = [name for name in ALL_COLUMNS if name != "deal"]
@@ -41,10 +51,8 @@ _RELATIONS: dict[str, Callable[[Any, Any], Any]] = {
     ">": operator.gt,
     ">=": operator.ge,
 }
-_CONDITION = re.compile(r"(\w+)\s*(!=|<=|>=|=|<|>)\s*([\w.+-]+)")
+_CONDITION = re.compile(r"(\w+)\s*(!=|<=|>=|=|<|>)\s*+([^!<=>]+)")
 _GOOD = "A good one is deepest_war>=3,winner=2: a column, one of = != < <= > >=, and a value."
-# Dealing this many games in a row costs about as much as dealing one by itself.
-_DEALS_PER_CALL = 50
 
 
 class Found(NamedTuple):
@@ -52,43 +60,65 @@ class Found(NamedTuple):
 
     indexes: Counts
     rows: Rows
+    details: Details  # empty until the games have been followed turn by turn
 
     def pick(self, which: Any) -> "Found":
-        return Found(self.indexes[which], self.rows[which])
+        details = {name: cells[which] for name, cells in self.details.items()}
+        return Found(self.indexes[which], self.rows[which], details)
 
-    def numbers(self, name: str) -> Counts:
-        """Give a column as numbers that compare as its cells do. Words go by the alphabet."""
-        if name == "index":
-            return self.indexes
-        words = COLUMNS[name].words
-        return np.argsort(np.argsort(words))[self.rows[name]] if words else self.rows[name]
+    @classmethod
+    def join(cls, parts: Sequence["Found"]) -> "Found":
+        parts = [part for part in parts if len(part.indexes)] or parts[-1:]
+        if len(parts) == 1:
+            return parts[0]
+        indexes, rows, details = zip(*parts, strict=True)
+        joined = {name: np.concatenate([each[name] for each in details]) for name in details[0]}
+        return cls(np.concatenate(indexes), np.concatenate(rows), joined)
+
+    def cells(self, name: str) -> NDArray[Any]:
+        return self.indexes if name == "index" else self.details[name] if name in DETAILS else self.rows[name]
+
+    def comparable(self, name: str) -> NDArray[Any]:
+        """Give a column in a form that compares as its cells do. Words go by the alphabet."""
+        words = ALL_COLUMNS[name].words
+        return np.argsort(np.argsort(words))[self.rows[name]] if words else self.cells(name)
 
     def nulls(self, name: str) -> Flags | None:
         """Find which of a column's cells do not apply, or None if all always do."""
+        if name in DETAILS:
+            return np.asarray(self.details[name] == DETAILS[name])
         status = ALL_COLUMNS[name].only_if
         return None if status is None else self.rows["status"] != status
 
-    def lacking(self, names: Iterable[str]) -> Flags:
-        """Find which games need the general engine for these columns, after they were played for a tally."""
-        columns = [ALL_COLUMNS[name] for name in names]
-        if any(column.after_cycle_start and not column.detailed for column in columns):
-            lacking: Flags = self.rows["status"] == CYCLE
-        else:
-            lacking = np.zeros(len(self.rows), np.bool_)
-        return lacking | any(column.detailed for column in columns)
+    def having(self, names: Collection[str], sequence: GameSequence, pause: Pause) -> "Found":
+        """Give these games with these columns. Those that lack one are played again."""
+        is_detailed = not self.details and any(name in DETAILS for name in names)
+        if is_detailed or any(ALL_COLUMNS[name].after_cycle_start for name in names):
+            find_cycle_starts(sequence, self.indexes, self.rows, pause)
+        if is_detailed:
+            return self._replace(details=GameFollower(sequence).follow(self.indexes, self.rows, pause))
+        return self
 
 
 class Condition(NamedTuple):
     column: str
     relation: str
-    number: float
+    value: float | str
 
     def holds(self, found: Found) -> Flags:
         """Find which games meet the condition. An empty cell meets only `!=`."""
-        holds: Flags = _RELATIONS[self.relation](found.numbers(self.column), self.number)
+        holds: Flags = _RELATIONS[self.relation](found.comparable(self.column), self.value)
         if (nulls := found.nulls(self.column)) is not None:
             holds[nulls] = self.relation == "!="
         return holds
+
+    def may_hold(self, found: Found) -> Flags:
+        """Find which games are not ruled out by the rows of a tally."""
+        if self.column in DETAILS:
+            return np.ones(len(found.rows), np.bool_)
+        if ALL_COLUMNS[self.column].after_cycle_start:
+            return self.holds(found) | lacks_cycle_start(found.rows)
+        return self.holds(found)
 
 
 @dataclass(frozen=True)
@@ -128,21 +158,21 @@ class Search:
         """
         kept: list[Found] = []
         for span in spans(start, stop, GAMES_PER_TALLY):
-            found = Found(np.arange(*span), sequence.play(*span, pause=pause).rows)
+            found = Found(np.arange(*span), sequence.play(*span, pause=pause).rows, {})
             # Conditions on what is known already may spare the general engine most of the games.
             for condition in self.where:
-                found = found.pick(np.flatnonzero(condition.holds(found) | found.lacking([condition.column])))
+                found = found.pick(np.flatnonzero(condition.may_hold(found)))
             asked = [*(condition.column for condition in self.where), *(name for name, _ in self.sort)]
-            if _play_again(sequence, found, asked, pause):
-                for condition in self.where:
-                    found = found.pick(condition.holds(found))
+            found = found.having(asked, sequence, pause)
+            for condition in self.where:
+                found = found.pick(condition.holds(found))
             kept = [self.first_of(*kept, found)] if self.limit else [*kept, found]
         found = self.first_of(*kept)
         return found if self.sort else self.complete(sequence, found, pause=pause)
 
     def first_of(self, *parts: Found) -> Found:
         """Join parts, lower indexes first, and keep the first `limit` games in this search's order."""
-        found = Found(*map(np.concatenate, zip(*parts, strict=True))) if len(parts) > 1 else parts[0]
+        found = Found.join(parts)
         if self.sort and self.limit:
             first = _sort_key(found, *self.sort[0])
             if len(first) > self.limit:  # cheaper than sorting them all
@@ -155,8 +185,7 @@ class Search:
 
     def complete(self, sequence: GameSequence, found: Found, *, pause: Pause = never_pause) -> Found:
         """Fill in the `columns` that only the general engine gives."""
-        _play_again(sequence, found, self.columns, pause)
-        return found
+        return found.having(self.columns, sequence, pause)
 
 
 class Findings:
@@ -164,7 +193,7 @@ class Findings:
 
     def __init__(self, search: Search) -> None:
         self._search, self._wanted = search, search.limit
-        self.best = Found(np.zeros(0, np.int64), np.zeros(0, dtype_of(Row)))
+        self.best = Found(np.zeros(0, np.int64), np.zeros(0, dtype_of(Row)), {})
         """The games that lead a sorted search, to hand out at its end. They are not yet `complete`."""
 
     def add(self, part: Found) -> Found:
@@ -183,34 +212,11 @@ class Findings:
 
 
 def _sort_key(found: Found, name: str, sign: int) -> Counts:
-    key = sign * found.numbers(name)
+    cells = found.comparable(name)
+    key = sign * (np.unique(cells, return_inverse=True)[1] if name == "cycle" else cells)
     if (nulls := found.nulls(name)) is not None:
         key[nulls] = np.iinfo(np.int64).max  # empty cells come last
     return key
-
-
-def _play_again(sequence: GameSequence, found: Found, columns: Collection[str], pause: Pause) -> bool:
-    """Replace the rows that lack any of these columns with full ones, and return whether there were any."""
-    if not len(places := np.flatnonzero(found.lacking(columns))):
-        return False
-    detailed = any(ALL_COLUMNS[name].detailed for name in columns)
-    player = BatchPlayer(
-        Seating.of(sequence.setup), sequence.setup.seed, cycle_starts=True, detailed=detailed
-    )
-    indexes, rows = found.indexes[places], np.zeros(len(places), found.rows.dtype)
-    for part, deals in _deals_at(sequence.deals(pause), indexes, player.batch_size):
-        player.play_deals(deals, indexes[part], rows[part], np.zeros(MAX_BATTLES, np.int64), pause)
-    found.rows[places] = rows
-    return True
-
-
-def _deals_at(dealer: DealSource, indexes: Counts, most: int) -> Iterator[tuple[slice, Cards]]:
-    """Deal the games with these indexes, in runs of near ones that span at most `most` games."""
-    steps = np.diff(indexes)
-    breaks = np.flatnonzero((steps < 0) | (steps > _DEALS_PER_CALL) | (np.diff(indexes // most) != 0)) + 1
-    for first, last in pairwise([0, *breaks.tolist(), len(indexes)] if len(indexes) else []):
-        start, stop = int(indexes[first]), int(indexes[last - 1]) + 1
-        yield slice(first, last), dealer(start, stop)[indexes[first:last] - start]
 
 
 def written_deals(sequence: GameSequence, indexes: Counts, *, pause: Pause = never_pause) -> Iterator[str]:
@@ -220,7 +226,7 @@ def written_deals(sequence: GameSequence, indexes: Counts, *, pause: Pause = nev
     numbers, names = {card: n for n, card in enumerate(cards)}, np.array(list(map(str, cards)), object)
     seats = list(pairwise(accumulate((share.size for share in setup.shares), initial=0)))
     dealer = sequence.deals(pause) if sequence.exhaustive else Dealer(setup, numbers.__getitem__).deal
-    for _, deals in _deals_at(dealer, indexes, 1 + GAMES_PER_TALLY // setup.dealt):
+    for _, deals in deals_at(dealer, indexes, 1 + GAMES_PER_TALLY // setup.dealt):
         pause()
         for deal in (deals if sequence.exhaustive else names[deals]).tolist():
             hands = hands_of_deal(setup, deal) if sequence.exhaustive else [deal[a:b] for a, b in seats]
@@ -249,6 +255,9 @@ def _read_condition(text: str) -> Condition:
         name, relation, value = match.groups()
         if words := ALL_COLUMNS[one_of(name, _COMPARABLE, ("The column",))].words:
             return Condition(name, relation, sorted(words).index(one_of(value, words, (name,))))
+        if name == "cycle":
+            hands = read_hands(value.split("/"))
+            return Condition(name, relation, " / ".join(written(hand) or "[]" for hand in hands))
         if isinstance(number := number_from_text(value), str) or not abs(number) < 2**63:
             raise SetupError(f"{name} is a number.")
         return Condition(name, relation, number)

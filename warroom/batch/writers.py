@@ -13,6 +13,7 @@ import numpy as np
 import pyarrow as pa
 from pyarrow import compute, csv, parquet
 
+from warroom.batch.search import DEAL_COLUMNS
 from warroom.results.simulations import FileFormat
 
 ROWS_PER_GROUP = 1 << 17
@@ -94,7 +95,7 @@ class _Parquet:
             column_encoding={"index": "DELTA_BINARY_PACKED"} if "index" in schema.names else None,
         )
         self._waiting = schema.empty_table()
-        self._group = ROWS_PER_GROUP_OF_DEALS if "deal" in schema.names else ROWS_PER_GROUP
+        self._group = ROWS_PER_GROUP_OF_DEALS if DEAL_COLUMNS & {*schema.names} else ROWS_PER_GROUP
 
     def begin(self) -> bytes:
         return self._written()

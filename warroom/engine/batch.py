@@ -39,8 +39,6 @@ def write_row(table: Table, want_start: bool, row: Row, depths: NDArray[np.int64
     if want_start or table.status != CYCLE:
         row.turns, row.wars, row.deepest_war = table.turn, table.wars, table.deepest_war
         row.cycle_start = table.cycle_start
-        if table.detailed:
-            row.low_point, row.cards_laid = table.low_point, table.cards_laid
     if has_ended(table.status):
         for depth in range(1, table.deepest_war + 1):
             depths[depth] += table.depths[depth]

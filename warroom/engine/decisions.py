@@ -66,9 +66,11 @@ def plan_war(table: Table) -> None:
             table.beaten_in[seat] = 0
     _keep_fighters(table)
 
-    if table.short_hand == CALL_A_DRAW and _fewest_held(table) <= table.face_down:
-        table.contending = 0
-        return
+    if _fewest_held(table) <= table.face_down:
+        table.short_wars += 1
+        if table.short_hand == CALL_A_DRAW:
+            table.contending = 0
+            return
     _drop_out(table)
     if table.contending > 1:
         _plan_burns(table)

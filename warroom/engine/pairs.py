@@ -20,7 +20,7 @@ def play_known_pairs(table: Table, last_turn: int, marked_held: int, marked_rank
     These turns leave no trace. They stop where seat 1 has `marked_held` cards with `marked_rank` on top,
     which may be a repeat. Returns how many were played.
     """
-    if table.status != ACTIVE or table.detailed:
+    if table.status != ACTIVE:
         return 0
     if not table.battle and table.taker != NOBODY:
         _learn(table)

@@ -9,7 +9,7 @@ from warroom.engine.jit.linking import on_demand
 from warroom.engine.jit.pausing import WorkMeter, count_work
 from warroom.engine.judging import judge_turn
 from warroom.engine.pickups import discard_pot, return_cards, take_pot
-from warroom.engine.table import DISCARD, NOBODY, RETURN, SHOWS, WAR, WATCHES, Table, count_of, hand_of
+from warroom.engine.table import DISCARD, NOBODY, RETURN, SHOWS, WAR, WATCHES, Table, hand_of
 
 
 @on_demand
@@ -17,9 +17,6 @@ def play_turn(table: Table, meter: WorkMeter) -> None:
     """Play one turn, which is a fight and then a pickup. It leaves its trace on the table."""
     fewest = _fight(table)
     _pick_up(table)
-    if table.detailed:
-        table.low_point = min(table.low_point, count_of(table, 0))
-        table.cards_laid += table.pot_size
     # With many cards, sliding one in or comparing two positions costs more than laying it.
     work = (table.pot_size + table.battle * table.playing) * (1 + table.dealt // 128)
     if table.battle or not fewest:

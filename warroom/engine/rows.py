@@ -26,7 +26,6 @@ class Column(NamedTuple):
     words: tuple[str, ...] = ()  # what its numbers stand for, if they are not plain numbers
     only_if: int | None = None  # the one status that it applies to
     after_cycle_start: bool = False  # for a cycle, it is known only once the cycle's start has been found
-    detailed: bool = False  # only the general engine keeps it, and only on request
 
 
 def _column(**about: Any) -> Any:
@@ -46,8 +45,6 @@ class Row(Struct):
     top_cards: int = _column()  # seat 1's cards of the deck's highest value, at the deal
     strength: int = _column()  # the sum of seat 1's values, at the deal
     won_by: int = _column(words=WAYS_TO_WIN, only_if=WON)
-    low_point: int = _column(after_cycle_start=True, detailed=True)  # the fewest cards that seat 1 held
-    cards_laid: int = _column(after_cycle_start=True, detailed=True)
 
 
 COLUMNS = {name: column for name, column in vars(Row).items() if isinstance(column, Column)}

@@ -83,7 +83,6 @@ class Table(Struct):
     share_piled: PerSeat
     share_wars_won: PerSeat
     horizon: int  # the turn at which a game is given up
-    detailed: int  # whether to keep `low_point` and `cards_laid`
 
     # The game so far.
     key: Word
@@ -92,11 +91,10 @@ class Table(Struct):
     won_by: int
     turn: int
     wars: int
+    short_wars: int
     deepest_war: int
     cycle_start: int
     cycle_length: int
-    low_point: int
-    cards_laid: int
     out_at: PerSeat
 
     # The position. A seat's cards are shelves[seat, top : top + held]; the last `piled` are its pile.
@@ -310,8 +308,7 @@ def start_game(table: Table, deal: Cards, key: Word) -> None:
     table.status = ACTIVE
     table.winner = table.taker = NOBODY
     table.turn = table.wars = table.deepest_war = table.cycle_start = table.cycle_length = 0
-    table.playing = table.pot_size = table.battle = table.discarded = table.cards_laid = 0
-    table.low_point = table.share[0]
+    table.playing = table.pot_size = table.battle = table.discarded = table.short_wars = 0
     first = 0
     for seat in range(table.players):
         table.top[seat] = table.out_at[seat] = 0

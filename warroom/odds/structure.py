@@ -7,6 +7,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from warroom.engine.chance import Word, game_key
+from warroom.engine.following.turns import Lead, follow_lead, new_holder, start_lead
 from warroom.engine.jit.compiling import Struct, blank, compiled, inlined
 from warroom.engine.jit.pausing import Pause, WorkMeter, count_work, metering, never_pause
 from warroom.engine.play import play_turn
@@ -30,7 +31,6 @@ class _Log(Struct):
 
 
 class _Watch(Struct):
-    leader: int
     fewest: PerSeat
     fewest_at: PerSeat
     captures: Annotated[NDArray[np.int64], MAX_CARDS]
@@ -46,8 +46,7 @@ def trace_structure(dealt: GameState, turns: int, *, pause: Pause = never_pause)
     table = lay_table(Seating.of(setup), [setup.order.ranks[card] for card in cards])
     start_game(table, np.arange(len(cards), dtype=np.int16), Word(game_key(setup.seed, dealt.index)))
 
-    watch = blank(_Watch)
-    watch.leader = NOBODY
+    watch, lead = blank(_Watch), blank(Lead)
     watch.fewest[:] = table.held
     watch.holder[: len(cards)] = seats
     tops = [place for place, card in enumerate(cards) if card.value == setup.order.cards[-1].value]
@@ -56,15 +55,12 @@ def trace_structure(dealt: GameState, turns: int, *, pause: Pause = never_pause)
     for log in logs:
         log.stride = 1
     with metering(pause) as meter:
-        _follow(table, turns, watch, held, wars, leads, captures, meter)
+        _follow(table, turns, watch, lead, held, wars, leads, captures, meter)
 
     players, last = setup.players, int(table.turn)
     counts = [CardsHeld(turn=turn, counts=counts) for turn, *counts in _lines(held, 1 + players)]
     if counts[-1].turn < last:
         counts.append(CardsHeld(turn=last, counts=(table.held + table.aside)[:players].tolist()))
-    watch.holder[table.discards[: table.discarded]] = NOBODY
-    if table.battle and table.taker == NOBODY:
-        watch.holder[table.pot[: table.pot_size]] = NOBODY
     number = {place: number for number, place in enumerate(tops)}
     war_turns = [
         WarTurn(turn=turn, wars=count, cards=pot, winner=seat or None)
@@ -116,46 +112,46 @@ def _follow(
     table: Table,
     turns: int,
     watch: _Watch,
+    lead: Lead,
     held: _Log,
     wars: _Log,
     leads: _Log,
     captures: _Log,
     meter: WorkMeter,
 ) -> None:
-    _note_counts(table, watch, held, leads)
+    if not held.count:
+        start_lead(table, lead)
+        _note_counts(table, watch, held)
     while table.status == ACTIVE and table.turn < turns:
         play_turn(table, meter)
-        _note_counts(table, watch, held, leads)
+        _note_counts(table, watch, held)
+        leader = lead.leader
+        follow_lead(table, lead)
+        if lead.changes > leads.count:
+            _note(leads, table.turn, leader + 1, lead.leader + 1, 0)
         if table.battle:
             _note(wars, table.turn, table.battle, table.pot_size, table.taker + 1)
-        for place in range(table.pot_size if table.taker != NOBODY else 0):
-            card, loser = table.pot[place], table.pot_seat[place]
-            if watch.is_top[card] and loser != table.taker and not table.leaving[place]:
-                watch.holder[card] = table.taker
+        for place in range(table.pot_size):
+            card, old, new = table.pot[place], table.pot_seat[place], new_holder(table, place)
+            watch.holder[card] = new
+            if watch.is_top[card] and new != old and new != NOBODY:
                 watch.captures[card] += 1
-                _note(captures, table.turn, card, loser + 1, table.taker + 1)
+                _note(captures, table.turn, card, old + 1, new + 1)
         count_work(meter, table.players // 4)
 
 
 @inlined
-def _note_counts(table: Table, watch: _Watch, held: _Log, leads: _Log) -> None:
-    """Log the seats' cards, and any change of the lead, which is with whoever last held the most alone."""
+def _note_counts(table: Table, watch: _Watch, held: _Log) -> None:
+    """Log the seats' cards, and keep their low points."""
     line = _next_line(held)
     if line >= 0:
         held.lines[line, 0] = table.turn
-    most, leader = 0, NOBODY
     for seat in range(table.players):
         count = count_of(table, seat)
         if line >= 0:
             held.lines[line, 1 + seat] = count
         if count < watch.fewest[seat]:
             watch.fewest[seat], watch.fewest_at[seat] = count, table.turn
-        if count >= most:
-            most, leader = count, seat if count > most else NOBODY
-    if leader != NOBODY and leader != watch.leader:
-        if watch.leader != NOBODY:
-            _note(leads, table.turn, watch.leader + 1, leader + 1, 0)
-        watch.leader = leader
 
 
 @inlined

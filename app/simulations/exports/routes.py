@@ -25,8 +25,8 @@ def export_games(
 
     The columns are `index`, `status`, `winner`, `turns`, `wars`, `deepest_war`, `cycle_start`,
     `cycle_length`, and seat 1's `top_cards` and `strength` (the sum of its values) at the deal.
-    `columns` can also ask for `won_by`, `low_point`, `cards_laid` and the `deal`.
-    A cell that does not apply is empty, or null.
+    `columns` can also ask for `won_by`, `low_point`, `cards_laid`, `lead_changes`, `decided_at`,
+    `short_wars`, `cycle` and the `deal`. A cell that does not apply is empty, or null.
     """
     export = service.prepare_export(context, simulation_id, options)
     return Download(

@@ -52,7 +52,8 @@ def prepare_export(context: Context, simulation_id: str, options: ExportOptions)
     from warroom.batch.arrow import schema_of
     from warroom.batch.writers import open_writer
 
-    return Export(plan, indexes, search, open_writer(options.format, schema_of(search.columns)))
+    writer = open_writer(options.format, schema_of(search.columns, plan.sequence.setup))
+    return Export(plan, indexes, search, writer)
 
 
 async def stream_export(context: Context, export: Export) -> AsyncGenerator[bytes]:

@@ -1,19 +1,17 @@
 """Finding games: `where`, `sort` and `columns`."""
 
 import io
+import json
 import operator
 import re
 
 import pandas
 import pytest
-from hypothesis import given, settings
+from pyarrow import parquet
 
 import warroom
-from tests.oracle import Oracle
-from tests.strategies import setups
 from tests.support.calls import ok, play, refused, simulate
 from warroom.batch.search import ALL_COLUMNS
-from warroom.setup.cards import written
 
 EVERYTHING = ",".join(ALL_COLUMNS)
 # Its games end in all four ways, and are more than one chunk.
@@ -47,6 +45,9 @@ def mixed(api):
         {"where": "status<draw,cycle_start>0,turns<=20", "limit": 500},
         {"where": "low_point<=1,won_by=last_player,winner=1", "limit": 40},
         {"where": "turns>30"},
+        {"where": "lead_changes>=3,decided_at<20,short_wars=1", "limit": 40},
+        {"sort": "-decided_at", "start": 69_500},
+        {"sort": "-cycle,turns", "start": 69_000},
         {"sort": "-turns", "limit": 10},
         {"sort": "winner", "start": 69_500},
         {"sort": "-cycle_length", "start": 69_500},
@@ -82,16 +83,19 @@ def test_a_row_of_one_empty_cell_is_still_a_row(api, mixed):
     assert winners.equals(mixed[1].winner[:200])
 
 
-@settings(derandomize=True, deadline=None, database=None, max_examples=60)
-@given(setups())
-def test_the_new_columns_are_the_oracles(setup):
-    rows = warroom.simulate(setup, games=3, threads=1).to_arrow(columns=EVERYTHING, threads=1).to_pylist()
-    for index, row in enumerate(rows):
-        oracle = Oracle(setup, index)
-        assert row["deal"] == " / ".join(written(hand) or "[]" for hand in oracle.hands)
-        oracle.finish()
-        for name in "won_by", "low_point", "cards_laid", "status", "winner", "wars":
-            assert row[name] == getattr(oracle, name), name
+def test_a_cycle_is_found_by_its_position(api, mixed):
+    job, games, _ = mixed
+    position = games.cycle.dropna().iloc[0]
+    found = read(api, job, where=f"cycle={position.lower().replace(' / ', '/')}", columns="index")
+    assert list(found["index"]) == list(games["index"][games.cycle == position])
+    assert len(found) < games.cycle.count()
+
+
+def test_a_parquet_file_carries_its_setup(api, mixed):
+    job, _, result = mixed
+    file = api.get(f"/v1/simulations/{job['id']}/games?format=parquet&limit=1").content
+    for schema in parquet.read_schema(io.BytesIO(file)), result.to_arrow(limit=1).schema:
+        assert warroom.Setup(**json.loads(schema.metadata[b"setup"])) == result.setup
 
 
 @pytest.mark.parametrize(
@@ -121,7 +125,7 @@ def test_a_deal_posted_back_plays_its_row(api, setup, restated):
 
 
 @pytest.mark.parametrize(
-    "where", ["turns", "turns==3", "trns>3", "status=endless", "deal=1", "turns>many", ""]
+    "where", ["turns", "turns==3", "trns>3", "status=endless", "deal=1", "turns>many", "cycle=K 5 / X", ""]
 )
 def test_a_bad_condition_is_shown_a_good_one(api, mixed, where):
     problem = refused(api.get(f"/v1/simulations/{mixed[0]['id']}/games", params={"where": where}), 422)
@@ -146,7 +150,7 @@ def test_a_bad_order_or_column_is_refused_by_name(api, mixed, query, name):
 
 def test_the_general_engine_is_spared_where_its_columns_are_not_asked_for(monkeypatch):
     result = warroom.simulate(games=500, seed=1)
-    monkeypatch.delattr("warroom.batch.search.BatchPlayer")
+    monkeypatch.delattr("warroom.batch.search.GameFollower")
     assert len(result.to_arrow(where="wars>20", sort="-turns", columns="turns,won_by,deal", limit=5)) == 5
     with pytest.raises(NameError):
         result.to_arrow(columns="low_point")

@@ -1,0 +1,1 @@
+"""Following games turn by turn to see their structure. A plain simulation compiles none of this."""
