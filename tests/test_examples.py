@@ -49,7 +49,7 @@ def curl_requests(page):
                 yield shlex.split(arguments)
 
 
-PAGES = sorted([ROOT / "README.md", ROOT / "examples/README.md", *ROOT.glob("docs/*.md")])
+PAGES = sorted([*ROOT.glob("*.md"), ROOT / "examples/README.md", *ROOT.glob("docs/**/*.md")])
 REQUESTS = {
     page.relative_to(ROOT).as_posix(): requests
     for page in PAGES

@@ -1,4 +1,4 @@
-"""A game as a Markov chain, and the choice of how to solve it. docs/solving.md explains the methods."""
+"""A game as a Markov chain, and the choice of how to solve it. See docs/internals/solvers.md."""
 
 from collections.abc import Callable
 from dataclasses import replace

@@ -1,4 +1,4 @@
-"""The uses of chance that came with the house rules. docs/randomness.md describes them."""
+"""The uses of chance that came with the house rules. docs/internals/randomness.md describes them."""
 
 import pytest
 

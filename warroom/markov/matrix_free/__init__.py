@@ -1,4 +1,4 @@
-"""Two shuffled hands under `shuffle_in`, solved with no stored matrix. docs/solving.md has the method."""
+"""Two shuffled hands under `shuffle_in`, solved with no stored matrix. See docs/internals/solvers.md."""
 
 from warroom.setup.options import ANY, Support
 
