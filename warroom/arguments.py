@@ -2,23 +2,31 @@
 
 import inspect
 import warnings
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterable, Mapping, Sequence
+from itertools import islice
 from os import PathLike
 from pathlib import Path
-from typing import Any, TypedDict, TypeVar
+from typing import TYPE_CHECKING, Any, TypedDict, TypeVar
 
 from warroom.deals.files import DealFileWarning, Layout, Top, read_deal
 from warroom.errors import SetupError, refusal, shown
 from warroom.setup.hands import HandLike
 from warroom.setup.model import DeckLike, Setup
 from warroom.setup.options import MAX_PLAYERS
-from warroom.setup.requests import SetupRequest
+from warroom.setup.requests import MAX_DEALS, SetupRequest
 from warroom.setup.rules import Rules, RulesLike
-from warroom.setup.validation import whole_number
+from warroom.setup.validation import check, whole_number
+
+if TYPE_CHECKING:
+    from warroom.deals.listed import DealList
 
 Request = TypeVar("Request", bound=SetupRequest)
 
 MAX_FILE_BYTES = 1 << 24
+MAX_LIST_BYTES = 1 << 28
+
+# Deals in their one-line form, or the path or the bytes of a file of them.
+DealsLike = Iterable[str] | str | PathLike[str] | bytes
 
 
 class SetupArguments(TypedDict, total=False):
@@ -61,6 +69,23 @@ def make_setup(setup: Setup | None, arguments: Mapping[str, Any], own: Sequence[
     return Setup(**read_request(SetupRequest, setup, arguments, own).setup_fields())
 
 
+def read_deals(deals: DealsLike | None) -> "DealList | None":
+    # They load Numba, which `warroom --help` should not wait for.
+    from warroom.deals.files.lists import read_deal_list
+    from warroom.deals.listed import DealList
+
+    if deals is None:
+        return None
+    if isinstance(deals, str | PathLike | bytes):
+        return read_deal_list(_contents(deals, "deals", MAX_LIST_BYTES))
+    if not isinstance(deals, Iterable):
+        raise refusal(("deals",), f"should be a list of deals or a file, and this is {shown(deals)}.")
+    # The column of an export is an Arrow array, whose entries are not text.
+    given = deals.to_pylist() if hasattr(deals, "to_pylist") else list(islice(deals, MAX_DEALS + 1))
+    is_text = all(isinstance(deal, str) for deal in given)
+    return DealList.read(given if is_text else check(given, list[str], ("deals",)))
+
+
 def _with_deal_file(
     file: object, layout: Layout | None = None, top: Top = "first", **fields: Any
 ) -> dict[str, Any]:
@@ -92,15 +117,15 @@ def _level_of_caller() -> int:
     return level
 
 
-def _contents(file: object) -> bytes:
+def _contents(file: object, name: str = "file", limit: int = MAX_FILE_BYTES) -> bytes:
     if isinstance(file, str | PathLike):
         try:
             with Path(file).open("rb") as opened:
-                file = opened.read(MAX_FILE_BYTES + 1)
+                file = opened.read(limit + 1)
         except OSError as error:
-            raise refusal(("file",), f"{shown(str(file))} cannot be read: {error.strerror}.") from error
+            raise refusal((name,), f"{shown(str(file))} cannot be read: {error.strerror}.") from error
     if not isinstance(file, bytes):
-        raise refusal(("file",), f"should be a path or bytes, and this is {shown(file)}.")
-    if len(file) > MAX_FILE_BYTES:
-        raise SetupError(f"The deal file is over the limit of {MAX_FILE_BYTES:,} bytes.", loc=("file",))
+        raise refusal((name,), f"should be a path or bytes, and this is {shown(file)}.")
+    if len(file) > limit:
+        raise SetupError(f"The deal file is over the limit of {limit:,} bytes.", loc=(name,))
     return file

@@ -1,20 +1,21 @@
 """`warroom.compare`: variants of one setup, played on the same deals and set side by side."""
 
 from collections.abc import Mapping, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import partial
 from typing import TYPE_CHECKING, Any, Literal, Self, Unpack
 
 from pydantic import Field
 
-from warroom.arguments import SetupArguments, read_request
+from warroom.arguments import DealsLike, SetupArguments, read_deals, read_request
 from warroom.batch.paired import PairedTally, Products, add_paired, differences, play_paired
 from warroom.batch.played import PlayedGames
 from warroom.batch.sequence import GameSequence
 from warroom.batch.summary import summarise
 from warroom.batch.tally import Tally
 from warroom.batch.variants import read_variants
-from warroom.engine.jit.pausing import Pause
+from warroom.deals.listed import DealList, with_deals
+from warroom.engine.jit.pausing import Pause, never_pause
 from warroom.render.charts.chart import Chart
 from warroom.render.charts.comparisons import draw_comparison
 from warroom.render.reports import Report, comparison_report
@@ -24,7 +25,7 @@ from warroom.results.charts import ComparisonChart
 from warroom.results.comparisons import Difference, FullSweep
 from warroom.results.setups import Variant
 from warroom.setup.model import Setup
-from warroom.setup.requests import DEFAULT_GAMES, ComparisonRequest
+from warroom.setup.requests import ComparisonRequest
 from warroom.setup.validation import check
 from warroom.simulation import OWN_ARGUMENTS, Simulation, SimulationPlan, run_plan
 
@@ -44,23 +45,33 @@ class ComparisonPlan:
     sweep: FullSweep | None
 
     @classmethod
-    def of(cls, asked: ComparisonRequest, **limits: Any) -> Self:
+    def of(
+        cls,
+        asked: ComparisonRequest,
+        listed: DealList | None = None,
+        *,
+        pause: Pause = never_pause,
+        **limits: Any,
+    ) -> Self:
         """Check a request, within the `limits` that `read_variants` takes."""
-        base, setups, sweep, games = read_variants(asked, **limits)
+        asked, listed = with_deals(asked, listed, pause)
+        base, setups, sweep, games = read_variants(asked, **limits, has_deals=bool(listed), pause=pause)
 
         def plan(setup: Setup) -> SimulationPlan:
-            return SimulationPlan(GameSequence(setup, asked.games == "all"), games, asked.seconds_per_turn)
+            return SimulationPlan(GameSequence.of(asked, setup, listed), games, asked.seconds_per_turn)
 
         return cls(plan(base), {name: plan(setup) for name, setup in setups.items()}, sweep)
 
     @classmethod
     def from_json(cls, stored: Json, games: int) -> Self:
+        base = SimulationPlan.from_json(stored, games)
+
         def plan(variant: Json) -> SimulationPlan:
-            setup = {name: variant.get(name, base) for name, base in stored["setup"].items()}
-            return SimulationPlan.from_json(stored | {"setup": setup}, games)
+            setup = Setup(**{name: variant.get(name, value) for name, value in stored["setup"].items()})
+            return replace(base, sequence=replace(base.sequence, setup=setup))
 
         sweep = FullSweep(**stored["sweep"]) if stored.get("sweep") else None
-        return cls(plan({}), {each["name"]: plan(each) for each in stored["variants"]}, sweep)
+        return cls(base, {each["name"]: plan(each) for each in stored["variants"]}, sweep)
 
     def to_json(self) -> Json:
         """Give all but the number of games. This is a stored format."""
@@ -183,7 +194,8 @@ def compare(
     *,
     variants: Sequence[Mapping[str, Any]] | None = None,
     sweep: Mapping[str, Any] | None = None,
-    games: int | Literal["all"] = DEFAULT_GAMES,
+    games: int | Literal["all"] | None = None,
+    deals: DealsLike | None = None,
     seconds_per_turn: float = 3,
     threads: int | None = None,
     progress: bool | None = None,
@@ -197,5 +209,5 @@ def compare(
     """
     own = {"variants": variants, "sweep": sweep, "games": games, "seconds_per_turn": seconds_per_turn}
     asked = read_request(ComparisonRequest, setup, {**arguments, **own}, OWN_ARGUMENTS)
-    plan = ComparisonPlan.of(asked)
+    plan = ComparisonPlan.of(asked, read_deals(deals))
     return run_plan(plan, partial(Comparison.of, plan), threads, progress)

@@ -9,7 +9,7 @@ from typing import TYPE_CHECKING, Any, Literal, Self, TypeVar, Unpack
 from joblib import cpu_count
 from pydantic import Field
 
-from warroom.arguments import SetupArguments, read_request
+from warroom.arguments import DealsLike, SetupArguments, read_deals, read_request
 from warroom.batch.chunks import Plan, in_chunks
 from warroom.batch.played import PlayedGames
 from warroom.batch.search import Search
@@ -17,6 +17,7 @@ from warroom.batch.sequence import GameSequence, count_games
 from warroom.batch.summary import histogram, summarise
 from warroom.batch.tally import Tally
 from warroom.deals.every_deal import equally_likely
+from warroom.deals.listed import DealList, with_deals
 from warroom.engine.jit.pausing import Pause, never_pause
 from warroom.game import Game
 from warroom.render.charts.chart import Chart
@@ -27,7 +28,7 @@ from warroom.results.base import Json
 from warroom.results.charts import SimulationChart
 from warroom.results.simulations import SimulationResult
 from warroom.setup.model import Setup
-from warroom.setup.requests import DEFAULT_GAMES, MAX_SEED, SimulationRequest
+from warroom.setup.requests import MAX_SEED, SetupRequest, SimulationRequest
 from warroom.setup.validation import check, whole_number
 
 if TYPE_CHECKING:
@@ -58,20 +59,31 @@ class SimulationPlan:
 
     @classmethod
     def of(
-        cls, asked: SimulationRequest, setup: Setup, max_games: int = MAX_SEED, pause: Pause = never_pause
+        cls,
+        asked: SimulationRequest,
+        listed: DealList | None = None,
+        *,
+        read_setup: Callable[[SetupRequest], Setup] = lambda asked: Setup(**asked.setup_fields()),
+        max_games: int = MAX_SEED,
+        pause: Pause = never_pause,
     ) -> Self:
+        """Check a request. `listed` has its deals, if they have been read from elsewhere."""
+        asked, listed = with_deals(asked, listed, pause)
+        setup = read_setup(asked)
         games = count_games(asked.games_within(max_games), setup, max_games, pause=pause)
-        return cls(GameSequence(setup, asked.games == "all"), games, asked.seconds_per_turn)
+        return cls(GameSequence.of(asked, setup, listed), games, asked.seconds_per_turn)
 
     @classmethod
     def from_json(cls, stored: Json, games: int) -> Self:
-        sequence = GameSequence(Setup(**stored["setup"]), stored["exhaustive"])
+        listed = DealList.from_json(stored["deals"]) if "deals" in stored else None
+        sequence = GameSequence(Setup(**stored["setup"]), stored["exhaustive"], listed)
         return cls(sequence, games, stored["seconds_per_turn"])
 
     def to_json(self) -> Json:
         """Give all but the number of games. This is a stored format."""
         setup, exhaustive = self.sequence.setup.to_json(), self.sequence.exhaustive
-        return {"setup": setup, "seconds_per_turn": self.seconds_per_turn, "exhaustive": exhaustive}
+        deals = {"deals": self.sequence.listed.to_json()} if self.sequence.listed else {}
+        return {"setup": setup, "seconds_per_turn": self.seconds_per_turn, "exhaustive": exhaustive, **deals}
 
     @property
     def sequences(self) -> list[GameSequence]:
@@ -80,7 +92,9 @@ class SimulationPlan:
     @property
     def is_skewed(self) -> bool:
         """Whether it plays each deal once though they are not equally likely, as only a stored one can."""
-        return self.sequence.exhaustive and not equally_likely(self.sequence.setup)
+        return (
+            self.sequence.exhaustive and not self.sequence.listed and not equally_likely(self.sequence.setup)
+        )
 
     def first_chunk(self) -> int:
         return self.sequence.first_chunk()
@@ -174,13 +188,14 @@ class Simulation(Report, SimulationResult):
 def simulate(
     setup: Setup | None = None,
     *,
-    games: int | Literal["all"] = DEFAULT_GAMES,
+    games: int | Literal["all"] | None = None,
+    deals: DealsLike | None = None,
     seconds_per_turn: float = 3,
     threads: int | None = None,
     progress: bool | None = None,
     **arguments: Unpack[SetupArguments],
 ) -> Simulation:
-    """Play many games, or `"all"` distinct deals, on every core, and sum them up.
+    """Play so many `games` (100,000), or `"all"` distinct deals, or the `deals` listed, and sum them up.
 
     It takes the fields of the API's setup, or a deal `file`, and gives the API's numbers for the same seed.
 
@@ -189,7 +204,7 @@ def simulate(
     """
     own = {"games": games, "seconds_per_turn": seconds_per_turn}
     asked = read_request(SimulationRequest, setup, {**arguments, **own}, OWN_ARGUMENTS)
-    plan = SimulationPlan.of(asked, Setup(**asked.setup_fields()))
+    plan = SimulationPlan.of(asked, read_deals(deals))
     return run_plan(plan, partial(Simulation.of, plan), threads, progress)
 
 

@@ -16,7 +16,19 @@ from warroom.results.base import Json
 
 BAD_INPUT = 2
 
-_OTHER_FLAGS = ("games", "seconds_per_turn", "where", "sort", "columns", "limit", "threads", "memory")
+_OTHER_FLAGS = (
+    "games",
+    "deals",
+    "notation",
+    "timeout",
+    "seconds_per_turn",
+    "where",
+    "sort",
+    "columns",
+    "limit",
+    "threads",
+    "memory",
+)
 
 
 @contextmanager

@@ -2,18 +2,19 @@
 
 import sys
 from collections.abc import Callable
-from typing import Annotated, Any, TypeVar
+from typing import Annotated, Any, BinaryIO, TypeVar
 
 import typer
 
 import warroom
 from app.cli.console import as_json, print_lines
 from app.cli.variants import read_sweep, read_variant
+from warroom.arguments import MAX_LIST_BYTES, read_deals, read_request
 from warroom.errors import SetupError
 from warroom.results.base import Json
 from warroom.results.simulations import FileFormat
 from warroom.setup.options import number_from_text
-from warroom.setup.requests import DEFAULT_GAMES, MAX_SEED, SimulationRequest
+from warroom.setup.requests import MAX_SEED, SimulationRequest
 
 Result = TypeVar("Result")
 
@@ -24,8 +25,12 @@ Games = Annotated[
     typer.Option(
         metavar="N|all",
         parser=lambda text: number_from_text(str(text)),
-        help="How many games to play, or all for every distinct deal.",
+        help="How many games to play, or all for every distinct deal. The default is 100,000.",
     ),
+]
+Deals = Annotated[
+    typer.FileBinaryRead | None,
+    typer.Option(help="A file of deals to play: one on each line, or with blank lines between them."),
 ]
 SecondsPerTurn = Annotated[float, typer.Option(help="How long a turn takes at the table.")]
 Threads = Annotated[
@@ -36,13 +41,21 @@ InJson = Annotated[bool, typer.Option("--json", help="Print the whole result, as
 
 def simulate(
     setup: Json,
-    games: Games = DEFAULT_GAMES,
+    games: Games = None,
+    deals: Deals = None,
     seconds_per_turn: SecondsPerTurn = 3,
     threads: Threads = None,
     in_json: InJson = False,
 ) -> None:
     """Play many games on every core, and sum them up. Ctrl-C gives the result so far."""
-    result = _so_far(warroom.simulate, setup, games=games, seconds_per_turn=seconds_per_turn, threads=threads)
+    result = _so_far(
+        warroom.simulate,
+        setup,
+        games=games,
+        deals=_read(deals),
+        seconds_per_turn=seconds_per_turn,
+        threads=threads,
+    )
     _finish(result, _as_job(result, result) if in_json else repr(result))
 
 
@@ -57,7 +70,8 @@ def compare(
     sweep: Annotated[
         str | None, typer.Option(help="One setting and its values, such as face_down=0,1,3 or ranks=2..52:2.")
     ] = None,
-    games: Games = DEFAULT_GAMES,
+    games: Games = None,
+    deals: Deals = None,
     seconds_per_turn: SecondsPerTurn = 3,
     threads: Threads = None,
     in_json: InJson = False,
@@ -72,12 +86,23 @@ def compare(
         raise SetupError("Give --variant once for each variant, or else --sweep.")
     setup["variants"] = [read_variant(text, setup.get("deck")) for text in variant or ()] or None
     setup["sweep"] = read_sweep(sweep) if sweep else None
-    result = _so_far(warroom.compare, setup, games=games, seconds_per_turn=seconds_per_turn, threads=threads)
+    result = _so_far(
+        warroom.compare,
+        setup,
+        games=games,
+        deals=_read(deals),
+        seconds_per_turn=seconds_per_turn,
+        threads=threads,
+    )
     first = result.variants[0].result
     if in_csv:
         _finish(first, to_csv(result.overview()).replace("\r\n", "\n").rstrip())
     else:
         _finish(first, _as_job(first, result) if in_json else repr(result))
+
+
+def _read(deals: BinaryIO | None) -> bytes | None:
+    return deals.read(MAX_LIST_BYTES + 1) if deals else None
 
 
 def _so_far(run: Callable[..., Result], setup: Json, **arguments: Any) -> Result:
@@ -107,7 +132,8 @@ def _finish(games: "warroom.Simulation", text: str) -> None:
 
 def find(
     setup: Json,
-    games: Games = DEFAULT_GAMES,
+    games: Games = None,
+    deals: Deals = None,
     where: Annotated[str | None, typer.Option(help='Conditions, such as "deepest_war>=3,winner=2".')] = None,
     sort: Annotated[str | None, typer.Option(help="A column, such as -turns for the longest first.")] = None,
     columns: Annotated[str | None, typer.Option(help="The columns, such as index,turns,deal.")] = None,
@@ -116,21 +142,22 @@ def find(
     threads: Threads = None,
 ) -> None:
     """Print a row for each game, or for those that you are looking for."""
-    from warroom.arguments import read_request
     from warroom.batch.arrow import find_batches, schema_of
     from warroom.batch.search import Search
     from warroom.batch.sequence import GameSequence, count_listed
     from warroom.batch.writers import open_writer
+    from warroom.deals.listed import with_deals
     from warroom.render.progress import progress_bar
     from warroom.simulation import thread_count
 
     search, threads = Search.of(where, sort, columns, limit), thread_count(threads)
     asked = read_request(SimulationRequest, None, setup | {"games": games})
-    sequence = GameSequence(warroom.Setup(**asked.setup_fields()), asked.games == "all")
+    asked, listed = with_deals(asked, read_deals(_read(deals)))
+    sequence = GameSequence.of(asked, warroom.Setup(**asked.setup_fields()), listed)
     indexes = search.narrow(range(count_listed(asked.games, sequence.setup, MAX_SEED)))
     if format == "parquet" and sys.stdout.isatty():
         raise SetupError("Parquet is not text. Send it to a file, with > games.parquet.")
-    if asked.seed is None and not sequence.exhaustive:
+    if asked.seed is None and (sequence.setup.rules.uses_chance or not sequence.exhaustive):
         typer.echo(f"These are the games of --seed {sequence.setup.seed}.", err=True)
     writer = open_writer(format, schema_of(search.columns, sequence.setup))
     typer.echo(writer.begin(), nl=False)

@@ -1,6 +1,7 @@
 """Start a comparison, and look into one."""
 
 from functools import partial
+from typing import Any
 
 from app.api.charts import drawing
 from app.api.idempotency import Key
@@ -25,7 +26,7 @@ COMPARISON = JobType(
 
 def create_comparison(runner: Runner, asked: ComparisonRequest, *, key: Key | None) -> JobRow:
     settings = runner.context.settings
-    limits = {"max_variants": settings.max_variants, "max_games": settings.max_games}
+    limits: dict[str, Any] = {"max_variants": settings.max_variants, "max_games": settings.max_games}
     # Between them, the variants may take long to read and their deals to count.
     with runner.context.cores.for_request() as pause:
         plan = ComparisonPlan.of(asked, **limits, check=partial(check_limits, settings=settings), pause=pause)

@@ -27,6 +27,9 @@ class SimulationJob(Job):
 
     games: int = Field(description="How many games to play. `all` comes back as its number.")
     exhaustive: bool = Field(description=ABOUT_EXHAUSTIVE)
+    listed: bool = Field(
+        description="Whether the games are the `deals` that were given, which are `exhaustive`."
+    )
     caveat: str | None = sometimes("Only on a stored run through deals that are not equally likely.")
     completed: int = Field(description="How many games the result covers: those from index 0 on.")
     games_per_second: float | None = Field(description="The speed so far.")
@@ -38,10 +41,13 @@ class SimulationJob(Job):
         base, variants = row.request["setup"], row.request.get("variants", [{}])
         setups = ({name: each.get(name, base[name]) for name in base} for each in variants)
         plans = (SimulationPlan.from_json(row.request | {"setup": setup}, row.total) for setup in setups)
-        is_skewed = row.request["exhaustive"] and any(plan.is_skewed for plan in plans)
+        is_skewed = (
+            row.request["exhaustive"] and "deals" not in row.request and any(plan.is_skewed for plan in plans)
+        )
         return cls.of(
             row,
             caveat=UNEQUAL_DEALS if is_skewed else None,
+            listed="deals" in row.request,
             games=row.total,
             completed=row.completed,
             games_per_second=row.speed and round(row.speed, 3),

@@ -1,5 +1,7 @@
 """Start a simulation, and look into one."""
 
+from functools import partial
+
 from app.api.charts import drawing
 from app.api.idempotency import Key
 from app.context import Context
@@ -23,9 +25,9 @@ SIMULATION = JobType(
 
 def create_simulation(runner: Runner, asked: SimulationRequest, *, key: Key | None) -> JobRow:
     settings = runner.context.settings
-    setup = read_setup(asked, settings)
+    read = partial(read_setup, settings=settings)
     with runner.context.cores.for_request() as pause:
-        plan = SimulationPlan.of(asked, setup, settings.max_games, pause)
+        plan = SimulationPlan.of(asked, read_setup=read, max_games=settings.max_games, pause=pause)
     return create_job(runner, SIMULATION, plan.to_json(), total=plan.games, key=key)
 
 

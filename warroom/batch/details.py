@@ -49,11 +49,11 @@ class GameFollower:
         details, cycles = np.zeros(len(rows), dtype_of(Detail)), np.full(len(rows), "", object)
         seed, tables = self._sequence.setup.seed, {}
         for places, seating, deals in dealt_again(self._sequence, indexes, pause):
-            if seating.held not in tables:
-                tables = {seating.held: lay_table(seating)}
+            if seating not in tables:
+                tables = {seating: lay_table(seating)}
             part = details[places]
             least = np.full((len(deals), deals.shape[1] + len(seating.held)), END_OF_HAND, np.int16)
-            games = (tables[seating.held], deals, seed, indexes[places], rows[places])
+            games = (tables[seating], deals, seed, indexes[places], rows[places])
             with metering(pause) as meter:
                 follow_games(*games, blank(Lead), part, least, self.totals, self.moments, meter)
             details[places], is_cycle = part, rows["status"][places] == CYCLE
@@ -69,13 +69,13 @@ class GameFollower:
 
 def find_cycle_starts(sequence: GameSequence, indexes: Counts, rows: Rows, pause: Pause) -> None:
     """Fill in the rows of endless games. A tally's way of playing leaves them without a start or turns."""
-    players: dict[tuple[int, ...], BatchPlayer] = {}
+    players: dict[Seating, BatchPlayer] = {}
     endless = np.flatnonzero(lacks_cycle_start(rows))
     for part, seating, deals in dealt_again(sequence, indexes[endless], pause):
-        if seating.held not in players:
-            players = {seating.held: BatchPlayer(seating, sequence.setup.seed, cycle_starts=True)}
+        if seating not in players:
+            players = {seating: BatchPlayer(seating, sequence.setup.seed, cycle_starts=True)}
         places, full = endless[part], np.zeros(len(part), rows.dtype)
-        players[seating.held].play_deals(deals, indexes[places], full, np.zeros(MAX_BATTLES, np.int64), pause)
+        players[seating].play_deals(deals, indexes[places], full, np.zeros(MAX_BATTLES, np.int64), pause)
         rows[places] = full
 
 
@@ -88,7 +88,9 @@ def dealt_again(
     sequence: GameSequence, indexes: Counts, pause: Pause
 ) -> Iterator[tuple[Counts, Seating, Cards]]:
     """Deal these games in batches. Yields each batch's places in `indexes`, its seating and its deals."""
-    if len(indexes):
+    if len(indexes) and sequence.listed:
+        yield from sequence.listed_at(indexes)
+    elif len(indexes):
         seating, most = Seating.of(sequence.setup), CARDS_PER_BATCH // sequence.setup.dealt
         for part, deals in deals_at(sequence.deals(pause), indexes, most):
             yield np.arange(part.start, part.stop), seating, deals

@@ -4,6 +4,7 @@ from dataclasses import dataclass
 
 from warroom.batch.estimates import Moments, share
 from warroom.batch.tally import Tally
+from warroom.deals.listed import DealList
 from warroom.results.base import Json
 from warroom.setup.model import Setup
 
@@ -16,6 +17,7 @@ class PlayedGames:
     tally: Tally
     exhaustive: bool = False
     unplayed: int = 0
+    listed: DealList | None = None  # the deals, if they were given
 
     @property
     def ended(self) -> int:

@@ -221,6 +221,11 @@ def _sort_key(found: Found, name: str, sign: int) -> Counts:
 
 def written_deals(sequence: GameSequence, indexes: Counts, *, pause: Pause = never_pause) -> Iterator[str]:
     """Write the hands of each of these games as a deal file of one line."""
+    if sequence.listed:
+        for index in indexes.tolist():
+            pause()
+            yield " / ".join(written(hand) or "[]" for hand in sequence.listed.hands(index))
+        return
     setup = sequence.setup
     cards = list(setup.order.ranks)
     numbers, names = {card: n for n, card in enumerate(cards)}, np.array(list(map(str, cards)), object)

@@ -35,6 +35,7 @@ def read_variants(
     *,
     max_variants: int = MAX_VARIANTS,
     max_games: int = MAX_SEED,
+    has_deals: bool = False,
     check: Callable[[Setup], None] = lambda setup: None,
     pause: Pause = never_pause,
 ) -> Variants:
@@ -60,6 +61,8 @@ def read_variants(
         with _blaming(name, loc, () if swept else own):
             rules = Rules.of(own.get("rules"), base.rules)
             check(setup := Setup(**{**fields, **own, "rules": rules}))
+            if has_deals and (setup.players, setup.deck, setup.hands) != (base.players, base.deck, None):
+                raise SetupError("The deals give the players and the cards, so only the rules can vary.")
             total = _same_count(count_games(games, setup, max_games, pause=pause), total)
         setups[name] = setup
     return Variants(base, setups, swept and _as_played(swept, setups), total)

@@ -166,6 +166,8 @@ class Seating:
     wars_won: tuple[int, ...] = ()
     # A budget, and no rule: the turn at which to give a game up. By default it is `max_turns`.
     horizon: int | None = None
+    # For `lowest_beats_highest`, the deal's lowest and highest strength, if not those of `cards`.
+    ends: tuple[int, int] | None = None
 
     @classmethod
     def of(cls, setup: Setup) -> "Seating":
@@ -198,6 +200,8 @@ def lay_table(seating: Seating, ranks: list[int] | None = None) -> Table:
     table.all_fight = rules.war_players == "all"
     table.lowest = 0 if rules.lowest_beats_highest else NOBODY
     table.highest = strengths[-1]
+    if seating.ends:
+        table.lowest, table.highest = seating.ends
     table.ties = TIES.index(rules.ties)
     table.sets_aside = "aside" in rules.pickups(1)
     table.wars_to_win = rules.wars_to_win or NEVER

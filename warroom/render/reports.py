@@ -141,14 +141,17 @@ def _bounds(played: PlayedGames, seconds_per_turn: float) -> Iterator[Row]:
 def _records(result: SimulationResult, played: PlayedGames) -> Iterator[Row]:
     for name, contest in RECORDS.items():
         if (record := getattr(result.records, name)) and record.value:
-            game = _deal(played.setup, record.index) if played.exhaustive else f"--index {record.index}"
+            game = _deal(played, record.index) if played.exhaustive else f"--index {record.index}"
             yield [contest.label, f"{counted(record.value, contest.unit)} ({game})"]
 
 
-def _deal(setup: Setup, index: int) -> str:
+def _deal(played: PlayedGames, index: int) -> str:
     """Write a game of a run through every deal as a deal file, since `--index` counts shuffled deals."""
-    dealt = GameSequence(setup, exhaustive=True).setup_of(index)
+    setup = played.setup
+    dealt = GameSequence(setup, True, played.listed).setup_of(index)
     hands = " / ".join(written(share.named) or "[]" for share in dealt.shares)
+    if played.listed and setup.rules.uses_chance:
+        return f"{hands}, with --index {index}"
     same_rules = dealt.rules.lowest_beats_highest == setup.rules.lowest_beats_highest
     return hands if same_rules else f"{hands}, with --no-lowest-beats-highest"
 

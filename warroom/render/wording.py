@@ -32,15 +32,17 @@ def at_least(bound: float) -> str:
     return f"at least {floor(bound * 10) / 10:,.1f}"
 
 
-def setup_facts(setup: Setup) -> list[str]:
+def setup_facts(setup: Setup, *, with_cards: bool = True) -> list[str]:
     """Describe a setup as short phrases: its players, cards, hands and rules."""
-    return [counted(setup.players, "player"), *_card_facts(setup), *rule_facts(setup.rules)]
+    return [counted(setup.players, "player"), *_card_facts(setup) * with_cards, *rule_facts(setup.rules)]
 
 
 def which_games(played: PlayedGames) -> str:
     games = counted(played.tally.games, "game")
     if not played.exhaustive:
         return games
+    if played.listed:
+        return "The first " * bool(played.unplayed) + counted(played.tally.games, "listed deal")
     if not equally_likely(played.setup):
         return f"{games} from deals that are not equally likely, so no true chances"
     return f"The first {games} in order, no random sample" if played.unplayed else f"Every deal, {games}"
@@ -48,7 +50,7 @@ def which_games(played: PlayedGames) -> str:
 
 def played_facts(*runs: PlayedGames) -> list[str]:
     """Say which games were played, and then what the setups of all these runs have in common."""
-    facts = [setup_facts(run.setup) for run in runs]
+    facts = [setup_facts(run.setup, with_cards=not run.listed) for run in runs]
     limits = {run.setup.rules.max_turns for run in runs}
     if len(limits) == 1 and any(run.count("turn_limit") for run in runs):
         facts = [[*each, f"cut off at turn {min(limits):,}"] for each in facts]

@@ -17,6 +17,7 @@ from warroom.setup.validation import LIST, NUMBER, OBJECT, TEXT, Input, by_shape
 MAX_SEED = 2**53 - 1
 MAX_NAME = 100
 MAX_VARIANTS = 128
+MAX_DEALS = 4_000_000
 DEFAULT_GAMES = 100_000
 
 ABOUT_SEED = "Fixes the deal and all later chance."
@@ -106,6 +107,11 @@ class SimulationRequest(SetupRequest):
     """A setup, and how many of its games to play."""
 
     games: CountOrAll = Field(default=DEFAULT_GAMES, description=ABOUT_GAMES)
+    deals: list[str] | None = Field(
+        default=None,
+        fail_fast=True,
+        description="Deals to play once each, like `K 5 / 2 9 3`, in place of `deck`, `hands` and `games`.",
+    )
     seconds_per_turn: SecondsPerTurn = Field(default=3, description=ABOUT_SECONDS)
 
     def games_within(self, limit: int) -> int | Literal["all"]:

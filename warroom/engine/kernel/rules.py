@@ -67,7 +67,7 @@ def can_duel(seating: Seating) -> bool:
     """Tell whether the last two players of these games can be given to the kernel."""
     most_cards = BLOCK if "shuffle_in" in seating.rules.pickups(1) else MAX_LANE_CARDS
     fits = sum(seating.held) <= most_cards and len(seating.cards) < MAX_RANKS
-    return fits and not SUPPORTED.lacks(seating.rules)
+    return fits and not seating.ends and not SUPPORTED.lacks(seating.rules)
 
 
 @functools.lru_cache(maxsize=64)
