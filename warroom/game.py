@@ -48,19 +48,22 @@ class Game(GameState):
         return NamedTurn(**self._play_turn(), names=self.setup.given_names)
 
     def __iter__(self) -> Iterator[NamedTurn]:
+        """Play on to the end, or to a choice that the loop's body does not make."""
+        self._refuse_if_choosing()
         while True:
             with self._lock:
-                if self.status != "active":
+                if not self.can_play:
                     return
                 turn = self.play_turn()
             yield turn
 
     def odds(self, know: Know = "order", *, pause: Pause = never_pause) -> GameOdds:
         """Give each seat's chance to win from here, seeing the `order` of the hands or only their `cards`."""
-        from warroom.odds.chances import odds
+        from warroom.odds.chances import assumption, odds
 
         now, know = self.copy(), check(know, Know, ("know",))
-        return GameOdds(**odds(now, know, pause=pause), turn=now.turn, know=know, names=self.setup.names)
+        about = {"turn": now.turn, "know": know, "assumes": assumption(self.setup.rules)}
+        return GameOdds(**odds(now, know, pause=pause), **about, names=self.setup.names)
 
     def odds_history(
         self,
@@ -79,7 +82,7 @@ class Game(GameState):
         know, points = check(know, Know, ("know",)), whole_number(points, 2, MAX_POINTS, ("points",))
         known = [] if known is None else known
         history = odds_history(self.at_deal(), self.turn, know, points=points, earlier=known[:], pause=pause)
-        known[:] = history.points
+        known[:] = history.points[:-1] if self.choosing else history.points  # a choice will change the last
         return history
 
     def structure(self, *, pause: Pause = never_pause) -> Structure:

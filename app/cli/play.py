@@ -29,6 +29,7 @@ def play(
     if turns and quiet:
         raise SetupError("--turns puts the turns in, and --quiet leaves them out. Give one of the two.")
     game = warroom.Game(**setup if index is None else setup | {"index": index})
+    game.setup.rules.refuse_chooser("The command line")
     print_lines(_write_json(game, turns=turns) if in_json else _write_text(game, quiet=quiet))
 
 

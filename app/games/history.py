@@ -18,10 +18,10 @@ MIN_TURNS_BETWEEN_SNAPSHOTS = 50_000
 
 
 def advance(game: Game, goal: int, *, pause: Pause) -> dict[int, Json]:
-    """Play up to the turn `goal`, or the end. Gives the snapshots to keep from on the way, by turn."""
+    """Play up to the turn `goal`, a choice or the end. Gives the snapshots that are to be kept, by turn."""
     spacing = _snapshot_spacing(game.setup)
     snapshots: dict[int, Json] = {}
-    while game.status == "active" and game.turn < goal:
+    while game.can_play and game.turn < goal:
         game.advance(min(goal - game.turn, spacing - game.turn % spacing), pause=pause)
         snapshots |= snapshot_if_due(game)
         pause()

@@ -116,7 +116,10 @@ async def play_turns(
     asked: Annotated[TurnsRequest, Body(openapi_examples=TURNS_EXAMPLES)],
     key: IdempotencyKey,
 ) -> TurnsPlayed:
-    """Play one turn, several, or all. A 409 is `game_over`, `unexpected_turn` or `engine_changed`."""
+    """Play one turn, several, or all.
+
+    A 409 is `game_over`, `unexpected_turn`, `order_needed`, `not_choosing` or `engine_changed`.
+    """
     # The wait is on the event loop, so that a crowd at one game takes no threads from the others.
     async with context.limits.plays.hold_async(game_id) as claim:
         if claim.was_queued:

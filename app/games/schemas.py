@@ -8,10 +8,12 @@ from app.setups.schemas import ReadAsField
 from warroom.results.base import Output
 from warroom.results.games import Position, Turn
 from warroom.results.setups import FullSetup
+from warroom.setup.notation import Cards
 from warroom.setup.requests import MAX_SEED, CountOrAll, SetupRequest
 from warroom.setup.validation import Input
 
 ABOUT_INDEX = "Which game of the setup this is: the one that a simulation plays at that index."
+ABOUT_ORDER = "The cards of `choosing`, the first to go under the hand first. Only while there is a choice."
 Index = Annotated[int, Field(ge=0, le=MAX_SEED)]
 
 
@@ -25,8 +27,9 @@ class TurnsRequest(Input):
     """How far to play."""
 
     count: CountOrAll = Field(
-        default=1, description="How many turns to play, or `all`. Play stops where the game ends."
+        default=1, description="How many turns to play, or `all`. Play stops at the end, or at a choice."
     )
+    order: Cards | None = Field(default=None, description=ABOUT_ORDER)
     expected_turn: int | None = Field(
         default=None,
         ge=0,

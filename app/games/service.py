@@ -17,9 +17,10 @@ from app.errors import BadInputError, require_current_engine
 from app.games.history import skip_to
 from app.games.schemas import Game, PlayerRecord, RankingPaging
 from app.games.storage import no_such_game, store_game
-from app.games.tables import GameRow, SeatRow, SnapshotRow
+from app.games.tables import ChoiceRow, GameRow, SeatRow, SnapshotRow
 from app.setups.service import load_setup
 from warroom import ENGINE_VERSION, Setup
+from warroom.engine.choices import Choice
 from warroom.engine.jit.pausing import Pause
 from warroom.results.base import Json
 from warroom.results.games import Status
@@ -86,11 +87,12 @@ def restored(
 
 
 def restore(context: Context, row: GameRow, *, turn: int | None = None, pause: Pause) -> warroom.Game:
-    """The engine's game as it stands, or as it stood after an earlier turn."""
+    """The engine's game, with all its choices, as it stands or as it stood after an earlier turn."""
     require_current_engine(row.engine_version)
     setup = load_setup(row.setup)
+    choices = _read_choices(context, row) if setup.rules.has_chooser else {}
     if turn is None or turn == row.turn:
-        return warroom.Game.restore(setup, row.index, row.snapshot)
+        return warroom.Game.restore(setup, row.index, row.snapshot, choices)
     if turn > row.turn:
         message = f"The game is at turn {row.turn:,}, so turn {turn:,} has not been played."
         raise BadInputError(message, "turn_not_played", ("query", "turn"))
@@ -99,7 +101,16 @@ def restore(context: Context, row: GameRow, *, turn: int | None = None, pause: P
         snapshot = session.scalar(earlier.order_by(SnapshotRow.turn.desc()).limit(1))
     if snapshot is None:
         raise no_such_game(row.id)
-    return skip_to(warroom.Game.restore(setup, row.index, snapshot), turn, pause=pause)
+    return skip_to(warroom.Game.restore(setup, row.index, snapshot, choices), turn, pause=pause)
+
+
+def _read_choices(context: Context, row: GameRow) -> dict[int, Choice]:
+    """A choice for the row's own turn, or a later one, was made after the row was read."""
+    made = select(ChoiceRow.turn, ChoiceRow.choice).where(
+        ChoiceRow.game_id == row.id, ChoiceRow.turn < row.turn
+    )
+    with context.db.read() as session:
+        return dict(session.execute(made).tuples().all())
 
 
 def list_games(context: Context, *, status: Status | None, player: str | None, paging: Paging) -> Page[Game]:

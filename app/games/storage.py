@@ -10,7 +10,8 @@ from typing import cast
 from sqlalchemy import Connection, Table, bindparam, insert, select, update
 
 from app.errors import NotFoundError
-from app.games.tables import GameRow, SeatRow, SnapshotRow
+from app.games.tables import ChoiceRow, GameRow, SeatRow, SnapshotRow
+from warroom.engine.choices import Choice
 from warroom.results.base import Json
 
 _games, _snapshots, _seats = (cast(Table, row.__table__) for row in (GameRow, SnapshotRow, SeatRow))
@@ -43,6 +44,11 @@ def store_game(
 def add_snapshots(connection: Connection, game_id: str, snapshots: dict[int, Json]) -> None:
     if rows := [{"game_id": game_id, "turn": turn, "snapshot": kept} for turn, kept in snapshots.items()]:
         connection.execute(_ADD_SNAPSHOTS, rows)
+
+
+def add_choices(connection: Connection, game_id: str, choices: dict[int, Choice]) -> None:
+    if rows := [{"game_id": game_id, "turn": turn, "choice": made} for turn, made in choices.items()]:
+        connection.execute(insert(ChoiceRow), rows)
 
 
 def lock_game(connection: Connection, game_id: str) -> GameRow:

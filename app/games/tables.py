@@ -1,12 +1,13 @@
-"""A game is its setup and its position. Its turns are not stored: they are played again."""
+"""A game is its setup, its position and any choices. Its turns are not stored: they are played again."""
 
 from datetime import datetime
 
-from sqlalchemy import ForeignKey, Index
+from sqlalchemy import JSON, ForeignKey, Index
 from sqlalchemy.orm import Mapped, mapped_column
 
 from app.access.storage import guest_index
 from app.database import Base
+from warroom.engine.choices import Choice
 from warroom.results.base import Json
 
 
@@ -36,6 +37,16 @@ class SnapshotRow(Base):
     game_id: Mapped[str] = mapped_column(ForeignKey(GameRow.id, ondelete="CASCADE"), primary_key=True)
     turn: Mapped[int] = mapped_column(primary_key=True)
     snapshot: Mapped[Json]
+
+
+class ChoiceRow(Base):
+    """The order that a player chose for the pot of a turn."""
+
+    __tablename__ = "choices"
+
+    game_id: Mapped[str] = mapped_column(ForeignKey(GameRow.id, ondelete="CASCADE"), primary_key=True)
+    turn: Mapped[int] = mapped_column(primary_key=True)
+    choice: Mapped[Choice] = mapped_column(JSON)
 
 
 class SeatRow(Base):

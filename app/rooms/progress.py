@@ -2,9 +2,10 @@
 
 from typing import Self
 
-from pydantic import BaseModel
+from pydantic import BaseModel, Field
 
 from app.rooms.schemas import LaidInView, Standing, Verdict
+from warroom.engine.choices import Choice
 from warroom.game import Game
 from warroom.results.base import Json
 from warroom.results.games import Turn
@@ -18,9 +19,8 @@ class SecretTurn(BaseModel):
     snapshot: Json
 
     @classmethod
-    def play(cls, game: Game) -> Self:
-        verdict = _verdict(game.play_turn())
-        return cls(verdict=verdict, standing=standing_of(game), snapshot=game.snapshot())
+    def last_of(cls, game: Game) -> Self:
+        return cls(verdict=_verdict(game), standing=standing_of(game), snapshot=game.snapshot())
 
 
 class Progress(BaseModel):
@@ -34,6 +34,10 @@ class Progress(BaseModel):
     # How many battles of that turn have been judged, and who has flipped for the next.
     judged: int = 0
     flipped: list[int] = []
+    # While a seat is choosing: the game before that turn, which is played anew once the order has come.
+    before_choice: Json | None = None
+    # Those made since this was read. They are stored in a table of their own.
+    choices: dict[int, Choice] = Field(default={}, exclude=True)
 
     @property
     def battle(self) -> int:
@@ -51,6 +55,11 @@ class Progress(BaseModel):
         return [seat for seat in seats if seat not in self.robots and seat not in self.flipped]
 
     @property
+    def awaits_robots(self) -> bool:
+        """Whether only robots are left, and have been stopped before the end."""
+        return self.under_way is not None and not self.waiting_for
+
+    @property
     def revealed(self) -> list[list[LaidInView]]:
         if self.under_way is None:
             return []
@@ -60,6 +69,21 @@ class Progress(BaseModel):
     @property
     def _awaited_battle(self) -> list[LaidInView]:
         return self.under_way.verdict.battles[self.judged] if self.under_way else []
+
+    def begin_turn(self, game: Game) -> None:
+        """Have the engine play the game's next turn.
+
+        Others need not wait for a seat that is choosing, since no order changes their opening cards.
+        """
+        if game.choosing and game.choosing.seat in self.robots:
+            game.hand_over()
+        self.choices |= game.choices
+        self.standing.choosing = pot = game.choosing
+        self.before_choice = pot and game.snapshot()
+        if pot:
+            game.pick_up(pot.cards)
+        game.advance(1)
+        self.under_way = SecretTurn.last_of(game)
 
     def judge(self) -> SecretTurn | None:
         """Go past each battle that awaits nobody. Gives the turn under way, if that ends it."""
@@ -87,7 +111,8 @@ def standing_of(game: Game) -> Standing:
     return Standing.model_validate(position)
 
 
-def _verdict(turn: Turn) -> Verdict:
+def _verdict(game: Game) -> Verdict:
+    turn = Turn(**(fields := game.read_last_turn()))
     battles = [
         [
             LaidInView(
@@ -98,4 +123,8 @@ def _verdict(turn: Turn) -> Verdict:
         for battle in turn.battles
     ]
     pot = sum(cards_in(laid) for battle in battles for laid in battle)
-    return Verdict.model_validate(turn.to_json() | {"battles": battles, "pot": pot, "tie": turn.tie})
+    whole = turn.to_json()
+    turned_up = whole["battles"] if turn.winner and game.setup.rules.turns_pots_up else None
+    seen = [str(card) for card in fields["discarded" if turned_up else "discarded_up"]]
+    shown = {"turned_up": turned_up, "discarded": seen, "discarded_down": len(turn.discarded) - len(seen)}
+    return Verdict.model_validate(whole | shown | {"battles": battles, "pot": pot, "tie": turn.tie})

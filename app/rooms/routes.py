@@ -161,7 +161,7 @@ async def follow_room(
         yield ServerSentEvent(event="room" if room.status == "active" else "end", data=room)
 
 
-@router.post("/{id}/flips", responses=problems(UnauthorizedError, ConflictError))
+@router.post("/{id}/flips", responses=problems(UnauthorizedError, ConflictError, BusyError))
 async def flip(
     request: Request,
     context: ContextDep,

@@ -5,11 +5,13 @@ from typing import Annotated
 
 from pydantic import Field
 
+from app.games.schemas import ABOUT_ORDER
 from app.setups.schemas import ReadAsField
 from warroom.results.base import Output
-from warroom.results.games import Cycle, Status, Tie, WonBy
+from warroom.results.games import Choosing, Cycle, Laid, Status, Tie, WonBy
 from warroom.results.setups import FullRules
 from warroom.setup.decks import Deck
+from warroom.setup.notation import Cards
 from warroom.setup.options import MAX_PLAYERS
 from warroom.setup.requests import MAX_SEED, SetupRequest
 from warroom.setup.validation import Input
@@ -35,6 +37,7 @@ class FlipRequest(Input):
         le=MAX_SEED,
         description="Flip only if this is the room's `battle`, or else answer 409. It makes a retry safe.",
     )
+    order: Cards | None = Field(default=None, description=ABOUT_ORDER)
     auto: bool = Field(default=False, description="Hand the seat to a robot for the rest of the game.")
 
 
@@ -62,6 +65,15 @@ class Verdict(Output):
     winner: int | None = Field(description="The seat that took the pot, or null if nobody did.")
     tie: Tie | None = Field(description="What became of the cards, if `ties` settled a tie without a war.")
     pot: int = Field(description="How many cards were laid.")
+    turned_up: list[list[Laid]] | None = Field(
+        default=None,
+        description="Where any pickup is `counter` or `chosen`, and the pot was taken: the battles with all "
+        "their cards. Otherwise null.",
+    )
+    discarded: list[str] = Field(
+        default=[], description="The cards that the rule `discard` took out of the pot, if they were seen."
+    )
+    discarded_down: int = Field(default=0, description="How many more it took out, which were never seen.")
     counts: list[int] = Field(description="Cards held afterwards, by seat.")
     eliminated: list[int] = Field(description="The seats that this turn put out.")
 
@@ -88,6 +100,9 @@ class Standing(Output):
     won_by: WonBy | None = Field(description="How it was won.")
     cycle: Cycle | None = Field(description="The cycle, once the game has ended in one.")
     players: list[RoomPlayer] = Field(description="The players, by seat.")
+    choosing: Choosing | None = Field(
+        default=None, description="The pot whose `order` must come with its seat's next flip, or null."
+    )
 
 
 class Score(Output):

@@ -3,7 +3,7 @@
 from collections.abc import Callable, Collection
 from contextlib import AbstractContextManager, nullcontext
 
-from sqlalchemy import Text, cast, delete, select
+from sqlalchemy import Text, cast, delete, insert, select
 from sqlalchemy.orm import Session, defer
 from sqlalchemy.orm.attributes import set_committed_value
 
@@ -14,11 +14,10 @@ from app.api.pagination import Page, Paging, read_page
 from app.context import Context
 from app.database import json_text, new_id, now
 from app.errors import BadInputError, NotFoundError
-from app.metrics import GAMES_PLAYED
-from app.rooms.outcomes import Outcome, finish
-from app.rooms.progress import Progress, SecretTurn, standing_of
+from app.rooms.endings import finish
+from app.rooms.progress import Progress, standing_of
 from app.rooms.schemas import Room, RoomRequest, Seat
-from app.rooms.tables import OutcomeRow, RoomRow
+from app.rooms.tables import RoomChoiceRow, RoomRow
 from app.rooms.tokens import as_stored, new_tokens, require_seat
 from app.rooms.views import show_room
 from app.setups.service import read_setup
@@ -49,27 +48,29 @@ def deal_room(context: Context, row: RoomRow, setup: Setup) -> Callable[[Session
     """Fill in a new room, with a robot in each seat that has no token. Gives the change that stores it."""
     with context.cores.for_request() as pause:
         game = Game(setup, pause=pause)
-        outcome = Outcome.of(game, pause=pause)
     robots = [seat for seat in range(1, setup.players + 1) if seat not in row.tokens.values()]
     progress = Progress(robots=robots, standing=standing_of(game))
-    progress.under_way = SecretTurn.play(game)
+    progress.begin_turn(game)
     row.id, row.version, row.engine_version, row.setup = new_id(), 0, ENGINE_VERSION, setup.to_json()
     row.created_at = row.changed_at = now()
-    ended = None if progress.waiting_for else finish(row, progress, outcome)
-    row.progress, row.game_id = progress.model_dump(), ended.row.id if ended else None
+    ended = (judged := progress.judge()) and finish(context, row, progress, judged)
+    row.progress, row.game_id = progress.model_dump(mode="json"), ended.row.id if ended else None
 
     def store(session: Session) -> Json:
         admit_record(context.db, context.limits.records, session, RoomRow.guest, row.guest)
         session.add(row)
         session.flush()
+        store_choices(session, row.id, progress)
         if ended:
             ended.store(session, row.id)
-            GAMES_PLAYED.labels("room").inc()
-        else:
-            session.add(OutcomeRow(room_id=row.id, outcome=outcome.model_dump(mode="json")))
         return {"id": row.id}
 
     return store
+
+
+def store_choices(session: Session, room_id: str, progress: Progress) -> None:
+    if rows := [{"room_id": room_id, "turn": n, "choice": made} for n, made in progress.choices.items()]:
+        session.connection().execute(insert(RoomChoiceRow), rows)
 
 
 def _check_robots(robots: list[int], *, players: int) -> None:

@@ -2,11 +2,12 @@
 
 from datetime import datetime
 
-from sqlalchemy import ForeignKey
+from sqlalchemy import JSON, ForeignKey
 from sqlalchemy.orm import Mapped, mapped_column
 
 from app.access.storage import guest_index
 from app.database import Base
+from warroom.engine.choices import Choice
 from warroom.results.base import Json
 
 
@@ -33,10 +34,11 @@ class RoomRow(Base):
     progress: Mapped[Json]
 
 
-class OutcomeRow(Base):
-    """The engine's snapshots of the whole game, which is played as its room is made. Read only at the end."""
+class RoomChoiceRow(Base):
+    """The order that a player chose for the pot of a turn. It moves to the stored game at the end."""
 
-    __tablename__ = "room_outcomes"
+    __tablename__ = "room_choices"
 
     room_id: Mapped[str] = mapped_column(ForeignKey(RoomRow.id, ondelete="CASCADE"), primary_key=True)
-    outcome: Mapped[Json]
+    turn: Mapped[int] = mapped_column(primary_key=True)
+    choice: Mapped[Choice] = mapped_column(JSON)

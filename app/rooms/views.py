@@ -42,7 +42,8 @@ def _without_hidden_battles(progress: Json) -> Json:
     """A turn may have thousands to come. Reading them would only take time."""
     if not (turn := progress["under_way"]):
         return progress
-    verdict = turn["verdict"] | {"battles": turn["verdict"]["battles"][: progress["judged"] + 1]}
+    battles = turn["verdict"]["battles"][: progress["judged"] + 1]
+    verdict = turn["verdict"] | {"battles": battles, "turned_up": None}
     return progress | {"under_way": turn | {"verdict": verdict}}
 
 

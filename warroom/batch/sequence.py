@@ -119,6 +119,7 @@ def count_games(games: int | Literal["all"], setup: Setup, limit: int, *, pause:
 
 def count_listed(games: int | Literal["all"], setup: Setup, limit: int, *, pause: Pause = never_pause) -> int:
     """Count the games to list, for which their weights do not matter. Refuse more than `limit`."""
+    setup.rules.refuse_chooser("A simulation")
     if games != "all":
         if games > limit:
             message = f"That is {games:,} games, and the limit is {limit:,}."

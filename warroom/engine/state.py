@@ -2,33 +2,35 @@
 
 import functools
 import threading
-from collections.abc import Callable
+from collections.abc import Callable, Mapping, Sequence
 from typing import Any, Self, TypeVar
 
 import numpy as np
 
 from warroom.engine.chance import Word, game_key
+from warroom.engine.choices import HAND_OVER, Choice, put_in_order, read_choice
 from warroom.engine.dealing import Dealer
 from warroom.engine.endings import play_out, play_until
 from warroom.engine.jit.interpreting import at_once, run_metered
 from warroom.engine.jit.pausing import Pause, WorkMeter, never_pause
 from warroom.engine.rows import ACTIVE, CYCLE, STATUSES, WAYS_TO_WIN
-from warroom.engine.table import NOBODY, Cards, Seating, Table, lay_table, start_game
+from warroom.engine.table import HIGH_FIRST, NOBODY, Cards, Seating, Table, lay_table, start_game
 from warroom.engine.trace import read_turn
 from warroom.results.base import Json
-from warroom.results.games import ENDED, Cycle, Outcome, Player, Position, Status, WonBy
+from warroom.results.games import ENDED, Choosing, Cycle, Outcome, Player, Position, Status, WonBy
 from warroom.setup.cards import Card, written
 from warroom.setup.model import Setup
 from warroom.setup.validation import whole_number
 
 T = TypeVar("T")
+G = TypeVar("G", bound="GameState")
 
 
-def _when_still(read: Callable[["GameState"], T]) -> Callable[["GameState"], T]:
+def _when_still(read: Callable[[G], T]) -> Callable[[G], T]:
     """Have a reading of the table wait while another thread plays on it."""
 
     @functools.wraps(read)
-    def locked(game: "GameState") -> T:
+    def locked(game: G) -> T:
         with game._lock:
             return read(game)
 
@@ -47,9 +49,13 @@ class GameState:
             self._ending = self._find_cycle(deal, pause)
         self._start(self._table, deal)
 
-    def _prepare(self, setup: Setup, index: int) -> None:
+    def _prepare(self, setup: Setup, index: int, choices: Mapping[int, Choice] | None = None) -> None:
         self.setup = setup
         self.index = index
+        # By turn. Those of turns still to come are made again as the game reaches them.
+        self.choices = dict(choices or {})
+        self._choosers = [n for n, each in enumerate(setup.rules.pickups(setup.players)) if each == "chosen"]
+        self._last_chosen = 0
         self._cards = list(setup.order.ranks)
         self._table = self._lay_table()
         self._ending = None
@@ -78,19 +84,85 @@ class GameState:
         return Cycle(int(table.cycle_start), int(table.cycle_length)) if table.status == CYCLE else None
 
     def advance(self, count: int | None = None, *, pause: Pause = never_pause) -> int:
-        """Play `count` turns, or all, stopping where the game ends. Returns how many were played."""
+        """Play `count` turns, or all, stopping at the end or at a choice. Returns how many were played."""
         most = self._last_turn if count is None else whole_number(count, 0, 10**100, ("count",))
         with self._lock:
+            if most:
+                self._refuse_if_choosing()
             before = self.turn
             last_turn = min(before + most, self._last_turn)
-            run_metered(play_until, lambda play, meter: play(self._table, last_turn, meter), pause)
+            # The engine does not stop for a choice, so it gets a turn at a time while there may be one.
+            while (
+                any(self._table.held[n] for n in self._choosers) and self.turn < last_turn and self.can_play
+            ):
+                try:
+                    self._play_until(self.turn + 1, pause)
+                finally:
+                    self._apply_choice()
+                pause()
+            if self.can_play:
+                self._play_until(last_turn, pause)
             return self.turn - before
+
+    def _play_until(self, last_turn: int, pause: Pause) -> None:
+        run_metered(play_until, lambda play, meter: play(self._table, last_turn, meter), pause)
 
     def _play_turn(self) -> Json:
         with self._lock:
             if not self.advance(1):
                 raise ValueError(f"The game is over: {self.status}.")
-            return read_turn(self._table, self._cards)
+            return self.read_last_turn()
+
+    @_when_still
+    def read_last_turn(self) -> Json:
+        """Give the fields of the turn that this object has just played. A restored game has none."""
+        return read_turn(self._table, self._cards)
+
+    def pick_up(self, order: str | Sequence[Card | str | int]) -> None:
+        """Put the cards of `choosing` under the hand in this order. The first will be played first."""
+        with self._lock:
+            self.choices[self.turn] = read_choice(order, self._awaited_pot())
+            self._apply_choice()
+
+    @_when_still
+    def hand_over(self) -> None:
+        """Have the seat that is `choosing` pick up `high_first`, now and for the rest of the game."""
+        self._awaited_pot()
+        self.choices[self.turn] = HAND_OVER
+        self._apply_choice()
+
+    def _refuse_if_choosing(self) -> None:
+        if pot := self.choosing:
+            raise ValueError(f"Seat {pot.seat} has taken a pot, which awaits its order. Call pick_up first.")
+
+    def _awaited_pot(self) -> list[Card]:
+        if not self._awaits_order:
+            raise ValueError("No pot awaits an order. Check `choosing` first.")
+        return self._named(self._table.taken[: self._table.taken_size])
+
+    def _apply_choice(self) -> None:
+        if (choice := self.choices.get(self.turn)) is not None and self._awaits_order:
+            put_in_order(self._table, choice)
+            self._last_chosen = self.turn
+            if choice == HAND_OVER:
+                self._choosers.remove(self._table.taker)
+
+    @property
+    def _awaits_order(self) -> bool:
+        has_choice = self._table.taker in self._choosers and self._table.taken_size > 1
+        return bool(has_choice and self._last_chosen != self.turn and self.status == "active")
+
+    @property
+    @_when_still
+    def choosing(self) -> Choosing | None:
+        """The pot that a `chosen` seat must `pick_up` before play goes on, or None."""
+        return Choosing(seat=self._table.taker + 1, cards=self._awaited_pot()) if self._awaits_order else None
+
+    @property
+    @_when_still
+    def can_play(self) -> bool:
+        """Whether the game is active, and awaits no choice."""
+        return self.status == "active" and not self._awaits_order
 
     @property
     def _last_turn(self) -> int:
@@ -195,8 +267,8 @@ class GameState:
 
     @_when_still
     def position(self) -> Position:
-        fields = {name: getattr(self, name) for name in ("turn", "wars", "players", "table", "discarded")}
-        return Position(**self.outcome._asdict(), **fields)
+        names = ("turn", "wars", "players", "table", "discarded", "choosing")
+        return Position(**self.outcome._asdict(), **{name: getattr(self, name) for name in names})
 
     def to_json(self) -> Json:
         """Give the position as the API shows it in a game."""
@@ -204,9 +276,9 @@ class GameState:
 
     @_when_still
     def snapshot(self) -> Json:
-        """Give all that `restore` needs beside the setup and the index. This is a stored JSON format."""
+        """Give all that `restore` needs to play on, beside the setup and the index. It is a stored format."""
         outcome, players = self.outcome, self.players
-        return {
+        snapshot: Json = {
             "status": outcome.status,
             "turn": self.turn,
             "wars": self.wars,
@@ -220,27 +292,38 @@ class GameState:
             "wars_won": [player.wars_won or 0 for player in players],
             "ending": self._ending and [self._ending.start, self._ending.length],
         }
+        if self.setup.rules.has_chooser:
+            snapshot["choosers"] = self._choosers[:]
+            snapshot["choosing"] = (pot := self.choosing) and [pot.seat - 1, len(pot.cards)]
+        return snapshot
 
+    @_when_still
     def __reduce__(self) -> tuple[Any, ...]:
-        return self.restore, (self.setup, self.index, self.snapshot())
+        return self.restore, (self.setup, self.index, self.snapshot(), dict(self.choices))
 
+    @_when_still
     def copy(self) -> Self:
         """Give a game of its own in the same position."""
-        return self.restore(self.setup, self.index, self.snapshot())
+        return self.restore(self.setup, self.index, self.snapshot(), self.choices)
 
     def at_deal(self) -> Self:
-        """Give a game of its own, as this one stood before its first turn."""
+        """Give a game of its own, as this one stood before its first turn. It makes the same choices."""
         game = self.__new__(type(self))
-        game._prepare(self.setup, self.index)
+        game._prepare(self.setup, self.index, self.choices)
         game._ending = self._ending
         game._start(game._table, game._deal())
         return game
 
     @classmethod
-    def restore(cls, setup: Setup, index: int, snapshot: dict[str, Any]) -> Self:
-        """Go on from a `snapshot`. An old one may have no `won_by`, `discarded` or `wars_won`."""
+    def restore(
+        cls, setup: Setup, index: int, snapshot: Json, choices: Mapping[int, Choice] | None = None
+    ) -> Self:
+        """Go on from a `snapshot`. An old one may have no `won_by`, `discarded` or `wars_won`.
+
+        The game's `choices` are needed only to play its turns again.
+        """
         game = cls.__new__(cls)
-        game._prepare(setup, index)
+        game._prepare(setup, index, choices)
         game._ending = Cycle(*snapshot["ending"]) if snapshot["ending"] else None
         table, players = game._table, setup.players
         number = {card: n for n, card in enumerate(setup.order.written)}
@@ -262,4 +345,15 @@ class GameState:
             table.battle, table.pot_size, table.pot[: len(pot)] = 1, len(pot), pot
         if discards := [number[card] for card in snapshot.get("discarded", "").split()]:
             table.discarded, table.discards[: len(discards)] = len(discards), discards
+        if game._choosers:
+            game._restore_choosers(snapshot["choosers"], snapshot["choosing"])
         return game
+
+    def _restore_choosers(self, choosers: list[int], choosing: list[int] | None) -> None:
+        table = self._table
+        table.order[[seat for seat in self._choosers if seat not in choosers]] = HIGH_FIRST
+        self._choosers = choosers[:]
+        if choosing:
+            table.taker, table.taken_size = seat, size = choosing
+            table.taken[:size] = table.shelves[seat, table.held[seat] - size : table.held[seat]]
+            self._apply_choice()

@@ -12,7 +12,10 @@ _TIES: dict[int, Tie] = {DISCARD: "discarded", RETURN: "returned"}
 
 
 def read_turn(table: Table, cards: Sequence[Card]) -> Json:
-    """Give the fields of the `Turn` just played. `cards` has the card that each number stands for."""
+    """Give the fields of the `Turn` just played, and in `discarded_up` the discards that lay face up.
+
+    `cards` has the card that each number stands for.
+    """
     size, wars, taker = int(table.pot_size), int(table.battle), int(table.taker)
     laid: defaultdict[tuple[int, int], list[Card]] = defaultdict(list)
     pot = (table.pot[:size].tolist(), table.pot_battle[:size].tolist(), table.pot_seat[:size].tolist())
@@ -35,6 +38,7 @@ def read_turn(table: Table, cards: Sequence[Card]) -> Json:
         battles.append(entries)
 
     counts = (table.held + table.aside)[: table.players].tolist()
+    leaving = table.leaving[:size].nonzero()[0].tolist() if taker != NOBODY else []
     return {
         "number": int(table.turn),
         "battles": battles,
@@ -43,10 +47,16 @@ def read_turn(table: Table, cards: Sequence[Card]) -> Json:
         "taken": []
         if taker == NOBODY
         else [cards[card] for card in table.taken[: table.taken_size].tolist()],
-        "discarded": []
-        if taker == NOBODY
-        else [cards[card] for card in table.pot[:size][table.leaving[:size] > 0]],
+        "discarded": [cards[table.pot[place]] for place in leaving],
+        "discarded_up": [cards[table.pot[place]] for place in leaving if _is_face_up(table, place)],
         "counts": counts,
         "eliminated": [seat + 1 for seat in shown if not counts[seat]],
         "tie": _TIES.get(int(table.ties)) if taker == NOBODY else None,
     }
+
+
+def _is_face_up(table: Table, place: int) -> bool:
+    """Tell whether a card of the pot was shown, which only a seat's last card in a battle can be."""
+    battle, seat, later = table.pot_battle[place], table.pot_seat[place], slice(place + 1, table.pot_size)
+    is_last = not ((table.pot_battle[later] == battle) & (table.pot_seat[later] == seat)).any()
+    return bool(is_last and (battle == 0 or table.moves[battle, seat] == SHOWS))

@@ -14,6 +14,7 @@ from warroom.odds.sampling import Outlook, sample_futures
 from warroom.results.base import Json
 from warroom.results.games import ENDED
 from warroom.results.odds import Know, OddsHistory, OddsPoint
+from warroom.setup.rules import Rules
 
 OUTCOMES = (*ENDED, "cycle")
 
@@ -30,13 +31,23 @@ FULL = Effort(states=50_000, samples=1 << 16, work=60_000_000)
 QUICK = Effort(states=2_000, samples=1 << 11, work=2_000_000)
 
 
+def assumption(rules: Rules) -> str | None:
+    """Say how the odds differ from these rules, if they do."""
+    is_decided = rules.turns_pots_up
+    return (
+        "Orders still to be chosen, by a player or a card counter, are taken as random."
+        if is_decided
+        else None
+    )
+
+
 def odds(game: GameState, know: Know, *, effort: Effort = FULL, pause: Pause = never_pause) -> Json:
     """Give the odds from where the game stands: exact if the future is fixed or small, else sampled."""
     players = game.setup.players
     if game.status in OUTCOMES:
         return _certain(players, game.status, game.winner, 0)
     position = Outlook.of(game, know_order=know == "order")
-    is_chain = not position.is_fixed and not CHAIN_SUPPORTS.lacks(position.rules)
+    is_chain = not (position.is_fixed or position.open_pot or CHAIN_SUPPORTS.lacks(position.rules))
     if is_chain and (solved := _solved(players, position, effort.states, pause)):
         return solved
     tally, horizon = sample_futures(
@@ -84,7 +95,7 @@ def odds_history(
                 point = OddsPoint(**odds(game, know, effort=QUICK, pause=pause), turn=turn)
         history.append(point.model_copy(update={"turn": turn}))
         pause()
-    return OddsHistory(know=know, stride=stride, points=history)
+    return OddsHistory(know=know, assumes=assumption(game.setup.rules), stride=stride, points=history)
 
 
 def _solved(players: int, position: Outlook, max_states: int, pause: Pause) -> Json | None:

@@ -22,7 +22,8 @@ from warroom.setup.formulas import Formula
 from warroom.setup.options import ANY, Support
 from warroom.setup.rules import MAX_TURNS, Rules
 
-# The rules for which a `Outlook` holds all that decides the rest of the game.
+_TAKEN_AS_RANDOM = ("counter", "chosen")
+# The rules for which an `Outlook` holds all that decides the rest of the game.
 SUPPORTED = Support(
     "The odds",
     {
@@ -31,6 +32,7 @@ SUPPORTED = Support(
         "pickup": [
             *("random", "shuffle_in", "reshuffle", "winner_first", "winner_last"),
             *("seat_order", "as_played", "last_first", "high_first", "low_first", "aside", Formula),
+            *_TAKEN_AS_RANDOM,
         ],
         "war_players": ANY,
         "lowest_beats_highest": ANY,
@@ -65,6 +67,8 @@ class Outlook:
     piles: tuple[tuple[int, ...], ...]
     wars_won: tuple[int, ...]
     know_order: bool
+    # Where all else is in a known order: the hand, from 0, whose last cards await theirs, and how many.
+    open_pot: tuple[int, int] | None = None
 
     @classmethod
     def of(cls, game: GameState, *, know_order: bool) -> Self:
@@ -72,17 +76,20 @@ class Outlook:
         SUPPORTED.check(rules)
         keeps_seats = rules.names_any("seat", "winner")
         players = [player for player in game.players if player.count or keeps_seats]
-        pickups = tuple(rules.pickups(game.setup.players)[player.seat - 1] for player in players)
+        given = (rules.pickups(game.setup.players)[player.seat - 1] for player in players)
+        pickups = tuple("random" if each in _TAKEN_AS_RANDOM else each for each in given)
+        seats, pot = tuple(player.seat for player in players), game.choosing
         turns_left = rules.max_turns - (game.turn if rules.at_limit == "most_cards" else 0)
         arrange = list if know_order else sorted
         return cls(
             replace(rules, pickup=pickups if len(set(pickups)) > 1 else pickups[0], max_turns=turns_left),
             order.cards,
-            tuple(player.seat for player in players),
+            seats,
             tuple(tuple(arrange(order.ranks[card] for card in player.hand)) for player in players),
             tuple(tuple(sorted(order.ranks[card] for card in player.pile)) for player in players),
             tuple(player.wars_won or 0 for player in players),
             know_order,
+            (seats.index(pot.seat), len(pot.cards)) if pot and know_order else None,
         )
 
     @property
@@ -136,10 +143,13 @@ def _deals(position: Outlook, seed: int) -> DealSource:
     held = [hand + pile for hand, pile in zip(position.hands, position.piles, strict=True)]
     row = np.array([rank for cards in held for rank in cards], np.int16)
     hands = np.array([*zip(accumulate(map(len, held), initial=0), map(len, position.hands), strict=False)])
+    if position.open_pot:
+        seat, size = position.open_pot
+        hands = np.array([[hands[seat].sum() - size, size]])
 
     def deal(start: int, stop: int) -> Cards:
         deals = np.tile(row, (stop - start, 1))
-        if not position.know_order:
+        if position.open_pot or not position.know_order:
             _shuffle_hands(deals, hands, seed, start)
         return deals
 

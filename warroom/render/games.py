@@ -80,6 +80,8 @@ def write_status(game: GameState) -> str:
             "wars": f" by taking {counted(winner.wars_won or 0, 'war')}",
         }
         return f"{winner.name} wins{how.get(game.won_by or '', '')} after {played}."
+    if pot := game.choosing:
+        return f"After {played}, {game.setup.names[pot.seat - 1]} is to put {written(pot.cards)} in order."
     if game.cycle:
         since = f"turn {game.cycle.start:,}" if game.cycle.start else "the deal"
         return (

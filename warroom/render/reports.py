@@ -79,8 +79,9 @@ class GameOdds(Report, Odds):
         lengths = (
             [["Turns to go", f"mean {self.turns.mean:,.1f}, sd {self.turns.sd:,.1f}"]] if self.turns else []
         )
+        tables = [endings, lengths, [[self.assumes]] if self.assumes else []]
         method = "exact" if self.exact else f"from {counted(self.samples or 0, 'sample')}"
-        return f"The odds after turn {self.turn:,}, knowing the {self.know}: {method}", [endings, lengths]
+        return f"The odds after turn {self.turn:,}, knowing the {self.know}: {method}", tables
 
 
 def simulation_report(result: SimulationResult, played: PlayedGames, seconds_per_turn: float) -> Tables:

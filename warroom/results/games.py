@@ -46,6 +46,13 @@ class Player(Output):
     )
 
 
+class Choosing(Output):
+    """A pot that awaits its order. Until then it lies under the hand as played."""
+
+    seat: int = Field(description="The seat that has taken it, whose pickup is `chosen`.")
+    cards: list[Card] = Field(description="Its cards, as played.")
+
+
 class Position(Output):
     """A game at some turn. This is a stored format, so a new field needs a default."""
 
@@ -63,6 +70,7 @@ class Position(Output):
     players: list[Player] = Field(description="The players, by seat.")
     table: list[Card] = Field(description="The last pot, if nobody could take it.")
     discarded: list[Card] = Field(default=[], description="The cards that have left the game.")
+    choosing: Choosing | None = Field(default=None, description="The pot whose `order` is awaited, or null.")
 
     @model_validator(mode="after")
     def _won_by_the_last_player(self) -> Self:
@@ -93,7 +101,7 @@ class Turn(Output):
     battles: tuple[tuple[Laid, ...], ...] = Field(description="The opening, then what was laid for each war.")
     wars: int = Field(description="Ties in this turn.")
     winner: int | None = Field(description="The seat that took the pot, or null if nobody did.")
-    taken: tuple[Card, ...] = Field(description="The pot, in the order of its pickup.")
+    taken: tuple[Card, ...] = Field(description="The pot, in the order of its pickup, once that is known.")
     discarded: tuple[Card, ...] = Field(
         default=(),
         exclude_if=lambda cards: not cards,

@@ -8,6 +8,7 @@ from warroom.results.base import Interval, Output, sometimes
 
 Know = Literal["order", "cards"]
 ABOUT_KNOW = "`order` sees the hands as they lie. `cards` knows who holds what, but not the order."
+ABOUT_ASSUMES = "There if a pickup is `counter` or `chosen`: how the odds take it."
 
 
 class Chance(Output):
@@ -49,6 +50,7 @@ class Odds(OddsPoint):
     """The odds from one position. They ignore `max_turns`, unless the most cards win there."""
 
     know: Know = Field(description=ABOUT_KNOW)
+    assumes: str | None = sometimes(ABOUT_ASSUMES)
     turns: TurnsToGo | None = Field(
         description="Given that the game ends (if sampled: within `horizon`). Null if it never did."
     )
@@ -58,5 +60,6 @@ class OddsHistory(Output):
     """The odds over the turns, each from fewer samples than `/odds` takes."""
 
     know: Know = Field(description=ABOUT_KNOW)
+    assumes: str | None = sometimes(ABOUT_ASSUMES)
     stride: int = Field(description="The turns from one point to the next. A power of two.")
     points: list[OddsPoint] = Field(description="Oldest first: each multiple of `stride`, and the last turn.")

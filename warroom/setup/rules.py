@@ -7,7 +7,7 @@ from typing import TYPE_CHECKING, Annotated, Any, Literal, NamedTuple, Self
 from pydantic import BeforeValidator, Field, create_model
 from pydantic_core import from_json, to_json
 
-from warroom.errors import quoted, refusal
+from warroom.errors import SetupError, quoted, refusal
 from warroom.setup.cards import Card
 from warroom.setup.formulas import OF_A_CARD_IN_A_POT, OF_A_COMPARED_CARD, OF_A_WAR, Formula
 from warroom.setup.options import FormulaUse, FreeForm, Option, Word
@@ -310,6 +310,22 @@ class Rules:
     def uses_chance(self) -> bool:
         """Whether anything is left to chance, or to a player's choice, after the deal."""
         return any(Pickup.of(each).uses_chance for each in self.pickups(1))
+
+    @property
+    def has_chooser(self) -> bool:
+        return "chosen" in self.pickups(1)
+
+    def refuse_chooser(self, who: str) -> None:
+        """Refuse the pickup `chosen` where there is nobody to ask."""
+        if self.has_chooser:
+            advice = "Somebody must choose each order, in the library's Game, a stored game or a room."
+            message = f"{who} cannot follow the rule pickup = 'chosen'. {advice}"
+            raise SetupError(message, "unsupported_rule", ("rules", "pickup"))
+
+    @property
+    def turns_pots_up(self) -> bool:
+        """Whether everybody sees all the cards of a pot as it is taken."""
+        return self.has_chooser or "counter" in self.pickups(1)
 
     @property
     def may_cycle(self) -> bool:

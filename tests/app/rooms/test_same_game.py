@@ -79,6 +79,7 @@ def test_under_every_preset_for_two_to_six_players(api, preset):
         {"wars_to_win": 2, "face_down": 0},
         {"face_down": "pips", "ranking": "aces_low", "war_players": "all"},
         {"pickup": "reshuffle", "suit_order": "CDHS"},
+        {"discard": "face_up and value == high - 1"},
     ],
     ids=str,
 )

@@ -97,6 +97,7 @@ class Start:
 
     def check_rules(self) -> None:
         """Refuse, by name, a rule that the chain does not support."""
+        self.rules.refuse_chooser("An analysis")
         SUPPORTED.check(self.rules, "Simulate the game instead.")
 
     @property

@@ -76,6 +76,8 @@ def odds_chart(game: GameState, history: OddsHistory, *, format: Format) -> byte
 
     samples = sorted({point.samples for point in points if point.samples})
     notes = [f"{'Odds' if samples else 'Exact odds'} for someone {_KNOWING[history.know]}."]
+    if history.assumes:
+        notes.append(history.assumes)
     if history.stride > 1:
         notes.append(f"One turn in {history.stride:,} is drawn.")
     if samples:

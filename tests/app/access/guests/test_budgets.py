@@ -6,7 +6,8 @@ import httpx
 import pytest
 
 from tests.app.access.guests.calls import GUESTS, KEY, client
-from tests.support.calls import ENDLESS, HUGE, new_game, ok, refused, simulate, start_job
+from tests.app.rooms.calls import flip, new_room
+from tests.support.calls import ENDLESS, HUGE, new_game, ok, play, refused, simulate, start_job
 from tests.support.cluster import Cluster
 from tests.support.servers import Server
 
@@ -53,7 +54,20 @@ def test_a_request_is_refused_and_stores_nothing(strict):
     address = f"/v1/games/{new_game(strict.api, **SLOW_GAME)['id']}"
     refused(strict.api.post(f"{address}/turns", json={"count": "all"}), 422, "over_budget")
     assert ok(strict.api.get(address))["turn"] == 0
-    refused(strict.api.post("/v1/rooms", json=SLOW_GAME), 422, "over_budget")
+    refused(strict.api.post("/v1/rooms", json=SLOW_GAME | {"robots": [1, 2]}), 422, "over_budget")
+
+
+def test_robots_stop_where_the_time_is_used_up_and_go_on_at_the_next_flip(strict):
+    setup = SLOW_GAME | {"rules": SLOW_GAME["rules"] | {"max_turns": 4_000_000}}
+    room = new_room(strict.api, **setup, robots=[2])
+    seen = [flip(strict.api, room, 1, auto=True)]
+    assert (seen[0]["status"], seen[0]["waiting_for"]) == ("active", [])
+    while seen[-1]["status"] == "active":
+        seen.append(flip(strict.api, room, 1, auto=len(seen) % 2 == 0))
+        assert seen[-1]["turn"] > seen[-2]["turn"]
+    with client(strict, KEY) as owner:
+        expected = play(owner, new_game(owner, **setup), "all")["game"]
+        assert ok(owner.get(f"/v1/games/{seen[-1]['game_id']}"))["players"] == expected["players"]
 
 
 def test_an_export_is_cut_off_and_a_sorted_one_is_refused(strict):
