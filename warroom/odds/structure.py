@@ -7,6 +7,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from warroom.engine.chance import Word, game_key
+from warroom.engine.choices import put_in_order
 from warroom.engine.following.turns import Lead, follow_lead, new_holder, start_lead
 from warroom.engine.jit.compiling import Struct, blank, compiled, inlined
 from warroom.engine.jit.pausing import Pause, WorkMeter, count_work, metering, never_pause
@@ -55,6 +56,10 @@ def trace_structure(dealt: GameState, turns: int, *, pause: Pause = never_pause)
     for log in logs:
         log.stride = 1
     with metering(pause) as meter:
+        for turn in sorted(turn for turn in dealt.choices if turn < turns):
+            _follow(table, turn, watch, lead, held, wars, leads, captures, meter)
+            put_in_order(table, dealt.choices[turn])
+            pause()
         _follow(table, turns, watch, lead, held, wars, leads, captures, meter)
 
     players, last = setup.players, int(table.turn)
