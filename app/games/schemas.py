@@ -1,5 +1,5 @@
 from datetime import datetime
-from typing import Annotated
+from typing import Annotated, Literal
 
 from pydantic import BaseModel, Field
 
@@ -9,12 +9,17 @@ from warroom.results.base import Output
 from warroom.results.games import Position, Turn
 from warroom.results.setups import FullSetup
 from warroom.setup.notation import Cards
-from warroom.setup.requests import MAX_SEED, CountOrAll, SetupRequest
-from warroom.setup.validation import Input
+from warroom.setup.requests import MAX_SEED, SetupRequest
+from warroom.setup.validation import NUMBER, TEXT, Input, by_shape, or_else
 
 ABOUT_INDEX = "Which game of the setup this is: the one that a simulation plays at that index."
 ABOUT_ORDER = "The cards of `choosing`, the first to go under the hand first. Only while there is a choice."
 Index = Annotated[int, Field(ge=0, le=MAX_SEED)]
+# No number is too large, since play stops at the end.
+TurnCount = Annotated[
+    Annotated[int, Field(ge=1), NUMBER] | Annotated[Literal["all"], or_else("Give a number, or 'all'"), TEXT],
+    by_shape('a number or "all"'),
+]
 
 
 class GameRequest(SetupRequest):
@@ -26,7 +31,7 @@ class GameRequest(SetupRequest):
 class TurnsRequest(Input):
     """How far to play."""
 
-    count: CountOrAll = Field(
+    count: TurnCount = Field(
         default=1, description="How many turns to play, or `all`. Play stops at the end, or at a choice."
     )
     order: Cards | None = Field(default=None, description=ABOUT_ORDER)

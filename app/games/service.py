@@ -20,10 +20,9 @@ from app.games.storage import no_such_game, store_game
 from app.games.tables import ChoiceRow, GameRow, SeatRow, SnapshotRow
 from app.setups.service import load_setup
 from warroom import ENGINE_VERSION, Setup
-from warroom.engine.choices import Choice
 from warroom.engine.jit.pausing import Pause
 from warroom.results.base import Json
-from warroom.results.games import Status
+from warroom.results.games import Choice, Status
 
 
 def create_game(context: Context, setup: Setup, *, index: int, key: Key | None, replay: bool = False) -> Game:

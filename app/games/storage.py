@@ -11,8 +11,8 @@ from sqlalchemy import Connection, Table, bindparam, insert, select, update
 
 from app.errors import NotFoundError
 from app.games.tables import ChoiceRow, GameRow, SeatRow, SnapshotRow
-from warroom.engine.choices import Choice
 from warroom.results.base import Json
+from warroom.results.games import Choice
 
 _games, _snapshots, _seats = (cast(Table, row.__table__) for row in (GameRow, SnapshotRow, SeatRow))
 

@@ -6,7 +6,7 @@ from sqlalchemy import delete
 from sqlalchemy.orm import Session
 
 from app.context import Context
-from app.errors import OverBudgetError
+from app.errors import HungUpError, OverBudgetError
 from app.games import history
 from app.games.service import new_game_row
 from app.games.storage import add_choices, store_game
@@ -40,8 +40,8 @@ class EndedGame:
 def finish(context: Context, room: RoomRow, progress: Progress, judged: SecretTurn) -> EndedGame | None:
     """Move `progress` from the turn last judged to the end of the game.
 
-    Robots who use up a guest's processor time stop where they are, and give None. The next flip has them go
-    on, so no room is stuck, and no turn is paid for twice.
+    If the caller hangs up or uses up a guest's processor time, the robots stop where they are, and this
+    gives None. The next flip has them go on, so no room is stuck.
     """
     game = Game.restore(load_setup(room.setup), 0, judged.snapshot)
     snapshots = {0: game.at_deal().snapshot()}
@@ -49,7 +49,7 @@ def finish(context: Context, room: RoomRow, progress: Progress, judged: SecretTu
         try:
             with context.cores.for_request() as pause:
                 snapshots |= _play_out(game, pause)
-        except OverBudgetError:
+        except (OverBudgetError, HungUpError):
             if not room.tokens:  # nobody could ever flip
                 raise
             if game.can_play:  # a turn that is played by itself is sure to leave its trace

@@ -51,7 +51,7 @@ def flip(context: Context, room_id: str, token: str | None, asked: FlipRequest, 
             (progress.robots if asked.auto else progress.flipped).append(seat)
             _choose(row, progress, seat, asked)
             last_judged = _play_on(row, progress)
-        ended = last_judged and finish(context, row, progress, last_judged)
+        ended = finish(context, row, progress, last_judged) if last_judged else None
         with sharing_processor(context, row), suppress(_OvertakenError):
             return show_room(_store(context, row, progress, ended, own_key))
 

@@ -5,10 +5,9 @@ from typing import Self
 from pydantic import BaseModel, Field
 
 from app.rooms.schemas import LaidInView, Standing, Verdict
-from warroom.engine.choices import Choice
 from warroom.game import Game
 from warroom.results.base import Json
-from warroom.results.games import Turn
+from warroom.results.games import Choice, Turn
 
 
 class SecretTurn(BaseModel):
@@ -79,7 +78,7 @@ class Progress(BaseModel):
             game.hand_over()
         self.choices |= game.choices
         self.standing.choosing = pot = game.choosing
-        self.before_choice = pot and game.snapshot()
+        self.before_choice = game.snapshot() if pot else None
         if pot:
             game.pick_up(pot.cards)
         game.advance(1)

@@ -53,7 +53,7 @@ def deal_room(context: Context, row: RoomRow, setup: Setup) -> Callable[[Session
     progress.begin_turn(game)
     row.id, row.version, row.engine_version, row.setup = new_id(), 0, ENGINE_VERSION, setup.to_json()
     row.created_at = row.changed_at = now()
-    ended = (judged := progress.judge()) and finish(context, row, progress, judged)
+    ended = finish(context, row, progress, judged) if (judged := progress.judge()) else None
     row.progress, row.game_id = progress.model_dump(mode="json"), ended.row.id if ended else None
 
     def store(session: Session) -> Json:

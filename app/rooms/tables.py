@@ -7,8 +7,8 @@ from sqlalchemy.orm import Mapped, mapped_column
 
 from app.access.storage import guest_index
 from app.database import Base
-from warroom.engine.choices import Choice
 from warroom.results.base import Json
+from warroom.results.games import Choice
 
 
 class RoomRow(Base):

@@ -66,8 +66,8 @@ def test_a_seat_that_is_handed_over_picks_up_high_first(setup):
 
 
 def test_the_structure_and_the_odds_follow_the_choices():
-    model = Game(rules={"pickup": ["low_first", "random"]}, deck={"ranks": 5}, seed=2)
-    game = Game(rules=ONE_CHOOSER, deck={"ranks": 5}, seed=2)
+    model = Game(rules={"pickup": ["low_first", "random"]}, seed=2)
+    game = Game(rules=ONE_CHOOSER, seed=2)
     for _ in game:
         if game.choosing:
             game.pick_up(sorted(game.choosing.cards, key=lambda card: card.value))

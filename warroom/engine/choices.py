@@ -7,12 +7,11 @@ import numpy as np
 
 from warroom.engine.table import HIGH_FIRST, Table
 from warroom.errors import refusal
+from warroom.results.games import Choice
 from warroom.setup.cards import Card, written
 from warroom.setup.notation import Cards, parse_card, quoted, split_cards, unbracketed, why_not_a_card
 from warroom.setup.validation import check
 
-# Each card's place in the pot as played, from 0, in the order chosen. This is a stored format.
-Choice = list[int]
 # The choice to choose no more: this pot, and the seat's later ones, are picked up `high_first`.
 HAND_OVER: Choice = []
 

@@ -8,7 +8,7 @@ from typing import Any, Self, TypeVar
 import numpy as np
 
 from warroom.engine.chance import Word, game_key
-from warroom.engine.choices import HAND_OVER, Choice, put_in_order, read_choice
+from warroom.engine.choices import HAND_OVER, put_in_order, read_choice
 from warroom.engine.dealing import Dealer
 from warroom.engine.endings import play_out, play_until
 from warroom.engine.jit.interpreting import at_once, run_metered
@@ -17,7 +17,7 @@ from warroom.engine.rows import ACTIVE, CYCLE, STATUSES, WAYS_TO_WIN
 from warroom.engine.table import HIGH_FIRST, NOBODY, Cards, Seating, Table, lay_table, start_game
 from warroom.engine.trace import read_turn
 from warroom.results.base import Json
-from warroom.results.games import ENDED, Choosing, Cycle, Outcome, Player, Position, Status, WonBy
+from warroom.results.games import ENDED, Choice, Choosing, Cycle, Outcome, Player, Position, Status, WonBy
 from warroom.setup.cards import Card, written
 from warroom.setup.model import Setup
 from warroom.setup.validation import whole_number

@@ -13,6 +13,9 @@ Status = Literal["active", "won", "draw", "cycle", "turn_limit"]
 WonBy = Literal["last_player", "most_cards", "wars"]
 Tie = Literal["discarded", "returned"]
 
+# A pot's chosen order, as the places from 0 in which its cards were played. This is a stored format.
+Choice = list[int]
+
 # The statuses of a game that came to an end by its rules. Only such games have a length.
 ENDED: tuple[Status, ...] = ("won", "draw")
 

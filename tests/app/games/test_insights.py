@@ -76,7 +76,7 @@ def test_the_structure_of_a_short_game(api):
 
 
 def test_the_structure_of_a_long_game_says_what_was_thinned(api):
-    game = new_game(api, deck={"ranks": 4096, "suits": 1}, seed=1)
+    game = new_game(api, deck={"ranks": 4096, "suits": 1}, rules={"max_turns": 100_000}, seed=1)
     end = play(api, game, "all")["game"]
     structure = ok(get(api, game, "structure"))
     assert structure["thinned"] == ["cards_held"]
