@@ -4,6 +4,7 @@ from typing import Annotated
 
 from pydantic import Field
 
+from app.setups.formula_help import formula_help
 from warroom.deals.files import Layout
 from warroom.results.base import Output, sometimes
 from warroom.results.setups import FullRules
@@ -56,6 +57,7 @@ class RuleOption(Output):
     words: list[OptionWord] = Field(description="The words that it takes.")
     example: str | None = Field(description="An example, if it takes text that the user spells out.")
     recipes: list[Recipe] = Field(description="Formulas to offer. Empty if it takes none.")
+    formula_help: str = Field(description="What a formula for it gives, and may use. Empty if it takes none.")
     per_seat: bool = Field(description="Whether it also takes a list, with one value for each seat.")
     common: bool = Field(description="Whether people often change it.")
 
@@ -73,5 +75,6 @@ class RuleOption(Output):
             maximum=maximum,
             words=[OptionWord(value=value, **word._asdict()) for value, word in option.words.items()],
             recipes=[Recipe(label=label, formula=text) for label, text in recipes.items()],
+            formula_help=formula_help(option),
             example=option.free_form.example if option.free_form else None,
         )

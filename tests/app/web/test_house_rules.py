@@ -45,8 +45,11 @@ def set_option(field, option):
             choice.select_option(":typed")
         typed.fill(str(free))
         yield free
+    for recipe in option["recipes"]:
+        choice.select_option(label=recipe["label"])
+        yield recipe["formula"]
     if option["default"] is None:
-        choice.select_option("Off") if option["words"] else typed.fill("")
+        choice.select_option("Off") if option["words"] or option["recipes"] else typed.fill("")
         yield None
     for word in option["words"]:
         choice.select_option(label=word["label"])
@@ -108,11 +111,12 @@ def test_the_dialog_keeps_the_rules_and_the_deck_of_the_game_on_the_table(open_p
     }
     game = sit_down(page, api, rules=rules, deck={"cards": "AS AH 2S 2H KS KH"})
     expect(page.locator("#about-game")).to_contain_text(
-        "Classic rules (as many face down as the tied card counts; picking up the pot: by seat; most cards "
-        "wins at turn 40; wars to win: 2; ranked K 2 A; suits rank CDHS) · 2 players · 6 cards (AS AH 2S"
+        "Classic rules (as many face down as the tied card counts; picking up the pot: high cards first / "
+        "under the hand, in any order; most cards wins "
+        "at turn 40; wars to win: 2; ranked K 2 A; suits rank CDHS) · 2 players · 6 cards (AS AH 2S"
     )
     press(page, "New game")
-    expect(page.get_by_text("Seat 1: high cards first. Seat 2: under the hand")).to_be_visible()
+    expect(page.get_by_label("Seat 1 picks up")).to_have_value("high_first")
     assert not overflows(page)
     setup = deal(page, api)
     assert setup == game["setup"] | {"seed": setup["seed"]}

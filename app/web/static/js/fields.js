@@ -2,6 +2,7 @@
 
 import { Problem } from "./api.js";
 import { h } from "./dom.js";
+import { markMistake } from "./formula-input.js";
 import { explain } from "./messages.js";
 import { oneAtATime } from "./timing.js";
 
@@ -70,7 +71,7 @@ const labelOf = (place) => place.querySelector(":scope > label")?.textContent;
 function showError(place, message) {
   const error = place.querySelector(":scope > .error");
   const control = place.querySelector(":scope > label")?.control;
-  error.textContent = `${message} ${error.textContent}`.trim();
+  error.prepend(error.textContent ? `${message} ` : message, markMistake(control, message) ?? "");
   for (let fold = place.closest("details"); fold; fold = fold.parentElement.closest("details"))
     fold.open = true;
   control?.setAttribute("aria-invalid", "true");

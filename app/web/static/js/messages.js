@@ -37,10 +37,13 @@ const PHRASES = [
   [/^Hand (\d+) names\b/g, "Player $1 is dealt"],
 ];
 
-/** Each phrase is a pattern and its replacement. Words in double quotes are the user's own, and stay. */
+// Words in double quotes, and the part of a formula that is at fault.
+const USERS_OWN = /("[^"]*"|(?<=cannot have )'[^']*')/;
+
+/** Each phrase is a pattern and its replacement. The user's own words stay. */
 export const reword = (text, phrases = PHRASES) =>
   text
-    .split(/("[^"]*")/)
+    .split(USERS_OWN)
     .map((part, at) => (at % 2 ? part : phrases.reduce((said, phrase) => said.replace(...phrase), part)))
     .join("");
 
@@ -50,10 +53,14 @@ function spellings(loc) {
   return [steps.join("").slice(1), loc.at(-1)];
 }
 
+// A mistake in a formula is shown at that formula, so it needs no word of which variant or option it is in.
+const BEFORE_A_MISTAKE = /^.*?(?= cannot have .* at character \d)/;
+
 /** `fault` is one of the problem's `errors`, and `label` that of the control which it is about. */
 export function explain(problem, { loc = [], msg = problem.message } = {}, label = null) {
   const control = label && `“${label}”`;
-  const field = control && spellings(loc).find((spelling) => msg.startsWith(`${spelling} `));
+  const named = spellings(loc).find((spelling) => msg.startsWith(`${spelling} `));
+  const field = control && (named ?? msg.match(BEFORE_A_MISTAKE)?.[0]);
   const said = field ? control + reword(msg.slice(field.length)) : reword(msg);
   return BY_CODE[problem.code]?.(control, loc) || said;
 }

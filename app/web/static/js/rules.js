@@ -1,9 +1,10 @@
 // The presets and the rule options, as the API describes them, and rules in words.
 
 import { get } from "./api.js";
-import { capitalised, deckSize, number, playerNames } from "./words.js";
+import { capitalised, deckSize, number, playerNames, uncapitalised } from "./words.js";
 
 const MOST_LISTED = 15;
+const MOST_SEATS_LISTED = 4;
 const NAME_IN_BRACES = /{(\w+)}/g;
 
 let presets = null;
@@ -26,6 +27,17 @@ export const canBeOff = (option) => option.default === null && !isAutomatic(opti
 export const isAutomatic = (option) => option.name === "max_turns";
 export const takesNumbers = (option) => option.minimum !== null;
 export const wordOf = (option, value) => option.words.find((word) => word.value === value);
+export const takesFormula = (option) => option.recipes.length > 0;
+export const recipeOf = (option, value) => option.recipes.find((recipe) => recipe.formula === value);
+export const isFormula = (option, value) =>
+  takesFormula(option) && typeof value === "string" && !wordOf(option, value);
+export const aboutFormula = ({ formula_help }) => formula_help.replaceAll("`", "");
+
+/** The option without what needs a person at the table, which the Lab has not. */
+export const unattended = (option) => ({
+  ...option,
+  words: option.words.filter(({ value }) => value !== "chosen"),
+});
 
 const TITLES = {
   "art-of-war": "Art of War",
@@ -61,12 +73,22 @@ function written(value) {
   return (value.length > MOST_LISTED ? [...value.slice(0, 3), "…", ...value.slice(-3)] : value).join(" ");
 }
 
+/** A word or a recipe by its plain name, and any other formula as it was written. */
+function nameOf(option, value) {
+  const known = wordOf(option, value) ?? recipeOf(option, value);
+  return known ? uncapitalised(known.label) : value;
+}
+
 /** How to tell an option's value, with the names of options in braces where their values go. */
 function phraseOf(option, value) {
   const [label, word] = [option.label.toLowerCase(), wordOf(option, value)];
   if (word) return word.says || `${label}: ${word.label.toLowerCase()}`;
   if (value === null || value === false) return `${label}: off`;
-  if (option.per_seat) return `${label}: by seat`;
+  if (option.per_seat) {
+    const each = [value].flat().map((one) => nameOf(option, one));
+    return `${label}: ${each.length > MOST_SEATS_LISTED ? "by seat" : each.join(" / ")}`;
+  }
+  if (isFormula(option, value)) return recipeOf(option, value) ? nameOf(option, value) : `${label}: ${value}`;
   return option.says || (value === true ? label : `${label} {${option.name}}`);
 }
 

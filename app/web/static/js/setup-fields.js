@@ -12,9 +12,10 @@ import {
   presetOf,
   presetTitle,
   ruleOptions,
+  unattended,
   wordOf,
 } from "./rules.js";
-import { USUAL_DECK } from "./setups.js";
+import { MOST_PLAYERS, USUAL_DECK } from "./setups.js";
 
 /** What to say of rules that the API takes, but that will not do what people hope. */
 function warningOf({ ties, pickup, at_limit }) {
@@ -28,16 +29,16 @@ function warningOf({ ties, pickup, at_limit }) {
 
 /**
  * `within` is the path to the rules' owner in the request, such as "variants.0.".
- * Where room is short, `folded` folds the common options away as well as the others.
+ * `inLab` folds the common options away as well as the others, since room is short there.
  */
-export function rulesFields(presets, { within = "", folded = false } = {}) {
+export function rulesFields(presets, { within = "", inLab = false } = {}) {
   const preset = select(Object.fromEntries(presets.map(({ name }) => [name, presetTitle(name)])));
   const about = h("p", { class: "hint" });
   const warning = h("p", { class: "warning", role: "status" });
   const replaced = h("div", { class: "replaced buttons", role: "status" });
   const fields = ruleOptions().map((option) => ({
     option,
-    ...optionField(option, `${within}rules.${option.name} ${within}${option.name}`),
+    ...optionField(inLab ? unattended(option) : option, `${within}rules.${option.name} ${within}${option.name}`),
   }));
   const inColumns = (common) =>
     h(
@@ -46,7 +47,7 @@ export function rulesFields(presets, { within = "", folded = false } = {}) {
       fields.filter(({ option }) => option.common === common).map(({ element }) => element),
     );
   const rare = more("More rules", inColumns(false));
-  const house = folded ? more("House rules", inColumns(true), rare) : [inColumns(true), rare];
+  const house = inLab ? more("House rules", inColumns(true), rare) : [inColumns(true), rare];
   const element = group(
     `${within}rules`,
     field("Rules", preset, `${within}rules.preset`, !within && about),
@@ -70,7 +71,7 @@ export function rulesFields(presets, { within = "", folded = false } = {}) {
         ],
       );
     const changed = within ? [] : changes(rules, base);
-    if (folded) house.open ||= changed.length > 0;
+    if (inLab) house.open ||= changed.length > 0;
     rare.open ||= changed.some(({ common }) => !common);
     warn();
   }
@@ -88,6 +89,11 @@ export function rulesFields(presets, { within = "", folded = false } = {}) {
   function setSolving(solving) {
     for (const { option, element } of fields) element.hidden = solving && !countsWhenSolved(option.name);
     warning.hidden = solving;
+  }
+
+  /** The options that can differ by seat follow the number of players. */
+  function setSeats(count) {
+    if (count >= 2 && count <= MOST_PLAYERS) for (const each of fields) each.setSeats?.(count);
   }
 
   /** A preset sets every option, so it says which of the user's own it has replaced, and offers them back. */
@@ -112,7 +118,7 @@ export function rulesFields(presets, { within = "", folded = false } = {}) {
   preset.addEventListener("change", choosePreset);
   element.addEventListener("change", warn);
   write({ preset: presets[0].name });
-  return { element, read, write, setSolving };
+  return { element, read, write, setSolving, setSeats };
 }
 
 export function deckFields() {

@@ -6,6 +6,7 @@ import { counted, deckSize, number, playerNames } from "./words.js";
 const MOST_CARDS_NAMED = 8;
 const MOST_HANDS_NAMED = 3;
 
+export const MOST_PLAYERS = 64;
 export const USUAL_DECK = { ranks: 13, suits: 4, jokers: 0 };
 
 export const isUsualDeck = (deck) =>

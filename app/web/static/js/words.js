@@ -11,6 +11,7 @@ export const counted = (count, noun) => `${number(count)} ${noun}${count === 1 ?
 export const listed = (items) => new Intl.ListFormat("en-GB").format(items);
 
 export const capitalised = (text) => text[0].toUpperCase() + text.slice(1);
+export const uncapitalised = (text) => text[0].toLowerCase() + text.slice(1);
 
 /** Only the impossible is 0%, and only the certain 100%. */
 export function percent(share, digits = 1) {

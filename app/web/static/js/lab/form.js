@@ -40,7 +40,7 @@ const fitsForm = ({ setup, variants = [], sweep }) =>
 /** Gives `run`, which fills the form with an experiment and submits it, and `match`, which fills it from a job. */
 export function buildForm(form, presets) {
   const [rules, variants, deck, holding, seed] = [
-    rulesFields(presets, { folded: true }),
+    rulesFields(presets, { inLab: true }),
     variantFields(presets),
     deckFields(),
     holdingFields(),
@@ -96,6 +96,10 @@ export function buildForm(form, presets) {
     games.disabled = everyDeal.checked;
   }
 
+  function setSeats() {
+    for (const part of [rules, variants]) part.setSeats(readNumber(players));
+  }
+
   /** The usual deck cannot be solved, so it gives way to a tiny one and comes back, unless it was chosen. */
   function switchKind() {
     if (!deckIsChosen) deck.write(kind() === "analyses" ? TINY_DECK : {});
@@ -108,6 +112,7 @@ export function buildForm(form, presets) {
     players.value = experiment.players ?? 2;
     games.value = number(experiment.games ?? USUAL_GAMES);
     everyDeal.checked = Boolean(experiment.everyDeal);
+    setSeats();
     deck.write(experiment.deck);
     deckIsChosen = !isUsualDeck(deck.read());
     rules.write(experiment.rules ?? { preset: presets[0].name });
@@ -149,6 +154,7 @@ export function buildForm(form, presets) {
     return { name: sweptName(swept, value), ...own, hands: holding.read({ ...setup, ...own }) };
   }
 
+  players.addEventListener("input", setSeats);
   everyDeal.addEventListener("change", adapt);
   deck.element.addEventListener("input", () => (deckIsChosen = true));
   onSubmit(form, async () => {

@@ -3,8 +3,17 @@
 import { Problem } from "../api.js";
 import { fill, h } from "../dom.js";
 import { field, group, select, textInput } from "../fields.js";
-import { canBeOff, isSwitch, presetTitle, ruleOptions, takesNumbers } from "../rules.js";
+import {
+  canBeOff,
+  isFormula,
+  isSwitch,
+  presetTitle,
+  ruleOptions,
+  takesNumbers,
+  unattended,
+} from "../rules.js";
 import { number } from "../words.js";
+import { formulaList } from "./sweep-formulas.js";
 
 const RANGE = /^([\d,]+)\s*(?:to|-|–|\.\.+)\s*([\d,]+)(?:\s*(?:by|step)\s*([1-9][\d,]*))?$/i;
 const WHOLE = /^(0|[1-9]\d*)$/;
@@ -16,15 +25,16 @@ const ABOUT_NUMBERS = "Whole numbers, such as 0 1 3 5, or 2 to 52 by 2.";
 const counting = (label, usual) => ({ label, takes: "numbers", usual, choices: [] });
 
 function ruleSetting(option) {
-  const { label, minimum, maximum, example, words } = option;
+  const { label, minimum, maximum, example, words, recipes } = unattended(option);
   const off = canBeOff(option) ? [{ value: null, label: "Off" }] : [];
   const switches = isSwitch(option)
     ? [false, true].map((on) => ({ value: on, label: on ? "On" : "Off" }))
     : [];
-  const choices = [...off, ...switches, ...words];
-  if (!takesNumbers(option)) return { label, choices, takes: example && "text", example };
+  const named = recipes.map(({ formula, label }) => ({ value: formula, label }));
+  const choices = [...off, ...switches, ...words, ...named];
+  if (!takesNumbers(option)) return { label, choices, option, takes: example && "text", example };
   const usual = maximum > 1000 ? "10 30 100 300 1000" : `${minimum} to ${Math.min(minimum + 5, maximum)}`;
-  return { ...counting(label, usual), choices };
+  return { ...counting(label, usual), choices, option };
 }
 
 /** What can be swept, by its path in a setup. `choices` are ticked, and what it `takes` besides is typed. */
@@ -96,19 +106,25 @@ export function sweepFields(presets, onChange) {
   const hint = h("p", { class: "hint" });
   const typedField = field("Values to try", typed, "sweep.values", hint);
   const ticks = h("div", { class: "ticks" });
+  const formulas = formulaList();
   let ticked = [];
 
   function write(sweep) {
     which.value = sweep?.of ?? "";
-    const { choices = [], takes, usual, example } = all[which.value] ?? {};
+    const { choices = [], takes, usual, example, option } = all[which.value] ?? {};
     const given = sweep?.values;
-    const own = given?.filter((value) => !choices.some((choice) => choice.value === value)) ?? [];
+    const spelt = given?.filter((value) => !choices.some((choice) => choice.value === value)) ?? [];
+    const written = spelt.filter((value) => option && isFormula(option, value));
+    const own = spelt.filter((value) => !written.includes(value));
+    formulas.write(option, written);
     const texts = own.map((value) => [value].flat().join(" ")).join("; ");
     typed.value = takes === "numbers" ? (given ? writeNumbers(own) : usual) : texts;
     typedField.hidden = !takes;
     hint.textContent = takes === "numbers" ? ABOUT_NUMBERS : `Such as ${example}, with ; between them.`;
     ticked = choices.map(({ value, label }) => {
-      const tick = h("input", { type: "checkbox", checked: given?.includes(value) ?? takes !== "numbers" });
+      // A card counter is far slower than any other pickup, so it is only tried when asked for.
+      const checked = given?.includes(value) ?? (takes !== "numbers" && value !== "counter");
+      const tick = h("input", { type: "checkbox", checked });
       return { value, tick, element: field(label, tick, "sweep.choices") };
     });
     fill(
@@ -125,6 +141,7 @@ export function sweepFields(presets, onChange) {
     const own = takes === "numbers" ? readNumbers(text) : text.split(";").map((each) => each.trim());
     const chosen = ticked.filter(({ tick }) => tick.checked).map(({ value }) => value);
     const values = [...own.filter((value) => value !== ""), ...chosen];
+    values.push(...formulas.read(values.length));
     if (!values.length) throw refusal("Choose at least one value.");
     return { of: which.value, values };
   }
@@ -134,7 +151,7 @@ export function sweepFields(presets, onChange) {
     onChange();
   });
   return {
-    element: group("sweep", field("What varies", which, "sweep.of"), typedField, ticks),
+    element: group("sweep", field("What varies", which, "sweep.of"), typedField, ticks, formulas.element),
     read,
     write,
     swept: () => which.value,

@@ -30,6 +30,7 @@ function asTyped({ name, rules }, presets) {
 export function variantFields(presets) {
   const list = h("div", { class: "fields" });
   let rows = [];
+  let seats = 2;
   const typed = () => rows.map(({ name, rules }) => ({ name: name.value.trim(), rules: rules.read() }));
   const add = smallButton("Add a rule set", () => {
     write([...typed(), USUAL_VARIANTS[0]]);
@@ -38,8 +39,9 @@ export function variantFields(presets) {
 
   function row(variant, at, all) {
     const name = textInput({ value: variant.name });
-    const rules = rulesFields(presets, { within: `variants.${at}.`, folded: true });
+    const rules = rulesFields(presets, { within: `variants.${at}.`, inLab: true });
     rules.write(variant.rules);
+    rules.setSeats(seats);
     const leaveOut = () => {
       write(typed().toSpliced(at, 1));
       add.focus();
@@ -79,10 +81,17 @@ export function variantFields(presets) {
     read().forEach(({ name }, at) => (rows[at].name.placeholder = name));
   }
 
+  function setSeats(count) {
+    seats = count;
+    for (const { rules } of rows) rules.setSeats(count);
+    showNames();
+  }
+
   for (const event of ["input", "change"]) list.addEventListener(event, showNames);
   return {
     element: group("variants", list, h("div", { class: "buttons" }, add)),
     read,
+    setSeats,
     write: (variants) => write(variants.map((each) => (each.name ? asTyped(each, presets) : each))),
   };
 }

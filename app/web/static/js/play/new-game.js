@@ -8,11 +8,10 @@ import { openRoom } from "../friends/invite.js";
 import { inform } from "../notice.js";
 import { chosenRules, describeRules, loadRules } from "../rules.js";
 import { deckFields, rulesFields, seedField } from "../setup-fields.js";
-import { describeDeck } from "../setups.js";
+import { describeDeck, MOST_PLAYERS } from "../setups.js";
 import { cardsIn, counted, listed, playerNames } from "../words.js";
 import { dealFields, dealFromFile } from "./deal-file.js";
 
-const MOST_PLAYERS = 64;
 const MOST_NAMED = 4;
 
 // By the API's name for what the dialog makes.
@@ -68,6 +67,7 @@ function buildForm(presets) {
   const [players, rules, deck, seed] = [playerFields(), rulesFields(presets), deckFields(), seedField()];
   const deal = dealFields((reading) => {
     if (reading.players) players.resize(Number(reading.players));
+    summarise();
     form.requestSubmit();
   });
   const folded = [more("Deck and seed", deck.element, seed.element), deal.element];
@@ -79,6 +79,7 @@ const read = () => Object.fromEntries(Object.entries(parts).map(([name, part]) =
 
 /** Says what the button will do, since some of the fields are folded or scrolled out of sight. */
 function summarise() {
+  parts.rules.setSeats(playerNames({ players: parts.players.read() }).length);
   const { players, rules, deck, seed, deal } = read();
   const names = playerNames({ players });
   const who =

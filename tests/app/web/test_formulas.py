@@ -1,0 +1,73 @@
+"""Rules as formulas: in the form, at the table and in the Lab."""
+
+from playwright.sync_api import expect
+
+from tests.app.web.browsing import (
+    PHONE,
+    expect_error_beside,
+    expect_status,
+    on_show,
+    open_dialog,
+    overflows,
+    press,
+)
+from tests.app.web.test_house_rules import deal
+
+
+def field(scope, loc):
+    return scope.locator(f'.field[data-loc~="{loc}"]')
+
+
+def test_a_recipe_is_edited_and_a_mistake_is_marked_in_the_formula_of_its_seat(open_page, api):
+    page = open_page(refusals=[422], **PHONE)
+    open_dialog(page, "More rules")
+    score = field(page, "rules.score")
+    score.locator("select").select_option("Spades are trumps")
+    expect(score.locator("textarea")).to_have_value("(suit == S, value)")
+    expect(page.locator("#deal-summary")).to_contain_text("(spades are trumps)")
+    score.locator("textarea").fill("(suit == H, value)")
+    expect(score.locator("option:checked")).to_have_text("Your own formula")
+
+    page.get_by_label("Picking up the pot").select_option("High cards first")
+    page.get_by_label("Picking up the pot").select_option("Each seat its own")
+    press(page, "Add a player")
+    page.get_by_label("Seat 3 picks up").select_option("Your own formula")
+    third = page.get_by_label("Seat 3 picks up")
+    third.fill("  (nth, face_down)")
+    third.press("Enter")
+    expect_error_beside(third, "^“Seat 3 picks up” cannot have 'face_down' at character 7")
+    expect(page.locator(".mistake mark")).to_have_text("face_down")
+    assert not overflows(page)
+    # The part at fault is selected, so typing replaces it.
+    page.keyboard.type("mine")
+
+    rules = deal(page, api)["rules"]
+    assert rules["score"] == "(suit == H, value)"
+    assert rules["pickup"] == ["high_first", "high_first", "(nth, mine)"]
+    page.reload()
+    expect(page.locator("#about-game")).to_contain_text("a card’s strength: (suit == H, value)")
+    press(page, "New game")
+    expect(third).to_have_value("(nth, mine)")
+
+
+def test_the_lab_sweeps_recipes_and_formulas_with_commas_in_them(open_page, api):
+    page = open_page(refusals=[422])
+    page.goto("/#/lab")
+    page.get_by_role("radio", name="Compare").check()
+    page.get_by_label("Games", exact=True).fill("20")
+    page.get_by_label("What varies").select_option("rules.discard")
+    for number, text in enumerate(["value in (2, 3)", "", "1 <b> 2"], 1):
+        press(page, "Add a formula")
+        page.get_by_label(f"Formula {number}").fill(text)
+    press(page, "Compare")
+    expect_error_beside(page.get_by_label("Formula 3"), "^“Formula 3” cannot have 'b' at character 4")
+    page.get_by_label("Formula 3").fill("1 <nth> 2")
+    press(page, "Compare")
+    expect_status(page, "Done")
+    values = [None, "face_up and value == high - 1", "value in (2, 3)", "1 <nth> 2"]
+    assert on_show(page, api, "comparisons")["sweep"]["values"] == values
+
+    page.reload()
+    expect(page.locator(".side-by-side thead th").last).to_have_text("Cards that leave the game: 1 <nth> 2")
+    expect(page.get_by_label("Formula 1")).to_have_value("value in (2, 3)")
+    expect(page.get_by_label("beaten by just one rank")).to_be_checked()
