@@ -1,4 +1,4 @@
-"""What every service function works with."""
+"""The parts of the service that all requests and jobs share."""
 
 from dataclasses import dataclass
 

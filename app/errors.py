@@ -1,4 +1,4 @@
-"""The ways in which the service says no. Each docstring describes its status in the OpenAPI document."""
+"""The errors that the service answers with. Each docstring describes its status in the OpenAPI document."""
 
 from types import MappingProxyType
 from typing import ClassVar
@@ -93,7 +93,7 @@ class UnavailableError(ServiceError):
 
 
 def require_current_engine(version: int) -> None:
-    """Call before playing again anything that is stored."""
+    """Refuse to replay what another engine version stored, since it might go differently."""
     if version != ENGINE_VERSION:
         raise ConflictError(
             f"This was made by engine version {version}, and version {ENGINE_VERSION} would play it "

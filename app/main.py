@@ -12,7 +12,6 @@ from fastapi import FastAPI
 
 from app.analyses import routes as analyses
 from app.analyses.service import ANALYSIS
-from app.api import health
 from app.api.docs import routes as docs
 from app.api.middleware import answering_head, sending_in_pieces, under_root_path
 from app.api.openapi import DESCRIPTION, complete_openapi
@@ -29,13 +28,12 @@ from app.jobs.runner import Runner
 from app.jobs.workers import LocalWorkers, Workers
 from app.operations import routes as operations
 from app.operations.expiry import expiring
-from app.operations.logs import start_logging
-from app.operations.requests import log_requests
+from app.operations.logs import log_requests
 from app.operations.starting import prepare
 from app.operations.stopping import on_shutdown
 from app.rooms import routes as rooms
 from app.rooms.subscriptions import ROOMS, keep_polling
-from app.settings import Settings, StartError, read_settings
+from app.settings import StartError
 from app.setups import routes as setups
 from app.simulations import routes as simulations
 from app.simulations.exports import routes as exports
@@ -52,17 +50,15 @@ def __getattr__(name: str) -> FastAPI:
     if name != "app":
         raise AttributeError(name)
     try:
-        settings = read_settings()
-        start_logging(settings.log_level)
-        app = globals()["app"] = open_app(settings)
+        app = globals()["app"] = open_app()
     except StartError as error:
         sys.exit(str(error))
     return app
 
 
-def open_app(settings: Settings) -> FastAPI:
-    """Migrate the database, load the engine, and make the app."""
-    app = create_app(prepare(settings))
+def open_app() -> FastAPI:
+    """Read the settings, migrate the database, load the engine, and make the app."""
+    app = create_app(prepare())
     # A thread that comes back from the engine or the database should not wait long for the interpreter,
     # and the collector need not walk all that was loaded.
     sys.setswitchinterval(0.001)
@@ -100,7 +96,6 @@ def create_app(context: Context) -> FastAPI:
         page,
         docs,
         access,
-        health,
         operations,
     ):
         app.include_router(feature.router)
@@ -125,7 +120,7 @@ def _workers(context: Context) -> Workers:
 async def shut_down(app: FastAPI) -> None:
     """Checkpoint the jobs, and end the waits, streams and long requests that would hold up an exit."""
     app.state.context.cores.is_closed = True
-    app.state.context.notifier.publish(ROOMS, None)
+    app.state.context.notifier.publish(ROOMS)
     await asyncio.to_thread(app.state.runner.close)
 
 

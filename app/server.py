@@ -6,8 +6,6 @@ import signal
 
 import uvicorn
 
-from app.settings import read_settings
-
 GRACE_SECONDS = 3
 # Longer than a proxy keeps an idle connection (Caddy: 120 s), or it may reuse one that is just closing.
 KEEP_ALIVE_SECONDS = 130
@@ -19,12 +17,9 @@ def serve(*, host: str, port: int) -> None:
     from app.api.connections import LimitedConnection
     from app.jobs.compiler import is_compiling
     from app.main import open_app
-    from app.operations.logs import start_logging
 
-    settings = read_settings()
-    start_logging(settings.log_level)
     config = uvicorn.Config(
-        open_app(settings),
+        open_app(),
         host,
         port,
         http=LimitedConnection,

@@ -7,7 +7,7 @@ from difflib import get_close_matches
 from typing import Annotated, Literal
 
 from platformdirs import user_data_path
-from pydantic import Field, SecretStr, ValidationError, ValidationInfo, field_validator
+from pydantic import Field, PositiveInt, SecretStr, ValidationError, ValidationInfo, field_validator
 from pydantic_settings import BaseSettings, NoDecode, SettingsConfigDict
 
 from warroom.setup.cards import MAX_CARDS
@@ -16,6 +16,8 @@ from warroom.setup.requests import MAX_SEED
 
 log = logging.getLogger(__name__)
 
+Seconds = Annotated[float, Field(gt=0, allow_inf_nan=False)]
+Days = Annotated[float, Field(gt=0, le=36_500)]
 # In the environment, with commas between them.
 Names = Annotated[tuple[str, ...], NoDecode]
 # The examples read WARROOM_URL, and Kubernetes adds names such as WARROOM_PORT for each of its services.
@@ -40,11 +42,11 @@ class Settings(BaseSettings):
     threads: int = Field(default_factory=_count_cores, ge=1)
     lease_seconds: float = Field(default=5, ge=0.5, allow_inf_nan=False)
     dask_scheduler: str | None = None
-    keep_days: float | None = Field(default=None, gt=0, le=36_500)
+    keep_days: Days | None = None
     log_level: Literal["debug", "info", "warning", "error"] = "info"
     root_path: str = ""
-    receive_seconds: float = Field(default=10, gt=0, allow_inf_nan=False)
-    send_seconds: float = Field(default=30, gt=0, allow_inf_nan=False)
+    receive_seconds: Seconds = 10
+    send_seconds: Seconds = 30
 
     api_key: SecretStr | None = None
     open: bool = False
@@ -52,26 +54,26 @@ class Settings(BaseSettings):
     allowed_hosts: Names = ()
 
     guests: bool | None = None
-    guest_seconds: float = Field(default=60, gt=0, allow_inf_nan=False)
-    guest_keep_days: float = Field(default=7, gt=0, le=36_500)
-    guest_records: int = Field(default=20_000, ge=1)
-    guest_bytes: int = Field(default=2**30, ge=1)
-    guest_requests_per_minute: int = Field(default=18_000, ge=1)
-    guest_streams: int = Field(default=100, ge=1)
-    room_idle_days: float | None = Field(default=None, gt=0, le=36_500)
-    max_room_watchers: int = Field(default=40, ge=1)
+    guest_seconds: Seconds = 60
+    guest_keep_days: Days = 7
+    guest_records: PositiveInt = 20_000
+    guest_bytes: PositiveInt = 2**30
+    guest_requests_per_minute: PositiveInt = 18_000
+    guest_streams: PositiveInt = 100
+    room_idle_days: Days | None = None
+    max_room_watchers: PositiveInt = 40
 
     max_players: int = Field(default=MAX_PLAYERS, ge=2, le=MAX_PLAYERS)
     max_cards: int = Field(default=MAX_CARDS, ge=2, le=MAX_CARDS)
     max_games: int = Field(default=10**10, ge=1, le=MAX_SEED)
-    max_variants: int = Field(default=128, ge=1)
-    max_export_rows: int = Field(default=10**8, ge=1)
-    max_exports: int = Field(default=16, ge=1)
-    max_jobs: int = Field(default=100, ge=1)
-    max_analyses: int = Field(default=1, ge=1)
+    max_variants: PositiveInt = 128
+    max_export_rows: PositiveInt = 10**8
+    max_exports: PositiveInt = 16
+    max_jobs: PositiveInt = 100
+    max_analyses: PositiveInt = 1
     max_analysis_bytes: int = Field(default=2**31, ge=2**20)
-    max_long_requests: int = Field(default=16, ge=1)
-    max_body_bytes: int = Field(default=2**20, ge=1)
+    max_long_requests: PositiveInt = 16
+    max_body_bytes: PositiveInt = 2**20
 
     @property
     def admits_guests(self) -> bool:

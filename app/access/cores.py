@@ -11,6 +11,7 @@ from app.access.quotas import Quota
 from app.errors import HungUpError, UnavailableError
 from warroom.engine.jit.pausing import Pause
 
+# The time slice: how long a computation keeps its core while others wait.
 TURN_SECONDS = 0.01
 # By the processor time that a request has used: until it must take turns, and until it counts as long.
 QUICK_SECONDS = 0.02
@@ -42,7 +43,7 @@ class Cores:
 
     @contextmanager
     def hold(self, owner: Hashable) -> Iterator[Pause]:
-        """Wait for a core and hold it. The pause gives way only to the work of other owners."""
+        """Wait for a core and hold it. Yield a pause that hands it over while another owner's work waits."""
         with self._cores.hold(guest_address(), group=owner) as claim:
             since = time.monotonic()
 
@@ -56,7 +57,7 @@ class Cores:
 
     @contextmanager
     def for_request(self) -> Iterator[Pause]:
-        """The pause for whatever a request computes, to be used on one thread.
+        """Yield the pause that a request's computation must call, all on one thread.
 
         Quick work never waits. Slower work takes turns with the jobs. Long work is refused when there is
         too much of it already, which keeps threads free for everybody else. It ends when its client hangs up.
@@ -106,6 +107,6 @@ class Cores:
                 self._next_step_at = time.monotonic() + time.thread_time() - began
 
     def refuse_if_closed(self) -> None:
-        """Call this after any wait in a queue too: a whole queue of quick work would hold up the exit."""
+        """Raise if the service is stopping. Call it after any wait, or a long queue delays the exit."""
         if self.is_closed:
             raise UnavailableError("The service is stopping. Try again shortly.", "stopping")

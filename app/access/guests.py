@@ -63,6 +63,6 @@ def within_budget(pause: Pause) -> AbstractContextManager[Pause]:
 
 
 def leave_queue() -> None:
-    """Call before a request waits for a change, so that its address's other requests need not wait too."""
+    """Free this request's slot in its address's queue. Call it before a long poll, which computes nothing."""
     if (guest := current_guest.get()) and guest.leave_queue:
         guest.leave_queue()

@@ -78,7 +78,7 @@ class Quota:
         return usage.guests + amount <= self.guests and usage.own + amount <= each
 
     def check(self, holder: Hashable, usage: Usage, amount: int = 1) -> None:
-        """Refuse an amount that does not fit. This is for what the database counts."""
+        """Refuse an amount that does not fit beside a `usage` that is counted elsewhere, in the database."""
         if not self.allows(holder, usage, amount):
             raise self._refusal(holder, usage)
 

@@ -44,14 +44,14 @@ def count_records(
 def admit_record(
     db: Database, quota: Quota, session: Session | Connection, column: GuestColumn, address: str | None
 ) -> None:
-    """Call in the transaction that stores a new record. Raises BusyError if it is a guest's one too many."""
+    """Raise BusyError if a guest may store no more such records. Call it in the inserting transaction."""
     if address:
         db.lock(session, f"guests' {column.class_.__tablename__}")
         quota.check(address, count_records(session, column, address, column.is_not(None)))
 
 
 def charge_bytes(db: Database, quota: Quota, connection: Connection, address: str, size: int) -> None:
-    """Call last in the transaction that stores these bytes. Raises BusyError if they are too many."""
+    """Add bytes to an address's total, or raise BusyError. Call it last in their transaction."""
     db.lock(connection, "guests' bytes")
     is_own, stored = GuestBytesRow.address == address, func.sum(GuestBytesRow.size)
     sums = connection.execute(select(stored, stored.filter(is_own))).one()

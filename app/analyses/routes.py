@@ -6,7 +6,7 @@ from fastapi.concurrency import run_in_threadpool
 from app.analyses import service
 from app.analyses.service import ANALYSIS
 from app.api.dependencies import ContextDep, IdempotencyKey, PathId
-from app.api.openapi import problems
+from app.api.openapi import problems, text_reply
 from app.api.routing import make_router
 from app.errors import BusyError, ConflictError
 from app.jobs.routes import RunnerDep, Wait, add_job_routes, answer_created, creates
@@ -57,11 +57,6 @@ async def create_analysis(
 add_job_routes(router, ANALYSIS)
 
 
-def _text_of_type(media_type: str) -> dict[str, Any]:
-    graph = {"description": "The graph.", "content": {media_type: {"schema": {"type": "string"}}}}
-    return {"response_class": Response, "responses": {200: graph} | NO_GRAPH}
-
-
 @router.get("/{id}/graph.json", responses=NO_GRAPH)
 def read_graph(context: ContextDep, analysis_id: PathId) -> StateGraph:
     """Every state and transition of a finished analysis, for up to 1,000 states."""
@@ -69,14 +64,14 @@ def read_graph(context: ContextDep, analysis_id: PathId) -> StateGraph:
     return graph
 
 
-@router.get("/{id}/graph.dot", **_text_of_type(DOT))
+@router.get("/{id}/graph.dot", response_class=Response, responses=text_reply(DOT, "The graph.") | NO_GRAPH)
 def read_graph_as_dot(context: ContextDep, analysis_id: PathId) -> Response:
     """The same graph in Graphviz's language."""
     graph, _ = service.read_graph(context, analysis_id, limits=service.GRAPH_LIMITS)
     return Response(to_dot(graph), media_type=DOT)
 
 
-@router.get("/{id}/graph.svg", **_text_of_type(SVG))
+@router.get("/{id}/graph.svg", response_class=Response, responses=text_reply(SVG, "The graph.") | NO_GRAPH)
 def draw_graph(context: ContextDep, analysis_id: PathId) -> Response:
     """The graph as a picture, for up to 200 states. The starts, ends and cycles stand out."""
     graph, setup = service.read_graph(context, analysis_id, limits=service.PICTURE_LIMITS)

@@ -1,4 +1,4 @@
-"""Reads a request's body by what it holds, whatever its content type says."""
+"""Reads a request's body as JSON or as a deal file, going by its bytes and not by its content type."""
 
 import json
 from collections import Counter
@@ -21,7 +21,7 @@ SMALL_BYTES = 10_000
 
 
 class Body(NamedTuple):
-    """A JSON object or else a file. `content` is the same for two requests that mean the same."""
+    """A JSON object or a deal file. `content` is the file, or the JSON in a canonical form."""
 
     fields: Json
     content: bytes

@@ -1,10 +1,10 @@
-"""A chart over HTTP."""
+"""What the routes that draw charts share."""
 
 from collections.abc import Iterator
 from contextlib import contextmanager
-from typing import Any
+from typing import Annotated, Any
 
-from fastapi import Response
+from fastapi import Path, Response
 
 from app.access.guests import guest_address
 from app.api.openapi import problems
@@ -12,6 +12,7 @@ from app.context import Context
 from app.errors import BusyError
 from warroom.results.charts import Format
 
+PictureFormat = Annotated[Format, Path(description="The kind of picture.")]
 _MEDIA_TYPES = {"svg": "image/svg+xml", "png": "image/png"}
 
 # For a route's `responses`, beside `response_class=Response`.

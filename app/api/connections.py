@@ -27,26 +27,26 @@ _settings = cache(read_settings)
 
 
 class LimitedConnection(HttpToolsProtocol):
-    """A client has WARROOM_RECEIVE_SECONDS to send a request. Its body buys time, up to as much again.
+    """A client has WARROOM_RECEIVE_SECONDS to send a request, and longer while its body keeps arriving.
 
-    One that takes nothing of a reply for WARROOM_SEND_SECONDS is dropped, within as long again.
+    One that reads nothing of a reply for WARROOM_SEND_SECONDS is dropped, at the latest after twice that.
     """
 
     def connection_made(self, transport: asyncio.Transport) -> None:  # type: ignore[override]
         super().connection_made(transport)
         self._bytes_left = MAX_HEAD_BYTES
-        self._due: float = 0
-        self._timer: asyncio.TimerHandle | None = None
+        self._deadline: float = 0
+        self._receive_timer: asyncio.TimerHandle | None = None
         self._has_begun = self._is_in_body = self._is_refused = False
-        self._start_clock()
+        self._start_receive_timer()
         self._answering: RequestResponseCycle | None = None
         self._unsent = 0
         self._check_sending()
 
     def connection_lost(self, exc: Exception | None) -> None:
-        self._stop_clock()
+        self._stop_receive_timer()
         self._send_timer.cancel()
-        # Uvicorn tells only the last request that it has read, which may still be queued behind this one.
+        # Uvicorn notifies only the last request that it has read, which may still be queued behind this one.
         if self._answering and not self._answering.response_complete:
             self._answering.disconnected = True
             self._answering.message_event.set()
@@ -70,7 +70,7 @@ class LimitedConnection(HttpToolsProtocol):
     def data_received(self, data: bytes) -> None:
         # The parser would hoard a header of any length, so it is fed no more than is allowed.
         while data and not self._is_refused and not self.transport.is_closing():
-            self._start_clock()
+            self._start_receive_timer()
             piece, data = data[: self._bytes_left], data[self._bytes_left :]
             self._bytes_left -= len(piece)
             data = self._parse(piece) + data
@@ -102,7 +102,7 @@ class LimitedConnection(HttpToolsProtocol):
 
     def on_message_begin(self) -> None:
         self._has_begun = True
-        self._start_clock()
+        self._start_receive_timer()
         super().on_message_begin()
 
     def on_headers_complete(self) -> None:
@@ -118,7 +118,7 @@ class LimitedConnection(HttpToolsProtocol):
         self._bytes_left = MAX_HEAD_BYTES
         if not self.cycle.response_complete:
             latest = self.loop.time() + _settings().receive_seconds
-            self._due = min(self._due + len(body) / MIN_BYTES_PER_SECOND, latest)
+            self._deadline = min(self._deadline + len(body) / MIN_BYTES_PER_SECOND, latest)
         super().on_body(body)
 
     def on_message_complete(self) -> None:
@@ -126,7 +126,7 @@ class LimitedConnection(HttpToolsProtocol):
             return
         self._bytes_left = MAX_HEAD_BYTES
         self._has_begun = self._is_in_body = False
-        self._stop_clock()
+        self._stop_receive_timer()
         super().on_message_complete()
         if self.cycle.response_complete:
             # Uvicorn's own timer for idle connections was stopped by the rest of a refused body.
@@ -141,21 +141,21 @@ class LimitedConnection(HttpToolsProtocol):
         else:
             super().shutdown()
 
-    def _start_clock(self) -> None:
-        if self._timer is None:
-            self._due = self.loop.time() + _settings().receive_seconds
-            self._timer = self.loop.call_at(self._due, self._check_clock)
+    def _start_receive_timer(self) -> None:
+        if self._receive_timer is None:
+            self._deadline = self.loop.time() + _settings().receive_seconds
+            self._receive_timer = self.loop.call_at(self._deadline, self._check_receiving)
 
-    def _stop_clock(self) -> None:
-        if self._timer is not None:
-            self._timer.cancel()
-            self._timer = None
+    def _stop_receive_timer(self) -> None:
+        if self._receive_timer is not None:
+            self._receive_timer.cancel()
+            self._receive_timer = None
 
-    def _check_clock(self) -> None:
+    def _check_receiving(self) -> None:
         if self._answers_earlier_request():
-            self._due = self.loop.time() + _settings().receive_seconds
-        if self.loop.time() < self._due:
-            self._timer = self.loop.call_at(self._due, self._check_clock)
+            self._deadline = self.loop.time() + _settings().receive_seconds
+        if self.loop.time() < self._deadline:
+            self._receive_timer = self.loop.call_at(self._deadline, self._check_receiving)
         elif self._has_begun:
             seconds = _settings().receive_seconds
             message = f"The request stopped arriving, or came too slowly, for {seconds:g} seconds."
@@ -172,7 +172,7 @@ class LimitedConnection(HttpToolsProtocol):
         if self._is_refused or self.transport.is_closing():
             return
         self._is_refused = True
-        self._stop_clock()
+        self._stop_receive_timer()
         log.info("%s %d %s", self.client[0] if self.client else "-", status, detail)
         if self._answers_earlier_request() or (self._is_in_body and self.cycle.response_started):
             self.transport.close()

@@ -1,4 +1,4 @@
-"""What handlers ask for. These are async because FastAPI would give each plain function a thread."""
+"""The routes' dependencies. They are async because FastAPI would give each plain function a thread."""
 
 import re
 from hashlib import sha256

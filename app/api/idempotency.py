@@ -1,4 +1,4 @@
-"""What a request did is noted under its key in the same transaction, so a retry does nothing twice."""
+"""Idempotency keys. A write stores a receipt under its key in the same transaction, for a retry to find."""
 
 from collections.abc import Callable
 from datetime import datetime, timedelta
@@ -36,16 +36,16 @@ class KeyRow(Base):
 # Built once and without the ORM, since a careful client sends a key with every turn.
 _keys = cast(Table, KeyRow.__table__)
 _IS_EXPIRED = _keys.c.created_at < bindparam("oldest")
-_RECALL = select(_keys.c.request, _keys.c.receipt).where(_keys.c.name == bindparam("key"), ~_IS_EXPIRED)
-_FORGET_ONE = delete(_keys).where(_keys.c.name == bindparam("key"))
+_FIND = select(_keys.c.request, _keys.c.receipt).where(_keys.c.name == bindparam("key"), ~_IS_EXPIRED)
+_DELETE_ONE = delete(_keys).where(_keys.c.name == bindparam("key"))
 _OLDEST = select(_keys.c.name).where(_IS_EXPIRED).order_by(_keys.c.created_at).limit(10)
-_FORGET_SOME = delete(_keys).where(_keys.c.name.in_(_OLDEST.with_for_update(skip_locked=True)))
-_NOTE = insert(_keys)
+_DELETE_EXPIRED = delete(_keys).where(_keys.c.name.in_(_OLDEST.with_for_update(skip_locked=True)))
+_INSERT = insert(_keys)
 
 
 def recall(session: Session | Connection, key: Key | None) -> Json | None:
-    """The receipt of an earlier request with this key."""
-    row = key and session.execute(_RECALL, {"key": key.name, "oldest": now() - LIFETIME}).first()
+    """Give the receipt of an earlier request with this key, or None. Refuse a key that another has used."""
+    row = key and session.execute(_FIND, {"key": key.name, "oldest": now() - LIFETIME}).first()
     if not key or not row:
         return None
     if row.request != key.request:
@@ -78,7 +78,7 @@ def transact_once(context: Context, key: Key | None, change: Callable[[Connectio
         db.lock(connection, key.name)
         if (receipt := recall(connection, key)) is None:
             receipt = change(connection)
-            connection.execute(_FORGET_ONE, {"key": key.name})  # it may have expired, and still be there
-            connection.execute(_NOTE, {**key._asdict(), "receipt": receipt, "created_at": now()})
-            connection.execute(_FORGET_SOME, {"oldest": now() - LIFETIME})
+            connection.execute(_DELETE_ONE, {"key": key.name})  # it may have expired, and still be there
+            connection.execute(_INSERT, {**key._asdict(), "receipt": receipt, "created_at": now()})
+            connection.execute(_DELETE_EXPIRED, {"oldest": now() - LIFETIME})
         return receipt

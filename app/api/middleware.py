@@ -1,4 +1,4 @@
-"""What every route needs: an answer to HEAD, a deadline for slow readers, and a proxy's sub-path."""
+"""Middleware for every route: an answer to HEAD, a deadline for slow readers, and a proxy's sub-path."""
 
 import math
 from urllib.parse import urlsplit

@@ -1,4 +1,4 @@
-"""The OpenAPI document: FastAPI's own, with our errors in place of its."""
+"""The OpenAPI document: FastAPI's own, with our problem replies in place of its validation errors."""
 
 import re
 import threading
@@ -54,13 +54,19 @@ def _example(status: int) -> Json:
     return Problem(title=title, status=status, detail=detail, code=code, errors=faults).model_dump()
 
 
+def text_reply(media_type: str, description: str) -> dict[int | str, Json]:
+    """Describe a 200 that is text of this type, for a route's `responses`."""
+    return {200: {"description": description, "content": {media_type: {"schema": {"type": "string"}}}}}
+
+
 def created(description: str) -> Json:
-    """The response of a route that creates something."""
+    """Describe the reply of a route that creates something, with its `Location`."""
     location = {"description": "Where to read it.", "schema": {"type": "string"}}
     return {"description": description, "headers": {"Location": location}}
 
 
 def complete_openapi(app: FastAPI, *, amend: Callable[[Json], Json]) -> None:
+    """Make `app.openapi()` give the completed document, which `amend` may change last."""
     generate, writing = app.openapi, threading.Lock()
 
     def openapi() -> dict[str, Any]:

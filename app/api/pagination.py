@@ -1,4 +1,4 @@
-"""Lists, newest first. A page starts below an id, so its cost does not grow with the table."""
+"""Keyset pagination, newest first. A page starts below an id, so its cost does not grow with the table."""
 
 from collections.abc import Callable
 from typing import Annotated, Any, Generic, TypeVar

@@ -3,18 +3,21 @@
 import json
 from collections.abc import Mapping, Sequence
 from http import HTTPMethod, HTTPStatus
+from typing import TypeVar
 
 from fastapi import FastAPI, Request, Response
 from fastapi.exceptions import RequestValidationError
-from pydantic import Field, ValidationError
+from pydantic import BaseModel, Field, ValidationError
 from starlette.exceptions import HTTPException
 from starlette.requests import ClientDisconnect
 from starlette.routing import Match
 
 from app.errors import ServiceError
 from warroom.errors import SetupError, quoted
-from warroom.results.base import Output
+from warroom.results.base import Json, Output
 from warroom.setup.validation import MAX_FAULTS, fault
+
+Model = TypeVar("Model", bound=BaseModel)
 
 MEDIA_TYPE = "application/problem+json"
 
@@ -56,9 +59,13 @@ def problem_of(error: ServiceError) -> Response:
     return problem(error.status, str(error), error.code, faults=faults, headers=error.headers)
 
 
-def invalid_input(error: ValidationError, place: str) -> RequestValidationError:
-    """Turn the error of a `body` or `query` that we validated into the one that FastAPI would raise."""
-    return RequestValidationError([{**each, "loc": (place, *each["loc"])} for each in error.errors()])
+def validated(model: type[Model], fields: Json, place: str, context: object = None) -> Model:
+    """Validate a `body` or a `query` by hand, and raise the error that FastAPI would."""
+    try:
+        return model.model_validate(fields, context=context)
+    except ValidationError as error:
+        faults = [{**each, "loc": (place, *each["loc"])} for each in error.errors()]
+        raise RequestValidationError(faults) from None
 
 
 def answer_with_problems(app: FastAPI) -> None:

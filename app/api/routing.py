@@ -1,6 +1,7 @@
-"""The router that every feature uses. It lets no part of a request pass unread."""
+"""The router that every feature uses. It refuses any part of a request that its route would ignore."""
 
 from collections.abc import Callable, Coroutine
+from functools import partial
 from typing import Any
 
 from anyio import from_thread
@@ -8,19 +9,16 @@ from fastapi import APIRouter, Request, Response, params
 from fastapi.concurrency import run_in_threadpool
 from fastapi.dependencies.utils import get_flat_params
 from fastapi.routing import APIRoute
-from pydantic import ValidationError
 from starlette.convertors import PathConvertor, register_url_convertor
 from starlette.datastructures import Headers
 
 from app.access.cores import has_hung_up
 from app.access.guests import guest_address
 from app.api.bodies import SMALL_BYTES, read_body
-from app.api.problems import invalid_input
-from app.api.sharing import SharedWork
+from app.api.problems import validated
+from app.api.sharing import SingleFlight
 from app.errors import BadInputError
-from app.settings import Settings
 from warroom.errors import quoted, suggest
-from warroom.results.base import Json
 from warroom.setup.rules import ALIASES
 
 # The query parameters that may be given several times.
@@ -49,7 +47,7 @@ class StrictRoute(APIRoute):
         takes_files = "text/plain" in extra.get("requestBody", {}).get("content", {})
         # People who open one chart together wait for one drawing.
         draws_charts = "image/png" in self.responses.get(200, {}).get("content", {})
-        charts = SharedWork[Response]()
+        charts = SingleFlight[Response]()
 
         async def handle_strictly(request: Request) -> Response:
             _check_query(request, parameters)
@@ -67,16 +65,17 @@ class StrictRoute(APIRoute):
                 raise BadInputError("The body should be a JSON object: {…}.", "bad_json", ("body",))
             request.state.body, request.state.json = body, body.fields
             if self.body_field and not body.is_file and len(body.content) >= SMALL_BYTES:
-                model = self.body_field.field_info.annotation
-                validate = context.cores.for_step()(_validate)
-                request.state.json = await run_in_threadpool(validate, model, body.fields, context.settings)
+                # FastAPI would validate on the event loop. With the settings, a model counts its lists first.
+                model: Any = self.body_field.field_info.annotation
+                validate = partial(validated, model, body.fields, "body", context.settings)
+                request.state.json = await run_in_threadpool(context.cores.for_step()(validate))
             return await handle(_JsonRequest(request.scope, request.receive))
 
         return handle_strictly
 
 
 class _JsonRequest(Request):
-    """Shows FastAPI the body that was read as a JSON object, which is empty if there was none."""
+    """Hands FastAPI the body that `read_body` has parsed. A deal file, or no body, is an empty object."""
 
     @property
     def headers(self) -> Headers:
@@ -88,17 +87,6 @@ class _JsonRequest(Request):
 
     async def json(self) -> Any:
         return self.state.json
-
-
-def _validate(model: Any, fields: Json, settings: Settings) -> Any:
-    """Validate a body, with the settings as its context.
-
-    FastAPI would do this on the event loop. With the settings, a model can count its lists first.
-    """
-    try:
-        return model.model_validate(fields, context=settings)
-    except ValidationError as error:
-        raise invalid_input(error, "body") from None
 
 
 def _check_query(request: Request, known: list[str]) -> None:

@@ -1,4 +1,4 @@
-"""Lets requests that ask for the same costly thing at once share the work."""
+"""Request coalescing: requests that ask for the same costly thing at once share the work."""
 
 import asyncio
 import itertools
@@ -18,8 +18,8 @@ class _Latest(Generic[Value]):
         self.outcome: Value | ServiceError
 
 
-class SharedWork(Generic[Value]):
-    """For the event loop only. Those who wait hold no thread, and nothing is kept once they have gone."""
+class SingleFlight(Generic[Value]):
+    """Runs one call at a time for each key. Its callers wait on the event loop, and nothing is cached."""
 
     def __init__(self) -> None:
         self._latest: WeakValueDictionary[Hashable, _Latest[Value]] = WeakValueDictionary()

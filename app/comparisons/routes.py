@@ -3,21 +3,19 @@ from typing import Annotated, Any
 from fastapi import Body, Path, Response
 from fastapi.concurrency import run_in_threadpool
 
-from app.api.charts import CHART_RESPONSES, chart_response
+from app.api.charts import CHART_RESPONSES, PictureFormat, chart_response
 from app.api.dependencies import ContextDep, IdempotencyKey, PathId
-from app.api.openapi import created
+from app.api.openapi import created, text_reply
 from app.api.routing import make_router
 from app.comparisons import service
 from app.comparisons.service import COMPARISON
 from app.games.routes import PLAYS, located
 from app.games.schemas import Game, Index
 from app.jobs.routes import RunnerDep, Wait, add_job_routes, answer_created, creates
-from warroom.results.charts import ComparisonChart, Format
+from warroom.results.charts import ComparisonChart
 from warroom.setup.requests import ComparisonRequest
 
 router = make_router("/v1/comparisons", tag="Comparisons")
-
-PictureFormat = Annotated[Format, Path(description="The kind of picture.")]
 
 FIRST: dict[str, Any] = {"first": {"value": 0}}
 EXAMPLES: dict[str, Any] = {
@@ -78,14 +76,7 @@ def draw_comparison_figures(
 
 
 @router.get(
-    "/{id}/table.csv",
-    response_class=Response,
-    responses={
-        200: {
-            "description": "A row for each variant.",
-            "content": {"text/csv": {"schema": {"type": "string"}}},
-        }
-    },
+    "/{id}/table.csv", response_class=Response, responses=text_reply("text/csv", "A row for each variant.")
 )
 def read_comparison_table(context: ContextDep, comparison_id: PathId) -> Response:
     """Each variant's main figures so far, for a spreadsheet."""

@@ -23,7 +23,7 @@ _AUTHORIZATION = ("header", "Authorization")
 
 
 def check_route(request: Request, role: Role, settings: Settings) -> OpenRoute:
-    """Refuses what can be refused without the database."""
+    """Find the open route that a request is for, or refuse it. This needs no database."""
     route = find_open_route(request.method, request.scope["path"])
     if route is None or not (role == "guest" or route.access in (Access.LINK, Access.GUESTS_AND_LINK)):
         raise _refusal(request, settings)

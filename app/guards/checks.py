@@ -1,4 +1,4 @@
-"""Each check sees only the head of a request, and raises to refuse it."""
+"""Checks of a request's `Host` and `Origin`, which keep other sites' pages from using the service."""
 
 import re
 
@@ -42,7 +42,7 @@ def check_host(request: Request, settings: Settings) -> None:
 def check_origin(request: Request, settings: Settings) -> None:
     """Refuse a write from a web page whose origin is not allowed.
 
-    A browser sends a simple POST from any page unasked: CORS alone would only hide the reply.
+    A browser sends a simple POST from any page with no preflight, so CORS alone would only hide the reply.
     """
     is_preflight = request.method == "OPTIONS" and "access-control-request-method" in request.headers
     if request.method in READS and not is_preflight:

@@ -1,4 +1,4 @@
-"""So many requests a minute for each address."""
+"""The rate limit: the most requests that one address may make in a minute."""
 
 import math
 import time

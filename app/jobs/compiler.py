@@ -1,4 +1,4 @@
-"""Compiles the engine behind a service that is already answering. Meanwhile, games run as plain Python."""
+"""Compiles the engine on a background thread while the service answers. Meanwhile, games are plain Python."""
 
 import logging
 import threading

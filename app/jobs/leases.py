@@ -30,7 +30,7 @@ def new_lease(context: Context) -> Json:
 
 
 def find_unclaimed(context: Context) -> list[tuple[str, str, str | None]]:
-    """The id, kind and guest of each job that nobody runs, oldest first."""
+    """List the id, kind and guest of each job that nobody runs, oldest first."""
     with context.db.read() as session:
         rows = session.execute(select(JobRow.id, JobRow.kind, JobRow.guest).where(*_unclaimed(context)))
         return sorted((job_id, kind, guest) for job_id, kind, guest in rows)

@@ -19,7 +19,7 @@ from sqlalchemy.orm.attributes import set_committed_value
 
 from app.access.guests import leave_queue
 from app.api.pagination import Paging, read_items
-from app.api.sharing import SharedWork
+from app.api.sharing import SingleFlight
 from app.context import Context
 from app.database import json_text
 from app.errors import NotFoundError, UnavailableError
@@ -59,7 +59,7 @@ class SerializedJob:
     json: bytes
 
 
-_reads = SharedWork[SerializedJob]()
+_reads = SingleFlight[SerializedJob]()
 # The serialized jobs that some request is still sending.
 _in_use: WeakValueDictionary[State, SerializedJob] = WeakValueDictionary()
 

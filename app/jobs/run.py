@@ -6,7 +6,7 @@ import time
 from collections.abc import Callable
 from concurrent.futures import Future
 from contextlib import suppress
-from typing import Any, Protocol
+from typing import Any
 
 from app.access.guests import Guest, current_guest
 from app.context import Context
@@ -34,25 +34,20 @@ TICK_SECONDS = 0.1
 MAX_PENDING = 8
 
 
-class Host(Protocol):
-    """What a run needs of the runner."""
-
-    context: Context
-    workers: Workers
-
-    def chunks_per_job(self) -> int: ...
-
-
 class Run:
-    def __init__(self, job: JobRow, job_type: JobType, host: Host) -> None:
-        self.job, self.job_type, self._host = job, job_type, host
+    def __init__(
+        self, job: JobRow, job_type: JobType, context: Context, workers: Workers, slots: Callable[[], int]
+    ) -> None:
+        """`slots` says how many of its chunks may be computed at once, just now."""
+        self.job, self.job_type = job, job_type
+        self._context, self._workers, self._slots = context, workers, slots
         self._stopped = threading.Event()
         self._wake = threading.Event()
         self._requeue = False
         self._began = self._saved_at = time.monotonic()
         self._save_cost = 0.0
         self._saved: tuple[int, str | None] = (job.completed, None)
-        allowed = host.context.settings.guest_seconds
+        allowed = context.settings.guest_seconds
         self._guest = Guest(job.guest, allowed, job.guest_seconds or 0) if job.guest else None
 
     def stop(self, *, requeue: bool = False) -> None:
@@ -76,7 +71,7 @@ class Run:
             self._stopped.set()
 
     def _wait_for_compiler(self, *, everything: bool) -> None:
-        """Compiling cannot be paused or cancelled, so a job does not run into it, but waits and says so."""
+        """Wait until the engine is compiled. A job that did the compiling could not pause or be cancelled."""
         while compiler.is_compiling(everything=everything) and not self._stopped.is_set():
             self._checkpoint(self.job.completed, compiler.WAITING_FOR, dict)
             self._wait(is_blocked=True)
@@ -92,7 +87,7 @@ class Run:
 
     def _run_chunked(self, work: Chunked) -> Json:
         """Chunks finish in any order, but only the unbroken run from index 0 counts as `completed`."""
-        job, workers, plan = self.job, self._host.workers, work.plan(self.job.request, self.job.total)
+        job, workers, plan = self.job, self._workers, work.plan(self.job.request, self.job.total)
         completed, whole = job.completed, None if job.checkpoint is None else plan.load(job.checkpoint)
         indexes = range(completed, job.total)
         chunks = Chunks(plan.compute, self._submit, indexes, plan.first_chunk())
@@ -105,7 +100,7 @@ class Run:
         try:
             with suppress(StoppedError):
                 while not chunks.is_done and not self._stopped.is_set():
-                    at_once, waiting_for = self._host.chunks_per_job(), workers.waiting_for()
+                    at_once, waiting_for = self._slots(), workers.waiting_for()
                     chunks.feed(at_once, max_pending=MAX_PENDING * at_once)
                     self._checkpoint(completed, waiting_for, progress)
                     self._wait(is_blocked=waiting_for is not None)
@@ -120,7 +115,7 @@ class Run:
         return progress() | (_ended("done") if completed == job.total else {})
 
     def _submit(self, task: Task[Any]) -> Future[Any]:
-        future = self._host.workers.submit(task, self._stopped)
+        future = self._workers.submit(task, self._stopped)
         future.add_done_callback(lambda _: self._wake.set())
         return future
 
@@ -137,12 +132,12 @@ class Run:
 
         def threads() -> int:
             # A guest's time is counted on this thread alone.
-            return 1 if current_guest.get() else 1 + self._host.context.cores.idle
+            return 1 if current_guest.get() else 1 + self._context.cores.idle
 
         self.job.seconds = 0
         try:
             result = compute_here(
-                self._host.context.cores,
+                self._context.cores,
                 lambda pause: work.solve(self.job.request, pause=pause, report=report, threads=threads),
                 self._stopped,
             )
@@ -153,13 +148,13 @@ class Run:
         return _ended("done", completed=self.job.total, result=result)
 
     def _out_of_time(self) -> Json:
-        allowed = self._host.context.settings.guest_seconds
+        allowed = self._context.settings.guest_seconds
         why = f"A guest's job is stopped after {allowed:g} seconds of computing."
         return _ended("cancelled", error=f"{why} Ask for less, or use the API key.")
 
     def _checkpoint(self, completed: int, waiting_for: str | None, progress: Callable[[], Json]) -> None:
         """Save the progress, if it has changed and it is time."""
-        is_streamed = self._host.context.notifier.has_subscribers(PROGRESS + self.job.id)
+        is_streamed = self._context.notifier.has_subscribers(PROGRESS + self.job.id)
         is_urgent = waiting_for != self._saved[1] or is_streamed
         interval = URGENT_CHECKPOINT_SECONDS if is_urgent else CHECKPOINT_SECONDS
         due = self._saved_at + max(interval, self._save_cost / MAX_CHECKPOINT_SHARE)
@@ -176,7 +171,7 @@ class Run:
         if self._guest:
             changes = changes | {"guest_seconds": self._guest.used_seconds}
         try:
-            if not leases.save(self._host.context, self.job, changes | {"seconds": seconds}):
+            if not leases.save(self._context, self.job, changes | {"seconds": seconds}):
                 self._stopped.set()
         except UnavailableError:
             return False

@@ -60,7 +60,7 @@ class Runner:
         self.workers.close()
 
     def skips_queue(self, job_type: JobType) -> bool:
-        """Whether a new job may be stored with our lease on it, which spares a transaction."""
+        """Whether a new job of this type starts at once, and so can be stored already leased to us."""
         return not self.closed and job_type.name not in self._max_running
 
     def start_job(self, job: JobRow) -> None:
@@ -68,7 +68,7 @@ class Runner:
         if job.lease is None:
             self._wake.set()
             return
-        run = Run(job, self.job_types[job.kind], self)
+        run = Run(job, self.job_types[job.kind], self.context, self.workers, self._chunks_per_job)
         thread = threading.Thread(target=self._work, args=(run,), name=f"job-{job.id}", daemon=True)
         with self._lock:
             if not self.closed:
@@ -88,7 +88,7 @@ class Runner:
         entry = self._runs.get(job_id)
         return entry is not None and job_type in (None, entry[0].job_type)
 
-    def chunks_per_job(self) -> int:
+    def _chunks_per_job(self) -> int:
         """Share the slots among the jobs, with one chunk to spare so that no slot idles."""
         slots = self.workers.slots()
         return math.ceil((slots + 1) / max(1, len(self._runs))) if slots else 0
@@ -115,12 +115,12 @@ class Runner:
             self._wake.wait(min(1, self.context.settings.lease_seconds / 5))
             self._wake.clear()
 
-    def _current(self) -> list[Run]:
+    def _list_runs(self) -> list[Run]:
         with self._lock:
             return [run for run, _ in self._runs.values()]
 
     def _renew(self) -> None:
-        if runs := self._current():
+        if runs := self._list_runs():
             ours = leases.renew(self.context, [run.job for run in runs])
             for run in runs:
                 if run.job.id not in ours:
@@ -140,6 +140,6 @@ class Runner:
         """Whether one more job of this type may run here. Guests never use up the owner's quota."""
         limit = self._max_running.get(job_type, math.inf)
         quota = Quota("jobs running", "too_many_jobs", owner=limit, each=limit, guests=2 * limit)
-        makers = [run.job.guest for run in self._current() if run.job_type.name == job_type]
-        usage = Usage(len(makers), len(makers) - makers.count(None), makers.count(guest))
+        guests = [run.job.guest for run in self._list_runs() if run.job_type.name == job_type]
+        usage = Usage(len(guests), len(guests) - guests.count(None), guests.count(guest))
         return not self.closed and job_type in self.job_types and quota.allows(guest, usage)

@@ -27,22 +27,4 @@ class Job(Output):
 
     @classmethod
     def of(cls, row: JobRow, **own_fields: Any) -> Self:
-        return cls(
-            id=row.id,
-            status=row.status,
-            error=row.error,
-            waiting_for=row.waiting_for,
-            eta_seconds=_eta(row),
-            engine_version=row.engine_version,
-            created_at=row.created_at,
-            finished_at=row.finished_at,
-            **own_fields,
-        )
-
-
-def _eta(row: JobRow) -> float | None:
-    if row.status == "done":
-        return 0
-    if row.status != "running" or row.waiting_for or not row.speed:
-        return None
-    return round((row.total - row.completed) / row.speed, 3)
+        return cls(**{name: getattr(row, name) for name in Job.model_fields}, **own_fields)

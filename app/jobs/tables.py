@@ -51,3 +51,11 @@ class JobRow(Base):
     @property
     def speed(self) -> float | None:
         return self.completed / self.seconds if self.completed and self.seconds else None
+
+    @property
+    def eta_seconds(self) -> float | None:
+        if self.status == "done":
+            return 0
+        if self.status != "running" or self.waiting_for or not self.speed:
+            return None
+        return round((self.total - self.completed) / self.speed, 3)

@@ -27,7 +27,7 @@ class Workers(Protocol):
         """How many chunks can be computed at once, just now."""
 
     def waiting_for(self) -> str | None:
-        """Why there is no slot, in words for the job's user."""
+        """Say why no chunk can be computed, in words for the job's user, or give None."""
 
     def submit(self, task: Task[Value], stopped: threading.Event) -> Future[Value]:
         """Compute the picklable task. When its job stops, `stopped` is set and the future is cancelled."""

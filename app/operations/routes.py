@@ -1,24 +1,43 @@
-"""Serves /metrics."""
+"""The routes for monitoring: /healthz and /metrics."""
 
 from collections.abc import Iterator
 from dataclasses import dataclass
 from itertools import product
-from typing import get_args
+from typing import Literal, get_args
 
 from fastapi import Response
 from fastapi.responses import PlainTextResponse
 from prometheus_client import CONTENT_TYPE_PLAIN_0_0_4, REGISTRY, Metric, generate_latest
 from prometheus_client.core import GaugeMetricFamily
-from sqlalchemy import func, select
+from pydantic import Field
+from sqlalchemy import func, select, text
 
+from app.api.dependencies import ContextDep
 from app.api.routing import make_router
 from app.errors import UnavailableError
 from app.jobs.routes import RunnerDep
 from app.jobs.runner import Runner
 from app.jobs.schemas import JobStatus
 from app.jobs.tables import JobRow
+from warroom import ENGINE_VERSION
+from warroom.results.base import Output
 
 router = make_router("", tag="Service")
+
+
+class Health(Output):
+    status: Literal["ok"] = Field(default="ok", description="Anything else is a 503.")
+    engine_version: int = Field(
+        default=ENGINE_VERSION, description="The version of the engine that runs here."
+    )
+
+
+@router.get("/healthz")
+def check_health(context: ContextDep) -> Health:
+    """Answers 200 if the service is up and can read its database."""
+    with context.db.read() as session:
+        session.execute(text("SELECT version_num FROM alembic_version")).all()
+    return Health()
 
 
 @router.get("/metrics", response_class=PlainTextResponse, response_description="The metrics.")
@@ -29,6 +48,8 @@ def read_metrics(runner: RunnerDep) -> Response:
 
 @dataclass(frozen=True)
 class _Scrape:
+    """The process's counters, and the gauges that are read only when Prometheus asks."""
+
     runner: Runner
 
     def collect(self) -> Iterator[Metric]:

@@ -1,4 +1,4 @@
-"""What must be ready before the first request: the database and the compiled engine."""
+"""What must be ready before the first request: the log, the database and the compiled engine."""
 
 import logging
 from importlib.util import find_spec
@@ -9,12 +9,15 @@ from sqlalchemy.exc import SQLAlchemyError
 from app.context import Context
 from app.errors import UnavailableError
 from app.jobs.compiler import load_engine
-from app.settings import Settings, StartError, check_setting_names
+from app.operations.logs import start_logging
+from app.settings import Settings, StartError, check_setting_names, read_settings
 
 log = logging.getLogger(__name__)
 
 
-def prepare(settings: Settings) -> Context:
+def prepare() -> Context:
+    settings = read_settings()
+    start_logging(settings.log_level)
     check_setting_names()
     if settings.dask_scheduler and not find_spec("distributed"):
         raise StartError("WARROOM_DASK_SCHEDULER is set, but Dask is missing. Install warroom[dask].")

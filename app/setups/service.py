@@ -1,4 +1,4 @@
-"""From a setup as it is asked for to the library's, within this service's limits."""
+"""Turns a request into the library's `Setup`, within this service's limits."""
 
 from functools import lru_cache
 
@@ -27,7 +27,7 @@ def check_limits(setup: Setup, settings: Settings) -> None:
 
 
 def load_setup(fields: Json) -> Setup:
-    """Give `Setup(**fields)`. Most requests bring a setup that, but for its seed, was read a moment ago."""
+    """Give `Setup(**fields)` from a cache, since most requests differ from a recent one only in the seed."""
     return _unseeded(to_json(fields | {"seed": 0})).with_seed(fields["seed"])
 
 

@@ -5,11 +5,11 @@ from typing import TYPE_CHECKING, Annotated, Any, TypeVar
 
 from fastapi import Request
 from fastapi.concurrency import run_in_threadpool
-from pydantic import BaseModel, BeforeValidator, Field, ValidationError, create_model
+from pydantic import BaseModel, BeforeValidator, Field, create_model
 from starlette.datastructures import QueryParams
 
 from app.api.bodies import SMALL_BYTES, Body
-from app.api.problems import invalid_input
+from app.api.problems import validated
 from app.context import Context
 from app.errors import BadInputError
 from app.setups.schemas import ReadAs
@@ -21,7 +21,6 @@ from warroom.setup.requests import ABOUT_SEED, PlayerCount, Seed, SetupRequest
 from warroom.setup.rules import OPTIONS, RulesRequest
 
 Asked = TypeVar("Asked", bound=SetupRequest)
-_Model = TypeVar("_Model", bound=BaseModel)
 
 _FILE = {"type": "string", "format": "binary", "description": "A deal file."}
 _BODY: Json = {
@@ -59,7 +58,7 @@ else:
 
 
 class DealOptions(RulesQuery):
-    """A subclass adds the other fields of its route's JSON body, under the same names."""
+    """The query that goes with a deal file. A subclass adds the other fields of its route's JSON body."""
 
     layout: Layout | None = Field(None, description="How the deal file is laid out, where that is not plain.")
     top: Top | None = Field(
@@ -75,19 +74,11 @@ def takes_deal_file(options: type[DealOptions]) -> Json:
     The options are no parameter of the route, because FastAPI would look for each of them in every request,
     which takes longer than dealing the game.
     """
-    parameters = [
-        {
-            "name": name,
-            "in": "query",
-            "required": False,
-            "description": schema["description"],
-            "schema": schema,
-        }
-        for name, schema in options.model_json_schema()["properties"].items()
-    ]
-    for parameter in parameters:
-        if parameter["schema"].get("default", 0) is None:
-            del parameter["schema"]["default"]
+    parameters = []
+    for name, schema in options.model_json_schema()["properties"].items():
+        del schema["default"]  # always null, which a query cannot say
+        about = {"description": schema["description"], "schema": schema}
+        parameters.append({"name": name, "in": "query", "required": False, **about})
     return {"parameters": parameters, "requestBody": _BODY}
 
 
@@ -118,12 +109,12 @@ async def with_deal_file(
         fields, read_as = await run_in_threadpool(
             _with_hands, request.app.state.context, fields, body.content
         )
-    return _validated(type(asked), fields, "body"), read_as
+    return validated(type(asked), fields, "body"), read_as
 
 
 def _read_query(query: QueryParams, options: type[DealOptions]) -> Json:
     texts = {name: ",".join(query.getlist(name)) for name in options.model_fields if name in query}
-    return _validated(options, texts, "query").model_dump(exclude_defaults=True)
+    return validated(options, texts, "query").model_dump(exclude_defaults=True)
 
 
 def _nested(options: Json) -> Json:
@@ -147,10 +138,3 @@ def _with_hands(context: Context, fields: Json, file: bytes) -> tuple[Json, Read
     fields["hands"] = [[str(card) for card in hand] for hand in deal.hands]
     fields["players"] = list(deal.names) if deal.names else len(deal.hands)
     return fields, ReadAs(layout=deal.layout, notes=list(deal.notes))
-
-
-def _validated(model: type[_Model], fields: Json, place: str) -> _Model:
-    try:
-        return model.model_validate(fields)
-    except ValidationError as error:
-        raise invalid_input(error, place) from None

@@ -4,9 +4,9 @@ from fastapi import Body, Path, Query, Request, Response
 from fastapi.concurrency import run_in_threadpool
 from pydantic import BeforeValidator, Field
 
-from app.api.charts import CHART_RESPONSES, chart_response
+from app.api.charts import CHART_RESPONSES, PictureFormat, chart_response
 from app.api.dependencies import ContextDep, IdempotencyKey, PathId
-from app.api.openapi import created
+from app.api.openapi import created, text_reply
 from app.api.routing import make_router
 from app.games.routes import PLAYS, located
 from app.games.schemas import Game, Index
@@ -15,7 +15,7 @@ from app.setups.uploads import DealOptions, takes_deal_file, with_deal_file
 from app.simulations import service
 from app.simulations.schemas import Histogram
 from app.simulations.service import SIMULATION
-from warroom.results.charts import Format, SimulationChart
+from warroom.results.charts import SimulationChart
 from warroom.setup.options import number_from_text
 from warroom.setup.requests import ABOUT_GAMES, ABOUT_SECONDS, CountOrAll, SecondsPerTurn, SimulationRequest
 
@@ -71,11 +71,7 @@ def read_histogram(
     return read(context, simulation_id)
 
 
-@router.get(
-    "/{id}/histogram.csv",
-    response_class=Response,
-    responses={200: {"description": "The table.", "content": {"text/csv": {"schema": {"type": "string"}}}}},
-)
+@router.get("/{id}/histogram.csv", response_class=Response, responses=text_reply("text/csv", "The table."))
 def read_histogram_csv(context: ContextDep, simulation_id: PathId) -> Response:
     """The histogram as a table with the columns `turns` and `count`."""
     rows = "".join(
@@ -94,7 +90,7 @@ def draw_simulation_chart(
             description="The games' lengths, those still going, who wins, or what aces or strength are worth."
         ),
     ],
-    format: Annotated[Format, Path(description="The kind of picture.")],
+    format: PictureFormat,
 ) -> Response:
     """A chart of the result so far."""
     return chart_response(service.draw_chart(context, simulation_id, name, format=format), format)

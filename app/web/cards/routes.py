@@ -6,6 +6,7 @@ from typing import Annotated
 from anyio import CapacityLimiter, to_process
 from fastapi import Header, Path, Response
 
+from app.api.openapi import text_reply
 from app.api.routing import make_router
 from app.errors import NotFoundError
 from app.web.cards import as_png, back_svg, card_svg
@@ -32,10 +33,8 @@ router = make_router("/v1/cards", tag="Cards")
 @router.get(
     "/{card}.svg",
     response_class=Response,
-    responses={
-        200: {"description": "The picture.", "content": {SVG: {"schema": {"type": "string"}}}},
-        304: {"description": "The copy named in `If-None-Match` is still current."},
-    },
+    responses=text_reply(SVG, "The picture.")
+    | {304: {"description": "The copy named in `If-None-Match` is still current."}},
 )
 def get_card_picture(
     card: CardName,
