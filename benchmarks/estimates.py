@@ -7,7 +7,6 @@ from typing import NamedTuple, get_args
 
 from benchmarks.harness import heading
 from warroom.engine.jit.pausing import never_pause
-from warroom.markov.matrix_free.costs import exact_cut, projected_cut
 from warroom.markov.matrix_free.deals import Deal, Rank
 from warroom.markov.matrix_free.exact import Exact
 from warroom.markov.matrix_free.projected import ROUNDS, Projection, estimate_error, may_stop
@@ -53,8 +52,8 @@ def make_deal(copies: tuple[int, ...], hands: str) -> Deal:
 def compare(deal: Deal, rules: Rules, rounds: int = len(ROUNDS)) -> Iterator[Comparison]:
     """For each round at which a projection may stop."""
     with using_threads(lambda: 1, never_pause) as threads:
-        true, _ = Exact(deal, rules, exact_cut(deal.copies), threads).solve(_ignore)
-        projection, found = Projection(deal, rules, projected_cut(deal.copies), threads), []
+        true, _ = Exact(deal, rules, threads).solve(_ignore)
+        projection, found = Projection(deal, rules, threads), []
         for round_ in ROUNDS[:rounds]:
             found.append(projection.solve(*projection.choose_functions(round_, _ignore), _ignore))
             if may_stop(deal, ROUNDS[: len(found)]):

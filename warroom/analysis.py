@@ -9,8 +9,9 @@ from pydantic import Field
 from warroom.arguments import SetupArguments, make_setup
 from warroom.engine.jit.pausing import Pause, never_pause
 from warroom.markov import solvers
-from warroom.markov.explicit.flow import tidy
+from warroom.markov.explicit.flow import Solution, tidy
 from warroom.markov.explicit.graph import state_graph
+from warroom.markov.explicit.size import Budget
 from warroom.markov.state_space import state_space
 from warroom.render.progress import progress_bar
 from warroom.render.reports import Report, analysis_report
@@ -34,26 +35,24 @@ class AnalysisPlan:
 
     def check(self, pause: Pause) -> None:
         """Refuse at once a game that is too large, or has a rule that no solver follows."""
-        solvers.check(self.setup, solvers.Budget(self.memory), pause=pause)
+        solvers.check(self.setup, Budget(self.memory), pause=pause)
 
     def solve(self, *, pause: Pause, report: Callable[[int], None], threads: Callable[[], int]) -> Json:
         """Give the API's `result`. `report` gets the `STEPS` done, and `threads` says how many may work."""
-        budget = solvers.Budget(self.memory)
-        return _present(
-            solvers.solve(
-                self.setup,
-                budget,
-                pause=pause,
-                report=lambda share: report(int(share * STEPS)),
-                threads=threads,
-            )
+        solution = solvers.solve(
+            self.setup,
+            Budget(self.memory),
+            pause=pause,
+            report=lambda share: report(int(share * STEPS)),
+            threads=threads,
         )
+        return _present(solution)
 
     def graph(self, pause: Pause) -> StateGraph:
         return state_graph(self.setup, pause=pause)
 
     def state_space(self, max_games: int, pause: Pause) -> StateSpace:
-        return state_space(self.setup, solvers.Budget(self.memory), max_games=max_games, pause=pause)
+        return state_space(self.setup, Budget(self.memory), max_games=max_games, pause=pause)
 
 
 class Analysis(Report, AnalysisResult):
@@ -68,7 +67,7 @@ class Analysis(Report, AnalysisResult):
 def solve(
     setup: Setup | None = None,
     *,
-    memory: int = solvers.Budget.memory,
+    memory: int = Budget.memory,
     threads: int | None = None,
     progress: bool | None = None,
     **arguments: Unpack[SetupArguments],
@@ -88,7 +87,7 @@ def solve(
         return Analysis(**plan.solve(pause=never_pause, report=show, threads=lambda: count), setup=setup)
 
 
-def _present(solution: solvers.Solution) -> Json:
+def _present(solution: Solution) -> Json:
     """Give a solution as the API's `result`."""
     outcomes = {"won": min(1.0, tidy(sum(solution.wins))), "draw": solution.draw, "cycle": solution.cycle}
     turns = {name: getattr(solution, name) for name in ("mean", "sd", "distribution", "tail")}

@@ -2,9 +2,9 @@
 
 from collections.abc import Callable
 from dataclasses import replace
+from typing import TYPE_CHECKING
 
 import numpy as np
-from joblib import cpu_count
 
 from warroom.batch.batches import BatchPlayer
 from warroom.engine.jit.pausing import Pause, never_pause
@@ -12,25 +12,18 @@ from warroom.engine.rows import CYCLE, DRAW, TURN_LIMIT
 from warroom.errors import SetupError
 from warroom.markov.explicit.build import Chain, build
 from warroom.markov.explicit.flow import Solution, solve_chain
-from warroom.markov.explicit.size import Budget, TooLargeError, estimate
+from warroom.markov.explicit.size import Budget, ChainTooLargeError, estimate
 from warroom.markov.explicit.states import Seat, Start
-from warroom.markov.matrix_free import MOST_CARDS
-from warroom.markov.shuffled import plan_for, solve_plan
+from warroom.markov.matrix_free import MOST_CARDS, SUPPORTED
 from warroom.setup.model import Setup
 from warroom.setup.rules import MAX_TURNS
 
-__all__ = [
-    "Budget",
-    "Seat",
-    "Solution",
-    "Start",
-    "TooLargeError",
-    "can_solve",
-    "check",
-    "solve",
-    "solve_start",
-]
+if TYPE_CHECKING:
+    from warroom.markov.matrix_free.methods import Method
 
+__all__ = ["Seat", "Start"]
+
+DEFAULT_BUDGET = Budget()
 _BUILDING = 0.6  # of the work, roughly
 _WORK_PER_STATE = 1000
 # A chain is tried whatever its estimate, for a few tenths of a second. That reaches any that has a graph.
@@ -39,11 +32,11 @@ _SMALL_ESTIMATE = 5000  # states
 
 
 def check(setup: Setup, budget: Budget, *, pause: Pause = never_pause) -> None:
-    """Refuse at once a chain that is not expected to fit (TooLargeError), or an unsupported rule."""
+    """Refuse at once a chain that is not expected to fit or has an unsupported rule."""
     start = Start.of(setup)
     objection = budget.objection(start)
-    if objection and not (plan_for(start, budget) or _try_small(start, budget, pause)):
-        raise TooLargeError(objection, _hint(start, budget))
+    if objection and not (matrix_free_method(start, budget) or _try_small(start, budget, pause)):
+        raise ChainTooLargeError(objection, _hint(start, budget))
 
 
 def can_solve(setup: Setup, budget: Budget, *, pause: Pause = never_pause) -> bool:
@@ -56,33 +49,45 @@ def can_solve(setup: Setup, budget: Budget, *, pause: Pause = never_pause) -> bo
 
 def solve(
     setup: Setup,
-    budget: Budget | None = None,
+    budget: Budget = DEFAULT_BUDGET,
     *,
     pause: Pause = never_pause,
     report: Callable[[float], None] = lambda share: None,
-    threads: Callable[[], int] | None = None,
+    threads: Callable[[], int] = lambda: 1,
 ) -> Solution:
-    """Solve from all deals, or from the hands given.
+    """Solve a game from all its deals, or from the hands given, with whichever solver suits it.
 
-    `report` is given the share of the work that is done. `threads` is asked now and then how many threads may
-    work; without it, one for each core does.
+    `report` is given the share of the work that is done. `threads` says, now and then, how many may work.
     """
-    start, budget, furthest, cores = Start.of(setup), budget or Budget(), 0.0, cpu_count()
+    start, furthest = Start.of(setup), 0.0
 
-    def beat(share: float) -> None:
+    def progress(share: float) -> None:
         nonlocal furthest
         furthest = max(furthest, share)
         report(furthest)
         pause()
 
-    objection, plan = budget.objection(start), plan_for(start, budget)
-    if not objection and not (plan and plan.with_distribution):
-        return _solve(start, budget, beat)
+    objection, method = budget.objection(start), matrix_free_method(start, budget)
+    if not objection and not (method and method.with_distribution):
+        return _solve_explicitly(start, budget, progress)
     if small := _try_small(start, budget, pause):
-        return solve_chain(small, beat)
-    if not plan:
-        raise TooLargeError(objection, _hint(start, budget))
-    return solve_plan(start, plan, threads or (lambda: cores), lambda: beat(0), beat)
+        return solve_chain(small, progress)
+    if not method:
+        raise ChainTooLargeError(objection, _hint(start, budget))
+    from warroom.markov.matrix_free.answers import solve_by
+
+    return solve_by(method, threads, lambda: progress(0), progress)
+
+
+def matrix_free_method(start: Start, budget: Budget) -> "Method | None":
+    """Choose how the matrix-free solver would take this game, or give None if it cannot."""
+    is_shuffled = all(not seat.in_order or len(set(seat.hand)) == 1 for seat in start.seats)
+    fits = len(start.seats) == 2 and sum(seat.held for seat in start.seats) <= MOST_CARDS
+    if not (is_shuffled and fits) or SUPPORTED.lacks(start.rules):
+        return None
+    from warroom.markov.matrix_free.methods import choose_method  # it loads SciPy
+
+    return choose_method(start, budget)
 
 
 def _try_small(start: Start, budget: Budget, pause: Pause) -> Chain | None:
@@ -92,13 +97,13 @@ def _try_small(start: Start, budget: Budget, pause: Pause) -> Chain | None:
     trial = Budget(budget.memory, min(budget.work, _TRIAL.work), min(budget.states, _TRIAL.states))
     try:
         return build(start, trial, lambda done, found: pause())._replace(budget=budget)
-    except TooLargeError:
+    except ChainTooLargeError:
         return None
 
 
 def _hint(start: Start, budget: Budget) -> str:
     """Say what change of the game would bring it within reach."""
-    if plan_for(replace(start, rules=replace(start.rules, pickup="shuffle_in")), budget):
+    if matrix_free_method(replace(start, rules=replace(start.rules, pickup="shuffle_in")), budget):
         return 'With "pickup": "shuffle_in", this game can be solved.'
     return (
         f'Up to about {MOST_CARDS} cards can be solved for two players with "pickup": "shuffle_in", if their '
@@ -113,15 +118,16 @@ def solve_start(start: Start, *, max_states: int, pause: Pause = never_pause) ->
     """
     budget = Budget(states=max_states, work=max_states * _WORK_PER_STATE)
     try:
-        return _solve(start, budget, lambda _: pause())
-    except TooLargeError:
+        return _solve_explicitly(start, budget, lambda _: pause())
+    except ChainTooLargeError:
         return None
 
 
-def _solve(start: Start, budget: Budget, pause: Callable[[float], None]) -> Solution:
+def _solve_explicitly(start: Start, budget: Budget, pause: Callable[[float], None]) -> Solution:
     if start.is_foregone:
         return _play_out(start, min(budget.states, MAX_TURNS), lambda: pause(0))
-    budget.check(start)
+    if objection := budget.objection(start):
+        raise ChainTooLargeError(objection)
     chain = build(start, budget, lambda done, found: pause(_BUILDING * done / max(1, found)))
     return solve_chain(chain, lambda share: pause(_BUILDING + (1 - _BUILDING) * share))
 
@@ -134,7 +140,7 @@ def _play_out(start: Start, max_turns: int, pause: Pause) -> Solution:
     [game] = player.play(lambda *_: deal, 0, 1, pause=pause).rows
     status, turns = int(game["status"]), int(game["turns"])
     if status == TURN_LIMIT:
-        raise TooLargeError(f"This game neither ends nor repeats within {max_turns:,} turns.")
+        raise ChainTooLargeError(f"This game neither ends nor repeats within {max_turns:,} turns.")
     ends = status != CYCLE
     return Solution(
         wins=tuple(float(game["winner"] == seat + 1) for seat in range(len(start.seats))),

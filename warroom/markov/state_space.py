@@ -7,7 +7,8 @@ from math import comb, factorial, perm, prod
 from warroom.deals.every_deal import count_deals, equally_likely
 from warroom.engine.jit.pausing import Pause, never_pause
 from warroom.errors import SetupError
-from warroom.markov.solvers import Budget, can_solve
+from warroom.markov.explicit.size import Budget
+from warroom.markov.solvers import can_solve
 from warroom.results.analyses import StateSpace
 from warroom.setup.model import Setup
 

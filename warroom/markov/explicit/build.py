@@ -82,16 +82,16 @@ def build(start: Start, budget: Budget, pause: Callable[[int, int], None]) -> Ch
         chances=np.zeros(0),
     )
 
-    def beat() -> None:
+    def check_in() -> None:
         done, found = int(search.done - search.first_state), int(search.found - search.first_state)
         budget.watch(start, Size(found, int(search.edges), int(search.branches)))
         pause(max(0, done), found)
 
-    with metering(beat) as meter:
+    with metering(check_in) as meter:
         while search.done < search.found:
             _make_room(store, search, meter)
             _explore(table, branch, search, store, before, drawn, after, meter)
-            beat()
+            check_in()
 
     _resize(search.found, store.keys)
     _resize(search.found + 1, store.row_starts)
@@ -110,7 +110,7 @@ def _make_room(store: _Store, search: _Search, meter: WorkMeter) -> None:
     if len(store.slots) < 2 * len(store.keys):
         _resize(1 << (2 * len(store.keys)).bit_length(), store.slots)
         store.slots.fill(0)
-        _hash_again(store, search, meter)
+        _rehash(store, search, meter)
 
 
 def _resize(length: int, *arrays: NDArray[Any]) -> None:
@@ -172,7 +172,7 @@ def _node_of(store: _Store, search: _Search, key: Cards) -> int:
 
 
 @compiled
-def _hash_again(store: _Store, search: _Search, meter: WorkMeter) -> None:
+def _rehash(store: _Store, search: _Search, meter: WorkMeter) -> None:
     for node in range(search.first_state, search.found):
         store.slots[_slot_of(store, store.keys[node])] = node
         count_work(meter, store.keys.shape[1])

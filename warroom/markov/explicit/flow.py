@@ -1,4 +1,4 @@
-"""Solving a chain: the probability of the deal is poured through it, a turn at a time, until it has left.
+"""Solves a chain by power iteration: the deal's probability moves on a turn at a time, until all has left.
 
 Only positive numbers are added and multiplied, so nothing cancels. What is still in the chain at the end is
 the residual of its linear system, and bounds what the answer misses.
@@ -85,6 +85,7 @@ def solve_chain(chain: Chain, pause: Callable[[float], None]) -> Solution:
 
 
 def tidy(number: float) -> float:
+    """Round to the digits that are shown."""
     return float(f"{number:.{_DIGITS}g}")
 
 

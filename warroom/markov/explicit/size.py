@@ -37,11 +37,10 @@ class Size(NamedTuple):
     branches: int  # that the turns can go; many may make one transition
 
 
-class TooLargeError(SetupError):
+class ChainTooLargeError(SetupError):
     def __init__(self, why: str, hint: str = "") -> None:
         message = f"{why} Simulate it instead, or take fewer cards. {hint}".strip()
         super().__init__(message, "chain_too_large", ("deck",))
-        self.why = why
 
 
 @dataclass(frozen=True)
@@ -56,29 +55,23 @@ class Budget:
 
     def objection(self, start: Start) -> str:
         """Say why the chain is not expected to fit, or nothing if it is. An unsupported rule is refused."""
-        try:
-            self.check(start)
-        except TooLargeError as error:
-            return error.why
-        return ""
-
-    def check(self, start: Start) -> None:
-        """Refuse a chain that is not expected to fit, or a rule that it does not support."""
         if not start.is_foregone:
             start.check_rules()
-        self._hold(start, estimate(start), "has about", self.work)
+        return self._excess(start, estimate(start), "has about", self.work)
 
     def watch(self, start: Start, size: Size) -> None:
         """Stop a chain that outgrows its estimate. It may take longer than was meant, but no more memory."""
-        self._hold(start, size, "has grown to", 2 * self.work)
+        if excess := self._excess(start, size, "has grown to", 2 * self.work):
+            raise ChainTooLargeError(excess)
 
     def turns(self, transitions: int) -> Iterator[int]:
         """Yield the number of each turn of solving, and stop a chain that takes too many."""
         allowed = self.work * _TRANSITIONS_PER_WORK // max(transitions, _LEAST_TRANSITIONS_PER_TURN)
-        yield from range(min(allowed, _MOST_TURNS))
-        raise TooLargeError(f"This game's chain has not settled after {min(allowed, _MOST_TURNS):,} turns.")
+        yield from range(allowed := min(allowed, _MOST_TURNS))
+        raise ChainTooLargeError(f"This game's chain has not settled after {allowed:,} turns.")
 
-    def _hold(self, start: Start, size: Size, has: str, most_work: int) -> None:
+    def _excess(self, start: Start, size: Size, has: str, most_work: int) -> str:
+        """Say which limit a chain of this size is over, or nothing."""
         memory, per_state = self.usable_memory, _BYTES_PER_STATE + 3 * start.key_size
         limits = Size(
             states=min(memory // per_state, self.states),
@@ -88,10 +81,9 @@ class Budget:
         for amount, limit, unit in zip(size, limits, _UNITS, strict=True):
             if amount > limit:
                 besides = "" if unit == "states" else f" with {_rounded(amount)} {unit}"
-                raise TooLargeError(
-                    f"This game's chain {has} {_rounded(size.states)} states{besides}, "
-                    f"and the limit is {_rounded(limit)}."
-                )
+                described = f"{has} {_rounded(size.states)} states{besides}"
+                return f"This game's chain {described}, and the limit is {_rounded(limit)}."
+        return ""
 
 
 def _rounded(number: int) -> str:

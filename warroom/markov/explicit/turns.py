@@ -1,4 +1,4 @@
-"""One way for the deal, or for a turn, to go. The engine's own decisions say who lays what, and who wins."""
+"""Plays one branch of the deal or of a turn. The engine's own decisions say who lays what, and who wins."""
 
 import numpy as np
 from numpy.typing import NDArray
@@ -28,7 +28,7 @@ def deal(table: Table, branch: Branch, before: Cards, drawn: NDArray[np.int64], 
 
 @compiled
 def play(table: Table, branch: Branch, before: Cards, after: Cards) -> int:
-    """The seat that wins the game, or `players` for a draw; or GOES_ON, with the next state in `after`."""
+    """Play a turn. Give the game's winner, `players` for a draw, or GOES_ON with the state in `after`."""
     if not resume(branch):
         begin(branch, before, table.players)
         table.taker = _fight(table, branch)
@@ -134,7 +134,7 @@ def _turn_up(table: Table, branch: Branch, played: int) -> int:
 
 @inlined
 def _take_in_order(table: Table, branch: Branch, winner: int) -> int:
-    """Fill `taken`, and return its size."""
+    """Put the pot into `table.taken` in the winner's order, and give its size."""
     for played in range(table.pot_size):
         if not branch.face_up[played]:
             _turn_up(table, branch, played)
@@ -144,7 +144,7 @@ def _take_in_order(table: Table, branch: Branch, winner: int) -> int:
 
 @inlined
 def _take_unordered(table: Table, branch: Branch, winner: int) -> int:
-    """The same, where only which cards were laid matters."""
+    """Fill `table.taken` for a pickup that shuffles, where only which cards were laid matters."""
     taken = 0
     for block in range(branch.blocks):
         face_down = branch.end[block] - branch.first[block] - branch.unlaid[block]

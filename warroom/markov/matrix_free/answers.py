@@ -1,36 +1,21 @@
-"""Carrying out a plan: each of its deals is solved, and the figures are mixed by the deals' chances."""
+"""Solves each of a method's deals, and weights their figures by the deals' chances."""
 
-from collections.abc import Iterator, Sequence
-from dataclasses import dataclass
+from collections.abc import Callable, Iterator, Sequence
 from itertools import zip_longest
-from math import inf, sqrt
+from math import fsum, inf, sqrt
 
 import numpy as np
 
-from warroom.markov.matrix_free.costs import (
-    count_states,
-    distribution_cost,
-    exact_cost,
-    exact_cut,
-    projected_cut,
-    projection_costs,
-)
+from warroom.engine.jit.pausing import Pause
+from warroom.markov.explicit.flow import Solution, list_lengths, tidy
+from warroom.markov.matrix_free.costs import distribution_cost, exact_cost, projection_costs
 from warroom.markov.matrix_free.equations import Figures, Report
 from warroom.markov.matrix_free.exact import Exact
-from warroom.markov.matrix_free.plans import Plan
+from warroom.markov.matrix_free.methods import Method
 from warroom.markov.matrix_free.projected import ROUNDS_COMPARED, Projection, Round, estimate_error
-from warroom.markov.matrix_free.threads import Threads
-from warroom.setup.rules import Rules
+from warroom.markov.matrix_free.threads import Threads, using_threads
 
-
-@dataclass(frozen=True)
-class Answer:
-    figures: Figures
-    is_exact: bool
-    error: float  # of the mean, the sd and every chance: a bound if exact, and otherwise an estimate
-    lengths: list[float] | None  # the chance of 1 turn, 2 turns, and so on
-    unknowns: int
-    multiplications: int  # in one turn
+_ROUNDED_AWAY = 1e-13  # the largest share of a figure that `tidy` rounds away
 
 
 class _Stages:
@@ -47,47 +32,47 @@ class _Stages:
         return lambda part: self._report(done + share * min(part, 1.0))
 
 
-def carry_out(plan: Plan, rules: Rules, threads: Threads, report: Report) -> Answer:
-    return (_project if plan.rounds else _solve_exactly)(plan, rules, threads, report)
+def solve_by(method: Method, count: Callable[[], int], pause: Pause, report: Report) -> Solution:
+    """`count` says how many threads may work."""
+    with using_threads(count, pause) as threads:
+        return (_project if method.rounds else _solve_exactly)(method, threads, report)
 
 
-def _solve_exactly(plan: Plan, rules: Rules, threads: Threads, report: Report) -> Answer:
-    largest = next(iter(plan.deals))
-    costs = [
-        exact_cost(largest, rules).seconds,
-        distribution_cost(largest, rules).seconds * plan.with_distribution,
-    ]
-    stages, chances = _Stages(costs * len(plan.deals), report), list(plan.deals.values())
+def _solve_exactly(method: Method, threads: Threads, report: Report) -> Solution:
+    largest, rules = next(iter(method.deals)), method.rules
+    listing_seconds = distribution_cost(largest, rules).seconds if method.with_distribution else 0
+    costs = [exact_cost(largest, rules).seconds, listing_seconds]
+    stages, chances = _Stages(costs * len(method.deals), report), list(method.deals.values())
     solved, lengths, multiplications = [], [], 0
-    for deal in plan.deals:
-        exact = Exact(deal, rules, exact_cut(deal.copies), threads)
+    for deal in method.deals:
+        exact = Exact(deal, rules, threads)
         solved.append(exact.solve(stages.begin()))
         listing = stages.begin()
-        if plan.with_distribution and (found := exact.lengths(listing)):
+        if method.with_distribution and (found := exact.lengths(listing)):
             lengths.append(found)
         multiplications += exact.multiplications
     figures, bound = (_mix(each, chances) for each in zip(*solved, strict=True))
     variance_error = bound.squared_turns + (2 * figures.turns + bound.turns) * bound.turns
     sd_error = min(sqrt(variance_error), variance_error / figures.sd if figures.sd else inf)
     error = max(bound.turns, sd_error, bound.draw + bound.lead, *(each.error_bound for each in lengths))
-    mixed = None
+    mixed = []
     if len(lengths) == len(chances):
         by_length = zip_longest(*(each.chances for each in lengths), fillvalue=0.0)
         mixed = np.dot(list(by_length), chances).tolist()
-    states = sum(count_states(deal.copies) - 2 for deal in plan.deals)
-    return Answer(figures, True, error, mixed, states, multiplications)
+    states = sum(deal.states - 2 for deal in method.deals)
+    return _solution(figures, error, states, multiplications, is_exact=True, lengths=mixed)
 
 
-def _project(plan: Plan, rules: Rules, threads: Threads, report: Report) -> Answer:
-    costs = [cost.seconds for cost in projection_costs(next(iter(plan.deals)), rules, plan.rounds)]
-    stages, solved, unknowns, multiplications = _Stages(costs * len(plan.deals), report), [], 0, 0
-    for deal in plan.deals:
-        projection = Projection(deal, rules, projected_cut(deal.copies), threads)
-        solved.append(list(_last_rounds(projection, plan.rounds, stages)))
+def _project(method: Method, threads: Threads, report: Report) -> Solution:
+    costs = [cost.seconds for cost in projection_costs(next(iter(method.deals)), method.rules, method.rounds)]
+    stages, solved, unknowns, multiplications = _Stages(costs * len(method.deals), report), [], 0, 0
+    for deal in method.deals:
+        projection = Projection(deal, method.rules, threads)
+        solved.append(list(_last_rounds(projection, method.rounds, stages)))
         unknowns += projection.unknowns
         multiplications += projection.multiplications
-    rounds = [_mix(each, list(plan.deals.values())) for each in zip(*solved, strict=True)]
-    return Answer(rounds[-1], False, estimate_error(rounds), None, unknowns, multiplications)
+    rounds = [_mix(each, list(method.deals.values())) for each in zip(*solved, strict=True)]
+    return _solution(rounds[-1], estimate_error(rounds), unknowns, multiplications, is_exact=False)
 
 
 def _last_rounds(projection: Projection, rounds: Sequence[Round], stages: _Stages) -> Iterator[Figures]:
@@ -100,3 +85,36 @@ def _last_rounds(projection: Projection, rounds: Sequence[Round], stages: _Stage
 
 def _mix(figures: Sequence[Figures], chances: Sequence[float]) -> Figures:
     return Figures(*np.dot(chances, figures).tolist())
+
+
+def _solution(
+    figures: Figures,
+    error: float,
+    states: int,
+    transitions: int,
+    *,
+    is_exact: bool,
+    lengths: Sequence[float] = (),
+) -> Solution:
+    """`error` is a bound if `is_exact`, or else an estimate. `lengths` are the chances of 1, 2, 3… turns."""
+    mean, sd, draw, lead = figures.shown
+    wins = (1 - draw + lead) / 2, (1 - draw - lead) / 2
+    first, second, draw = (tidy(min(max(chance, 0.0), 1.0)) for chance in (*wins, draw))
+    distribution = tail = None
+    if lengths:
+        distribution, tail = list_lengths(np.array([0, *lengths]), max(0, 1 - fsum(lengths)))
+    error += max(mean, sd) * _ROUNDED_AWAY
+    return Solution(
+        wins=(first, second),
+        draw=draw,
+        cycle=0.0,  # from every state, some run of turns ends the game
+        mean=tidy(mean),
+        sd=tidy(sd),
+        distribution=distribution,
+        tail=tail,
+        states=states,
+        transitions=transitions,
+        closed_classes=0,
+        error_bound=error if is_exact else None,
+        error_estimate=None if is_exact else error,
+    )

@@ -1,4 +1,4 @@
-"""Where the ranks are cut into halves, and what each way of solving would then take in time and memory."""
+"""What each way of solving would take in time and memory."""
 
 from collections.abc import Sequence
 from functools import cache
@@ -11,12 +11,7 @@ from warroom.markov.matrix_free.bases import level_sizes, list_polynomials
 from warroom.markov.matrix_free.deals import Deal
 from warroom.markov.matrix_free.equations import KRYLOV_VECTORS, common_wars
 from warroom.markov.matrix_free.lengths import STEPS_PER_CARD
-from warroom.markov.matrix_free.projected import (
-    ROUNDS_COMPARED,
-    Round,
-    courses_that_matter,
-    without_standing,
-)
+from warroom.markov.matrix_free.projected import ROUNDS_COMPARED, Round, courses_that_matter, without_standing
 from warroom.markov.matrix_free.wars import Courses, list_courses, up_to
 from warroom.setup.rules import Rules
 
@@ -35,41 +30,28 @@ class Cost(NamedTuple):
     memory: float  # bytes, at the most
 
 
-def count_states(copies: Sequence[int]) -> int:
-    return prod(count + 1 for count in copies)
-
-
-def exact_cut(copies: Sequence[int]) -> int:
-    """How many ranks the low half has, so that the halves have about as many states."""
-    return min(range(len(copies)), key=lambda cut: count_states(copies[:cut]) + count_states(copies[cut:]))
-
-
-def projected_cut(copies: Sequence[int]) -> int:
-    return (len(copies) + 1) // 2
-
-
 def exact_cost(deal: Deal, rules: Rules) -> Cost:
-    halves, courses = _exact_halves(deal.copies), list_courses(deal.copies, rules)
+    halves, courses = _exact_sizes(deal), list_courses(deal.copies, rules)
     solving = _solving_cost(deal, courses, halves, corrections=5 * (3 if deal.is_fair else 4))
     # Giving a card is a sparse matrix with an entry for each rank, and is copied as it is made.
-    return solving._replace(memory=solving.memory + 24 * len(deal.copies) * count_states(deal.copies))
+    return solving._replace(memory=solving.memory + 24 * len(deal.copies) * deal.states)
 
 
 def distribution_cost(deal: Deal, rules: Rules) -> Cost:
-    steps, states = STEPS_PER_CARD * sum(deal.copies), count_states(deal.copies)
-    turn = _turn_seconds(list_courses(deal.copies, rules), _exact_halves(deal.copies))
+    steps, states = STEPS_PER_CARD * sum(deal.copies), deal.states
+    turn = _turn_seconds(list_courses(deal.copies, rules), _exact_sizes(deal))
     orthogonalising = 2 * steps * states * _SECONDS_PER_NUMBER_READ
     return Cost(steps * (turn + orthogonalising), exact_cost(deal, rules).memory + 16 * steps * states)
 
 
 def projection_costs(deal: Deal, rules: Rules, rounds: Sequence[Round]) -> list[Cost]:
     """For each round, the cost of choosing its functions and that of solving, which early rounds skip."""
-    cut, courses = projected_cut(deal.copies), courses_that_matter(deal.copies, rules)
+    (low_ranks, high_ranks), courses = deal.projected_halves, courses_that_matter(deal.copies, rules)
     common = without_standing(up_to(courses, common_wars(deal.copies)))
     costs = []
     for number, round_ in enumerate(rounds):
-        low = _polynomial_sizes(deal.copies[:cut], round_.low_degree)
-        high = _polynomial_sizes(deal.copies[cut:], round_.high_degree)
+        low = _polynomial_sizes(low_ranks, round_.low_degree)
+        high = _polynomial_sizes(high_ranks, round_.high_degree)
         if max(low + high) > _MOST_POLYNOMIALS:
             return [Cost(np.inf, np.inf)]
         few, kept = ([np.minimum(half, most).tolist() for half in (low, high)] for most in round_[2:])
@@ -80,9 +62,8 @@ def projection_costs(deal: Deal, rules: Rules, rounds: Sequence[Round]) -> list[
     return costs
 
 
-def _exact_halves(copies: tuple[int, ...]) -> list[list[int]]:
-    cut = exact_cut(copies)
-    return [_polynomial_sizes(half, sum(half)) for half in (copies[:cut], copies[cut:])]
+def _exact_sizes(deal: Deal) -> list[list[int]]:
+    return [_polynomial_sizes(half, sum(half)) for half in deal.exact_halves]
 
 
 @cache

@@ -2,8 +2,10 @@
 
 from collections import Counter
 from collections.abc import Iterator, Sequence
-from math import comb
+from math import comb, prod
 from typing import NamedTuple
+
+Copies = tuple[int, ...]  # of each rank, lowest first
 
 
 class Rank(NamedTuple):
@@ -30,12 +32,28 @@ class Deal(NamedTuple):
     drawn: tuple[int, int]
 
     @property
-    def copies(self) -> tuple[int, ...]:
+    def copies(self) -> Copies:
         return tuple(rank.copies for rank in self.ranks)
 
     @property
+    def states(self) -> int:
+        """The ways to split the cards between the seats, the two finished games included."""
+        return _count_states(self.copies)
+
+    @property
+    def exact_halves(self) -> tuple[Copies, Copies]:
+        """The low ranks and the high ranks, cut so that they have about as many states."""
+        cuts = ((self.copies[:cut], self.copies[cut:]) for cut in range(len(self.ranks)))
+        return min(cuts, key=lambda halves: sum(map(_count_states, halves)))
+
+    @property
+    def projected_halves(self) -> tuple[Copies, Copies]:
+        cut = (len(self.ranks) + 1) // 2
+        return self.copies[:cut], self.copies[cut:]
+
+    @property
     def held(self) -> int:
-        """By seat 1, after the deal."""
+        """How many cards seat 1 holds after the deal."""
         return self.drawn[0] + sum(rank.first for rank in self.ranks)
 
     @property
@@ -48,8 +66,12 @@ class Deal(NamedTuple):
         return any(rank.first or rank.second for rank in self.ranks)
 
 
+def _count_states(copies: Copies) -> int:
+    return prod(count + 1 for count in copies)
+
+
 def whole_deals(deal: Deal, most: int) -> dict[Deal, float] | None:
-    """A deal that leaves cards out is a mixture of deals that do not. Gives each one's chance.
+    """Split a deal that leaves cards out into deals that leave none out, each with its chance.
 
     None if there are more than `most` of them. A rank with no card in play is dropped.
     """

@@ -1,4 +1,4 @@
-"""Solving x = b + turn(x), which says that x adds up b over all the turns to come."""
+"""Solves the linear system x = b + turn(x), in which x is the sum of b over all the turns to come."""
 
 from collections.abc import Callable
 from functools import partial
@@ -16,7 +16,7 @@ from warroom.markov.matrix_free.deals import Deal
 from warroom.markov.matrix_free.halves import Half
 from warroom.markov.matrix_free.space import Space, Values
 from warroom.markov.matrix_free.threads import Threads
-from warroom.markov.matrix_free.turn import Turn
+from warroom.markov.matrix_free.turn import TurnOperator
 from warroom.markov.matrix_free.wars import Courses, chance_of_a_tie, likely_wars, up_to
 from warroom.setup.rules import Rules
 
@@ -40,7 +40,7 @@ class RoughSolver:
     def __init__(self, space: Space[Polynomials], rules: Rules, courses: Courses, threads: Threads) -> None:
         wars = common_wars(space.copies)
         precision = np.float32 if wars <= _MOST_WARS_IN_SINGLE_PRECISION else np.float64
-        self._turn = Turn(space, up_to(courses, wars), threads, precision)
+        self._turn = TurnOperator(space, up_to(courses, wars), threads, precision)
         self._blind: list[_Block] = []
         for degrees in product(
             sorted(set(space.rows.basis.degrees)), sorted(set(space.columns.basis.degrees))
@@ -109,7 +109,7 @@ def _places(half: Half[Polynomials], degree: int) -> NDArray[np.intp]:
 
 
 class Figures(NamedTuple):
-    """All that is solved for. Each is a mean, so those of a mixture of deals are a mixture of theirs."""
+    """The figures that are solved for. Each is a mean, so several deals' figures can be averaged."""
 
     turns: float
     squared_turns: float
@@ -122,7 +122,7 @@ class Figures(NamedTuple):
 
     @property
     def shown(self) -> tuple[float, ...]:
-        """As an answer gives them."""
+        """The mean, the sd, the chance of a draw and seat 1's lead."""
         return self.turns, self.sd, self.draw, self.lead
 
 
@@ -148,17 +148,17 @@ class Solutions(NamedTuple):
 def solve_figures(
     deal: Deal,
     courses: Courses,
-    turn: Turn,
+    turn: TurnOperator,
     roughly: Callable[[Values, int], Values],
     tolerance: float,
     report: Report,
 ) -> Solutions:
-    """Each figure has the same equations, with a right side of its own."""
+    """Solve for each figure. All have the same equations, each with a right side of its own."""
     space: Space[States] = turn.space
     start, one, solves = space.start(deal), space.one(), 3 if deal.is_fair else 4
 
     def solve(number: int, right: Values, sign: int = 1) -> tuple[Array, Solved]:
-        """Corrects a rough solution by a rough solution for its residual, again and again."""
+        """Iterative refinement: keep adding a rough solution for the residual."""
         values, residual = np.zeros(space.shape), right
         first = size = float(abs(right).max())
         enough = min(tolerance * max(1.0, first), first / 30)  # a tiny chance gets a digit or two

@@ -9,7 +9,7 @@ from warroom.markov.matrix_free.halves import Half
 from warroom.markov.matrix_free.lengths import Lengths, find_lengths
 from warroom.markov.matrix_free.space import Space, Values
 from warroom.markov.matrix_free.threads import Threads
-from warroom.markov.matrix_free.turn import Turn
+from warroom.markov.matrix_free.turn import TurnOperator
 from warroom.markov.matrix_free.wars import list_courses
 from warroom.setup.rules import Rules
 
@@ -18,15 +18,13 @@ _TOLERANCE = 3e-13
 
 
 class Exact:
-    """One deal's chain, state by state."""
+    """Solves one deal's chain with an unknown for every state."""
 
-    def __init__(self, deal: Deal, rules: Rules, cut: int, threads: Threads) -> None:
-        """The ranks below `cut` are the low half."""
+    def __init__(self, deal: Deal, rules: Rules, threads: Threads) -> None:
         self._deal, self._rules, self._threads = deal, rules, threads
-        self._parts = deal.copies[:cut], deal.copies[cut:]
         self._courses = list_courses(deal.copies, rules)
-        self._space = Space(*(Half(States(copies), threads.pause) for copies in self._parts))
-        self._turn = Turn(self._space, self._courses, threads, np.float64)
+        self._space = Space(*(Half(States(copies), threads.pause) for copies in deal.exact_halves))
+        self._turn = TurnOperator(self._space, self._courses, threads, np.float64)
         # The most that a turn adds to a relative error. Its coefficients are all positive, so that is a
         # rounding for each operation on the longest path: making them, giving cards, and the two draws.
         ranks, copies = len(deal.copies), max(deal.copies)
@@ -42,8 +40,8 @@ class Exact:
     def solve(self, report: Report) -> tuple[Figures, Figures]:
         """The figures, and a bound on the error of each."""
         # The rough solver works on polynomials, which at full degree leave nothing out.
-        halves = (Half(Polynomials(copies, sum(copies)), self._threads.pause) for copies in self._parts)
-        states, polynomials = self._space, Space(*halves)
+        bases = (Polynomials(copies, sum(copies)) for copies in self._deal.exact_halves)
+        states, polynomials = self._space, Space(*(Half(basis, self._threads.pause) for basis in bases))
         solver = RoughSolver(polynomials, self._rules, self._courses, self._threads)
 
         def roughly(right: Values, sign: int) -> Values:

@@ -11,7 +11,7 @@ import numpy as np
 
 from warroom.markov.matrix_free.bases import Array
 from warroom.markov.matrix_free.equations import Report
-from warroom.markov.matrix_free.turn import Turn
+from warroom.markov.matrix_free.turn import TurnOperator
 
 STEPS_PER_CARD = 5  # that it takes, roughly
 _MOST_STEPS_PER_CARD = 30
@@ -27,7 +27,9 @@ class Lengths(NamedTuple):
     error_bound: float
 
 
-def find_lengths(turn: Turn, start: Array, ending: Array, rounding: float, report: Report) -> Lengths | None:
+def find_lengths(
+    turn: TurnOperator, start: Array, ending: Array, rounding: float, report: Report
+) -> Lengths | None:
     """`rounding` is the most that a turn adds to a relative error. None if the method does not settle."""
     space, most = turn.space, _MOST_STEPS_PER_CARD * turn.space.cards
     basis, small = np.zeros((most + 1, ending.size)), np.zeros((most + 1, most))

@@ -11,7 +11,7 @@ from warroom.markov.matrix_free.equations import Figures, Report, RoughSolver, s
 from warroom.markov.matrix_free.halves import Half
 from warroom.markov.matrix_free.space import Space
 from warroom.markov.matrix_free.threads import Threads
-from warroom.markov.matrix_free.turn import Turn
+from warroom.markov.matrix_free.turn import TurnOperator
 from warroom.markov.matrix_free.wars import Courses, likely_wars, list_courses, up_to
 from warroom.setup.rules import Rules
 
@@ -52,18 +52,17 @@ class _Direction(NamedTuple):
 
 
 class Projection:
-    """One deal's chain. Each round starts from what the one before has found."""
+    """Solves one deal's chain by projection. Each round starts from what the one before has found."""
 
-    def __init__(self, deal: Deal, rules: Rules, cut: int, threads: Threads) -> None:
-        """The ranks below `cut` are the low half."""
+    def __init__(self, deal: Deal, rules: Rules, threads: Threads) -> None:
         self._deal, self._rules, self._threads = deal, rules, threads
-        self._low, self._high = deal.copies[:cut], deal.copies[cut:]
+        self._low, self._high = deal.projected_halves
         self._courses = courses_that_matter(deal.copies, rules)
         self._low_partners = Polynomials(self._low, 0)
         self.unknowns = self.multiplications = 0  # in the latest solution
 
     def choose_functions(self, round_: Round, report: Report) -> tuple[Polynomials, Polynomials]:
-        """Each half in turn has all its polynomials, beside a few of the other's, and keeps the best."""
+        """Choose each half's best functions, by solving with all its polynomials and a few of the other's."""
         high = Polynomials(self._high, round_.high_degree)
         best_high = self._rank_directions(self._low_partners, high, of=high)
         report(0.5)
@@ -74,7 +73,7 @@ class Projection:
 
     def solve(self, low: Polynomials, high: Polynomials, report: Report) -> Figures:
         space = self._space(low, high)
-        turn = Turn(space, self._courses, self._threads, np.float64)
+        turn = TurnOperator(space, self._courses, self._threads, np.float64)
         solver = RoughSolver(space, self._rules, self._courses, self._threads)
         space.forget()
         self.unknowns, self.multiplications = space.held.size - 2, turn.multiplications
@@ -114,12 +113,12 @@ def may_stop(deal: Deal, rounds: Sequence[Round]) -> bool:
 
 
 def courses_that_matter(copies: tuple[int, ...], rules: Rules) -> Courses:
-    """All but those with so many wars that no digit of a projected answer could depend on them."""
+    """List the courses, less those with so many wars that no digit of a projected answer depends on them."""
     return up_to(list_courses(copies, rules), likely_wars(copies, _RAREST_WAR))
 
 
 def without_standing(courses: Courses) -> Courses:
-    """A standing card is too rare to change which functions matter."""
+    """Drop the courses in which a last card stands. They are too rare to change which functions matter."""
     return {course: row for course, row in courses.items() if course.shown.cards(0) == course.shown.cards(1)}
 
 
@@ -144,7 +143,7 @@ def _combine(polynomials: Polynomials, directions: Sequence[_Direction]) -> Poly
 
 
 def estimate_error(rounds: Sequence[Figures]) -> float:
-    """From how far the mean, the sd and the chances moved in the last two rounds.
+    """Estimate the error from how far the mean, the sd and the chances moved in the last two rounds.
 
     Two rounds can agree by luck, so the move before the last counts too.
     """

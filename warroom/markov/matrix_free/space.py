@@ -34,7 +34,7 @@ class Space(Generic[Basis]):
         self._mirror_signs = np.outer(row_signs.astype(np.int8), column_signs.astype(np.int8))
 
     def in_order(self, low: T, high: T) -> tuple[T, T]:
-        """What belongs to the rows, and what to the columns."""
+        """Order a pair for the low and the high ranks as (rows, columns)."""
         return (low, high) if self.low_first else (high, low)
 
     def splits(self, shown: Shown) -> Iterator[tuple[Shown, Shown]]:
@@ -47,7 +47,7 @@ class Space(Generic[Basis]):
         return values + mirrored if sign > 0 else values - mirrored
 
     def one(self) -> Array:
-        """1 while both seats hold cards."""
+        """The function that is 1 while both seats hold cards, and 0 once the game has ended."""
         playing = (self.held > 0) & (self.held < self.cards)
         return np.outer(self.rows.ways(Shown(0)), self.columns.ways(Shown(0))) * playing
 

@@ -48,7 +48,7 @@ def _take(waiting: deque[Task]) -> Task | None:
 
 @contextmanager
 def using_threads(count: Callable[[], int], pause: Pause) -> Iterator[Threads]:
-    """BLAS keeps to one thread meanwhile: the products are too small for its own threads to gain much."""
+    """Start a pool. BLAS keeps to one thread meanwhile: the products are too small for it to gain by more."""
     with _ONE_BLAS_THREAD.held(), ThreadPoolExecutor(MOST_THREADS - 1, "solver") as pool:
         yield Threads(count, pause, pool)
 

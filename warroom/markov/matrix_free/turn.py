@@ -52,7 +52,7 @@ class _Source(NamedTuple):
     blocks: dict[int, tuple[int, Values]]  # by the rows' level: the first column that matters, and the values
 
 
-class Turn:
+class TurnOperator:
     """The mean of a function after one more turn, where a game that has ended counts as 0."""
 
     def __init__(

@@ -39,7 +39,7 @@ class Shown(NamedTuple):
                 yield Shown(ties, self.groups[:cut]), Shown(self.ties - ties, self.groups[cut:])
 
     def chance(self, first: int, second: int) -> float:
-        """What turns the ways to draw the pattern from hands of these sizes into its probability."""
+        """Give the factor from the number of ways to draw the pattern from such hands to its probability."""
         return factorial(self.ties) / (perm(first, self.cards(0)) * perm(second, self.cards(1)))
 
 
@@ -66,12 +66,12 @@ def list_courses(copies: Sequence[int], rules: Rules) -> Courses:
 
 
 def up_to(courses: Courses, wars: int) -> Courses:
-    """Those with no more than so many wars."""
+    """Keep the courses with at most this many wars."""
     return {course: chances for course, chances in courses.items() if course.shown.wars <= wars}
 
 
 def chance_of_a_tie(copies: Sequence[int]) -> float:
-    """That the first turn of a random deal opens with a war."""
+    """Give the chance that the first turn of a random deal opens with a war."""
     return sum(perm(count, 2) for count in copies) / perm(sum(copies), 2)
 
 

@@ -9,9 +9,9 @@ from warroom.batch.batches import play_games
 from warroom.engine.rows import DRAW, WON
 from warroom.game import Game
 from warroom.markov.explicit import size
-from warroom.markov.explicit.size import Size, estimate
+from warroom.markov.explicit.size import Budget, ChainTooLargeError, Size, estimate
 from warroom.markov.explicit.states import Start
-from warroom.markov.solvers import Budget, TooLargeError, can_solve, solve, solve_start
+from warroom.markov.solvers import can_solve, solve, solve_start
 from warroom.setup.decks import Deck
 from warroom.setup.hands import Holding
 from warroom.setup.model import Setup
@@ -118,7 +118,7 @@ def test_the_reach(setup):
 @pytest.mark.parametrize("budget", [Budget(memory=2**20), Budget(work=10**5)])
 def test_a_chain_that_outgrows_its_estimate_is_stopped(monkeypatch, budget):
     monkeypatch.setattr(size, "estimate", lambda start: Size(1, 1, 1))
-    with pytest.raises(TooLargeError, match="has grown to"):
+    with pytest.raises(ChainTooLargeError, match="has grown to"):
         solve(distinct(10), budget)
 
 

@@ -10,9 +10,11 @@ from hypothesis import strategies as st
 
 from tests.strategies import rule_sets
 from warroom.engine.jit.pausing import never_pause
+from warroom.markov.explicit.size import Budget
+from warroom.markov.explicit.states import Start
 from warroom.markov.matrix_free import SUPPORTED
-from warroom.markov.shuffled import plan_for, solve_plan
-from warroom.markov.solvers import Budget, Start, solve, solve_start
+from warroom.markov.matrix_free.answers import solve_by
+from warroom.markov.solvers import matrix_free_method, solve, solve_start
 from warroom.setup.cards import Card
 from warroom.setup.decks import Deck
 from warroom.setup.hands import Holding
@@ -25,7 +27,7 @@ SHUFFLE_IN = Rules(pickup="shuffle_in")
 def unstored(setup):
     """`solve` would store a chain this small."""
     start = Start.of(setup)
-    return solve_plan(start, plan_for(start, Budget()), lambda: 1, never_pause, lambda share: None)
+    return solve_by(matrix_free_method(start, Budget()), lambda: 1, never_pause, lambda share: None)
 
 
 def assert_agrees_with_the_stored_chain(setup):
@@ -76,12 +78,14 @@ def test_each_short_hand_with_uneven_ranks_and_hands(short_hand, face_down):
 
 def test_a_hand_of_one_rank_has_no_order_but_any_other_given_hand_has():
     assert_agrees_with_the_stored_chain(Setup(deck=Deck(3, 3), rules=SHUFFLE_IN, hands=["A A A", "rest"]))
-    assert not plan_for(Start.of(Setup(deck=Deck(3, 3), rules=SHUFFLE_IN, hands=["A A K", "rest"])), Budget())
+    assert not matrix_free_method(
+        Start.of(Setup(deck=Deck(3, 3), rules=SHUFFLE_IN, hands=["A A K", "rest"])), Budget()
+    )
 
 
 def test_every_option_is_listed_and_what_is_not_supported_is_left_to_the_stored_chain():
     assert set(SUPPORTED.values) == set(OPTIONS)
-    assert plan_for(Start.of(Setup(rules=SHUFFLE_IN)), Budget())
+    assert matrix_free_method(Start.of(Setup(rules=SHUFFLE_IN)), Budget())
     changes = [
         {"lowest_beats_highest": True},
         {"pickup": ("shuffle_in", "random")},
@@ -91,8 +95,8 @@ def test_every_option_is_listed_and_what_is_not_supported_is_left_to_the_stored_
         {"at_limit": "most_cards"},
     ]
     for change in changes:
-        assert not plan_for(Start.of(Setup(rules=replace(SHUFFLE_IN, **change))), Budget())
-    assert not plan_for(Start.of(Setup(3, rules=SHUFFLE_IN)), Budget())
+        assert not matrix_free_method(Start.of(Setup(rules=replace(SHUFFLE_IN, **change))), Budget())
+    assert not matrix_free_method(Start.of(Setup(3, rules=SHUFFLE_IN)), Budget())
 
 
 def test_the_24_cards_have_the_stored_chains_figures_and_a_distribution():

@@ -4,9 +4,10 @@ import pytest
 
 import warroom
 from benchmarks.estimates import compare, make_deal
+from warroom.markov.explicit.size import Budget
+from warroom.markov.explicit.states import Start
 from warroom.markov.matrix_free.projected import ROUNDS
-from warroom.markov.shuffled import plan_for
-from warroom.markov.solvers import Budget, Start
+from warroom.markov.solvers import matrix_free_method
 from warroom.setup.model import Setup
 from warroom.setup.rules import Rules
 
@@ -34,7 +35,7 @@ def test_with_a_suit_order_the_deck_is_the_gamblers_ruin_and_no_digit_past_the_e
 def test_a_holding_is_not_projected_below_the_degree_that_can_see_it():
     def rounds(hands):
         setup = Setup(rules={"pickup": "shuffle_in", "face_down": 0}, hands=hands)
-        plans = (plan_for(Start.of(setup), Budget(work=work * 10**8)) for work in range(1, 20))
+        plans = (matrix_free_method(Start.of(setup), Budget(work=work * 10**8)) for work in range(1, 20))
         return min(len(plan.rounds) for plan in plans if plan)
 
     assert (rounds(None), rounds([{"holding": "A A A A", "size": 26}, "rest"])) == (3, 4)
@@ -42,7 +43,6 @@ def test_a_holding_is_not_projected_below_the_degree_that_can_see_it():
 
 def test_a_smaller_budget_gets_fewer_rounds_and_then_none():
     start = Start.of(Setup(rules={"pickup": "shuffle_in"}))
-    rounds = [len(plan_for(start, Budget(memory)).rounds) for memory in (2**31, 2**30, 2**28)]
+    rounds = [len(matrix_free_method(start, Budget(memory)).rounds) for memory in (2**31, 2**30, 2**28)]
     assert len(ROUNDS) == rounds[0] > rounds[1] > rounds[2]
-    assert not plan_for(start, Budget(2**24))
-    assert not plan_for(start, Budget(states=10**6))
+    assert not matrix_free_method(start, Budget(2**24))
