@@ -88,7 +88,7 @@ class _Play:
         game, goal = self._game, self._goal()
         deadline = time.thread_time() + MAX_SECONDS_LOCKED
         # On a first start, any turn may have to wait for the compiler.
-        most = 0 if is_compiling(everything=False) else MAX_TURNS_LOCKED
+        most = 0 if is_compiling() else MAX_TURNS_LOCKED
         while game.can_play and game.turn < goal:
             if goal - game.turn > most or time.thread_time() > deadline:
                 raise _TooFarError
