@@ -34,12 +34,13 @@ def _written(count: int | None) -> str | None:
 
 
 def count_positions(setup: Setup, *, pause: Pause = never_pause) -> int | None:
-    """Count the positions: each order of the values in play, cut into hands in each possible way.
+    """Count the positions: each order of the cards in play, cut into hands in each possible way.
 
     None where holdings take so much of a large deck, and leave so much, that counting would take long.
     """
-    stock = Counter(card.value for card in setup.stock)
-    deck = stock + Counter(card.value for share in setup.shares for card in share.named)
+    ranks = setup.order.ranks
+    stock = Counter(ranks[card] for card in setup.stock)
+    deck = stock + Counter(ranks[card] for share in setup.shares for card in share.named)
     cards, hands = setup.dealt, sum(share.size > 0 for share in setup.shares)
     left_out = deck.total() - cards
     spread = min(left_out, stock.total() - left_out) + 1

@@ -63,7 +63,7 @@ class AnalysisResult(Output):
 
 
 class StateSpace(Output):
-    """Counts are decimal strings, since they outgrow every number type. Suits are ignored."""
+    """Counts can be huge, so they are decimal strings. Suits count only where a rule uses them."""
 
     positions: Count | None = Field(
         description="The ways in which the cards in play can lie in the hands. "

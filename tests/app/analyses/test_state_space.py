@@ -44,6 +44,11 @@ def test_a_card_left_out_may_be_any(api):
     assert (space["positions"], space["deals"]) == (str(orders * comb(8, 2)), str(orders))
 
 
+def test_suits_count_under_a_suit_order(api):
+    space = state_space(api, **deck(2, 4), rules={"suit_order": "CDHS"})
+    assert (space["positions"], space["deals"]) == (str(9 * factorial(8)), str(factorial(8)))
+
+
 def test_given_hands_are_one_deal_of_their_own_deck(api):
     space = state_space(api, hands=["K 5", "2 5 3", ""], rules="bataille")
     assert space == {"positions": str(6 * 60), "deals": "1", "can_solve": True, "can_enumerate": True}
