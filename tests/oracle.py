@@ -1,4 +1,4 @@
-"""War in plain Python, as docs/rules.md and docs/randomness.md have it. It shares no play with the engine."""
+"""War in plain Python, from docs/rules.md and docs/internals/randomness.md. It shares no engine code."""
 
 import re
 from collections import Counter
