@@ -32,8 +32,9 @@ export function momentsOf(room, names) {
 function lastTurn({ last_turn: verdict }, record) {
   if (!verdict) return [{ order: [0, 0, WHOLE], scene: sceneOf(record) }];
   const battles = asLaid(verdict.battles).filter(({ length }) => length);
-  const taken = hidden(verdict.winner ? verdict.pot : 0);
-  const turn = { ...verdict, battles, taken, tallies: record.tallies };
+  const discarded = [...verdict.discarded, ...hidden(verdict.discarded_down)];
+  const taken = hidden(verdict.winner ? verdict.pot - discarded.length : 0);
+  const turn = { ...verdict, battles, taken, discarded, tallies: record.tallies };
   return battles.map((_, at) => ({
     // Once judged it is a new moment, even where no card was added to the tie.
     order: [turn.number, at === battles.length - 1 ? WHOLE : at + 1, WHOLE],

@@ -50,10 +50,11 @@ function tellWin(scene, champion, length) {
     return `${whyCounted(scene, length)} The most cards win: ${number(champion.count)} to ${against}.`;
   }
   const which = champion.count === deckSize(ending.setup.deck) ? "cards" : "cards that were dealt";
-  if (rules.ties !== "discard") return `All ${number(champion.count)} ${which}, after ${length}.`;
+  if (rules.ties !== "discard" && !rules.discard)
+    return `All ${number(champion.count)} ${which}, after ${length}.`;
   // A room does not list the cards that were thrown away.
   const thrown = ending.discarded?.length
-    ? ` Ties threw away ${counted(ending.discarded.length, "card")}.`
+    ? ` ${rules.discard ? "The rules" : "Ties"} threw away ${counted(ending.discarded.length, "card")}.`
     : "";
   return `The last with cards, and ${number(champion.count)} of them, after ${length}.${thrown}`;
 }

@@ -1,5 +1,6 @@
 // The rules that someone at the table must know to follow the game, where they are not the usual ones.
 
+import { optionNamed, recipeOf } from "../rules.js";
 import { counted, number, suitName } from "../words.js";
 import { setsAside } from "./scene.js";
 
@@ -13,8 +14,18 @@ function tellRanking(ranking) {
     : `From low to high: ${ranking.join(" ")}.`;
 }
 
+/** A recipe goes by its name, for those who may read the options. Any other formula is `quoted`. */
+function tellFormula(name, formula, quoted) {
+  const recipe = optionNamed(name) && recipeOf(optionNamed(name), formula);
+  return `${recipe?.label ?? quoted}.`;
+}
+
+export const tellDiscard = ({ discard }) =>
+  discard && tellFormula("discard", discard, `A card leaves the game if “${discard}”`);
+
 /** Which cards beat which. These are the rules as they were given, and no reading of any battle. */
-export function tellOrder({ ranking, suit_order, lowest_beats_highest }) {
+export function tellOrder({ ranking, suit_order, lowest_beats_highest, score }) {
+  if (score) return tellFormula("score", score, `A card’s strength is “${score}”`);
   const upset =
     ranking === "reversed"
       ? "But the very highest beats the very lowest."

@@ -8,6 +8,7 @@ import { move } from "./motion.js";
 
 // Beyond this a fan only gets denser, so the oldest cards are left out.
 const MOST_IN_LANE = 21;
+const EMPTY = { cards: [], leaving: [] };
 
 const back = () => h("img", { src: cardPicture("back"), alt: "" });
 
@@ -28,9 +29,14 @@ async function turnOver(card, from, to, timing) {
   card.classList.remove("turning");
 }
 
+async function fadeAway(cards) {
+  await Promise.all(cards.map((card) => move(card, { opacity: [1, 0], scale: [1, 0.4] }, { ms: 340 })));
+  for (const card of cards) card.remove();
+}
+
 export class Seat {
   #laid = new Map();
-  #state = { cards: [] };
+  #state = EMPTY;
 
   constructor(seat, label, cardsInGame) {
     this.cardsInGame = cardsInGame;
@@ -119,9 +125,11 @@ export class Seat {
     );
   }
 
-  /** The cards leave the lane, for the winner's pile if there is one. */
+  /** The cards leave the lane, for the winner's pile if there is one, but for those that leave the game. */
   async clear(winner = null) {
-    const leaving = this.#takeAll();
+    const discarded = (winner ? this.#state.leaving : []).flatMap((at) => this.#laid.get(at) ?? []);
+    const leaving = this.#takeAll().filter((card) => !discarded.includes(card));
+    fadeAway(discarded);
     if (winner) {
       const atPile = this.#transformTo(winner.asidePile.isConnected ? winner.asidePile : winner.pile);
       await Promise.all(
@@ -137,16 +145,14 @@ export class Seat {
   }
 
   /** The cards leave the game. */
-  async throwAway() {
-    const leaving = this.#takeAll();
-    await Promise.all(leaving.map((card) => move(card, { opacity: [1, 0], scale: [1, 0.4] }, { ms: 340 })));
-    for (const card of leaving) card.remove();
+  throwAway() {
+    return fadeAway(this.#takeAll());
   }
 
   #takeAll() {
     const cards = [...this.#laid.values()];
     this.#laid = new Map();
-    this.#state = { cards: [] };
+    this.#state = EMPTY;
     return cards;
   }
 

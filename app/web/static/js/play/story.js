@@ -1,13 +1,16 @@
 // Says what happened, in plain words.
 
-import { cardName, counted, number, rankName } from "../words.js";
+import { capitalised, cardName, counted, listed, number, rankName } from "../words.js";
 import { isUnfinishedWar, namesOf, tellEnding } from "./endings.js";
-import { tellGoal, tellOrder } from "./reminders.js";
+import { tellDiscard, tellGoal, tellOrder } from "./reminders.js";
 import { alike } from "./scene.js";
+
+const MOST_CARDS_NAMED = 4;
 
 const whoIs = (seats, one, several) =>
   seats.length && `${namesOf(seats)} ${seats.length > 1 ? several : one}.`;
 const sentences = (...parts) => parts.filter(Boolean).join(" ");
+const theCards = (cards) => listed(cards.map((card) => `the ${cardName(card)}`));
 const dropouts = (seats) => seats.filter(({ droppedOut }) => droppedOut);
 const tellDropouts = (seats) =>
   whoIs(dropouts(seats), "has too few cards to fight", "have too few cards to fight");
@@ -18,20 +21,28 @@ export function tell(scene) {
   const { ending, turn, settled, rules } = scene;
   if (ending) return { ...tellEnding(scene), note: tellLastTurn(scene) };
   const order = tellOrder(rules);
-  if (turn) return { ...(settled ? tellVerdict(scene) : tellTie(scene)), note: order };
-  const detail = `Flip the cards. The ${order ? "best" : "highest"} takes them all.`;
-  return { headline: "Ready for War?", detail, note: sentences(order, tellGoal(rules)) };
+  const note = sentences(order, tellDiscard(rules));
+  if (turn) return { ...(settled ? tellVerdict(scene) : tellTie(scene)), note };
+  const detail = `Flip the cards. The ${order ? "best" : "highest"} takes ${rules.discard ? "the pot" : "them all"}.`;
+  return { headline: "Ready for War?", detail, note: sentences(note, tellGoal(rules)) };
 }
 
-function tellTie({ seats, battles }) {
+/** Under a `score`, cards of different ranks may tie, and cards of one rank may not. */
+function tellWhoTies(seats, { score, war_players }) {
   const fighters = seats.filter(({ leads }) => leads);
+  const isDuel = seats.filter(({ shows }) => shows).length === 2;
   const ranks = new Set(fighters.map(({ shows }) => shows && rankName(shows)));
-  const [rank] = ranks;
+  const allTie = war_players === "tied" || isDuel || (!score && ranks.size === 1);
+  if (!allTie) return "A tie at the top, and everyone fights.";
+  if (ranks.has(null) || (score && fighters.length < 2)) return "The best cards tie.";
+  if (ranks.size === 1) return `${namesOf(fighters)} tie with ${[...ranks][0]}s.`;
+  if (fighters.length > MOST_CARDS_NAMED) return `${namesOf(fighters)} tie.`;
+  return `${namesOf(fighters)} tie: ${theCards(fighters.map(({ shows }) => shows))} are equally strong.`;
+}
+
+function tellTie({ seats, battles, rules }) {
   const pot = seats.flatMap(({ cards }) => cards).length;
-  const tie =
-    ranks.size === 1 && rank
-      ? `${namesOf(fighters)} tie with ${rank}s.`
-      : "A tie at the top, and everyone fights.";
+  const tie = tellWhoTies(seats, rules);
   return {
     headline: `${warName(battles)}!`,
     detail: sentences(tellDropouts(seats), tie, battles > 1 && `${counted(pot, "card")} are at stake.`),
@@ -44,23 +55,36 @@ function tellVerdict(scene) {
   const whoIsOut = whoIs(out, "is out", "are out");
   if (!turn.winner) return tellUntaken(scene, whoIsOut);
   const winner = seats[turn.winner - 1];
-  const pot = counted(turn.taken.length, "card");
+  const pot = counted(turn.taken.length + (turn.discarded?.length ?? 0), "card");
+  const taking = turn.taken.length ? `takes ${counted(turn.taken.length, "card")}` : "wins, but takes no card";
   const rivals = turn.battles.at(-1).filter(({ seat, up }) => up !== null && seat !== turn.winner);
   return {
     headline: turn.wars
       ? `${winner.name} wins the ${turn.wars > 3 ? "war" : warName(turn.wars).toLowerCase()}!`
-      : `${winner.name} takes ${pot}`,
+      : `${winner.name} ${taking}`,
     detail: sentences(
       rivals.length && winner.shows && tellBestCard(winner, rivals),
       tellDropouts(seats),
       !rivals.length && tellCardLeft(winner, scene),
       turn.wars && `The pot is ${pot}.`,
+      tellLeaving(seats),
       turn.wars &&
         rules.wars_to_win &&
         `Wars won: ${number(winner.warsWon)} of ${number(rules.wars_to_win)}.`,
       whoIsOut,
     ),
   };
+}
+
+/** The cards that the rule `discard` takes out of the pot. Those face down are only counted. */
+function tellLeaving(seats) {
+  const cards = seats.flatMap(({ cards, leaving }) => leaving.map((at) => cards[at]));
+  if (!cards.length) return "";
+  const shown = cards.filter(Boolean);
+  const down = cards.length > shown.length ? [counted(cards.length - shown.length, "face-down card")] : [];
+  const named = [...shown.map((card) => `the ${cardName(card)}`), ...down];
+  const which = shown.length > MOST_CARDS_NAMED ? counted(cards.length, "card") : listed(named);
+  return `${capitalised(which)} ${cards.length > 1 ? "leave" : "leaves"} the game.`;
 }
 
 /** A turn that nobody won: a tie without a war, or a war that could not be finished. */
@@ -87,7 +111,8 @@ function tellBestCard({ shows, stands }, rivals) {
 function tellCardLeft({ seat, name, shows }, { seats, turn, rules }) {
   const battle = turn.battles.findLastIndex((all) => all.some((laid) => laid.seat === seat));
   const tiedWith = ({ lastShown }) => alike(lastShown, shows, rules);
-  if (battle === turn.battles.length - 1 || !shows || dropouts(seats).some(tiedWith))
+  const wasInTie = dropouts(seats).length === 1 || dropouts(seats).some(tiedWith);
+  if (battle === turn.battles.length - 1 || !shows || wasInTie)
     return `Only ${name} is left in the fight.`;
   return `So the ${cardName(shows)} is the best card left${battle ? " in the war" : ""}.`;
 }
