@@ -8,6 +8,7 @@ from app.cli.options import nest
 from warroom import OPTIONS, SetupError
 from warroom.errors import quoted, suggest
 from warroom.results.base import Json
+from warroom.setup.formulas import split_at_commas
 from warroom.setup.options import number_from_text
 from warroom.setup.requests import SWEEPABLE
 from warroom.setup.rules import ALIASES
@@ -50,7 +51,7 @@ def read_sweep(text: str) -> Json:
             "of": _SETTINGS[name],
             "values": {"from": int(span[1]), "to": int(span[2]), "step": int(span[3] or 1)},
         }
-    return {"of": _SETTINGS[name], "values": [_value(name, value.strip()) for value in values.split(",")]}
+    return {"of": _SETTINGS[name], "values": [_value(name, value) for value in split_at_commas(values)]}
 
 
 def _setting(typed: str) -> str:

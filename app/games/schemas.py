@@ -66,6 +66,9 @@ class Game(Position, _Identified):
     index: int = Field(description=ABOUT_INDEX)
     engine_version: int = Field(description="The version of the engine that plays it.")
     created_at: datetime = Field(description="When it was dealt.")
+    by_guest: bool = Field(
+        default=False, description="Whether a guest dealt it. If not, guests may only read it."
+    )
     read_as: ReadAsField = None
 
 

@@ -57,7 +57,7 @@ def new_game_row(game: warroom.Game, *, guest: str | None) -> GameRow:
 def show_game(row: GameRow, position: Json | None = None) -> Game:
     """Give a game as the API shows it: in its stored position, or in the one given."""
     own = {name: getattr(row, name) for name in ("id", "setup", "index", "engine_version", "created_at")}
-    return Game(**own, **position or row.position)
+    return Game(**own, by_guest=row.guest is not None, **position or row.position)
 
 
 def find_game(context: Context, game_id: str) -> GameRow:

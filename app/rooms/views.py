@@ -6,6 +6,7 @@ from app.rooms.progress import Progress, cards_in
 from app.rooms.schemas import Invitation, NewRoom, Room, Score, Standing
 from app.rooms.tables import RoomRow
 from warroom.results.base import Json
+from warroom.setup.options import Option
 from warroom.setup.rules import OPTIONS
 
 
@@ -59,12 +60,18 @@ def _in_words(rules: Json) -> list[str]:
     for name, value in rules.items():
         option = OPTIONS[name]
         if option.in_every_title or value != option.default:
-            values = value if isinstance(value, list) else [value]
-            words = [
-                option.words[each].label.lower() if each in option.words else str(each) for each in values
-            ]
+            words = [_named(option, each) for each in (value if isinstance(value, list) else [value])]
+            if option.per_seat and isinstance(value, list):
+                words = [f"seat {seat}, {word}" for seat, word in enumerate(words, start=1)]
             phrases.append(option.label if value is True else f"{option.label}: {' / '.join(words)}")
     return phrases
+
+
+def _named(option: Option, value: str | int) -> str:
+    if value in option.words:
+        return option.words[str(value)].label.lower()
+    recipes = option.formula.recipes.items() if option.formula else ()
+    return next((f"{label.lower()}, by “{text}”" for label, text in recipes if text == value), str(value))
 
 
 def show_new_room(row: RoomRow, tokens: dict[int, str], *, page: str) -> NewRoom:

@@ -53,6 +53,10 @@ def test_play_can_put_every_turn_in_its_json(api):
     ("flags", "body"),
     [
         ("--sweep ranks=2..6:2", {"sweep": {"of": "deck.ranks", "values": [2, 4, 6]}}),
+        (
+            "--sweep score=off,max(value,10),(suit,value)",
+            {"sweep": {"of": "rules.score", "values": [None, "max(value,10)", "(suit,value)"]}},
+        ),
         ("--sweep suit-order=off,CDHS", {"sweep": {"of": "rules.suit_order", "values": [None, "CDHS"]}}),
         (
             """--variant a --variant 'b: preset=pyanitsa ranks=5' --variant '{"name": "c", "players": 3}'""",

@@ -1,17 +1,21 @@
 """Rules as formulas: in the form, at the table and in the Lab."""
 
+import pytest
 from playwright.sync_api import expect
 
+from tests.app.rooms.calls import new_room
 from tests.app.web.browsing import (
     PHONE,
+    expect_counts,
     expect_error_beside,
     expect_status,
     on_show,
     open_dialog,
     overflows,
     press,
+    sit_down,
 )
-from tests.app.web.test_house_rules import deal
+from tests.app.web.test_house_rules import deal, expect_story
 
 
 def field(scope, loc):
@@ -48,6 +52,34 @@ def test_a_recipe_is_edited_and_a_mistake_is_marked_in_the_formula_of_its_seat(o
     expect(page.locator("#about-game")).to_contain_text("a card’s strength: (suit == H, value)")
     press(page, "New game")
     expect(third).to_have_value("(nth, mine)")
+
+
+@pytest.mark.parametrize("in_room", [False, True])
+def test_the_table_tells_of_unlike_cards_that_tie_and_of_cards_that_leave(page, api, in_room):
+    rules = {
+        "score": "10 if J <= value <= K else value",
+        "discard": "value < 5 or value == K",
+        "face_down": 1,
+    }
+    setup = {"hands": ["J 2 9 4", "K 7 8 3"], "rules": rules}
+    if in_room:
+        page.goto(new_room(api, robots=[2], **setup)["seats"][0]["link"])
+        expect(page.locator("#house-rules")).to_contain_text("all face cards are equal, by “10 if J <= value")
+    else:
+        sit_down(page, api, **setup)
+    press(page, "Flip")
+    expect_story(page, "War!", "Player 1 and Player 2 tie: the jack and the king are equally strong.")
+    expect_counts(page, [3, 3])
+    press(page, "Fight!")
+    left = "The king and 1 face-down card leave the game."
+    expect_story(page, "Player 1 wins the war!", f"The 9 beats the 8. The pot is 6 cards. {left}")
+    expect_counts(page, [5, 1])
+    press(page, "Flip")
+    expect(page.locator("#detail")).to_contain_text("The last with cards, and 4 of them")
+    expect(page.locator("#caption-note")).to_have_text(
+        "Last turn: Player 1 wins, but takes no card. The 4 beats the 3. "
+        "The 4 and the 3 leave the game. Player 2 is out."
+    )
 
 
 def test_the_lab_sweeps_recipes_and_formulas_with_commas_in_them(open_page, api):

@@ -251,6 +251,15 @@ def test_a_guest_needs_no_key_and_stores_nothing_until_they_flip(open_page, star
     press(page, "Deal")
     expect_counts(page, [2, 3])
 
+    owners = ok(server.api.post("/v1/games", json={"hands": ["K 5", "2 9"]}, headers=KEY), 201)["id"]
+    ok(server.api.post(f"/v1/games/{owners}/turns", headers=KEY))
+    page.goto(f"/#/games/{owners}?turn=0")
+    expect_counts(page, [2, 2])
+    press(page, "Autoplay")
+    expect(page.get_by_role("button", name="Owner’s game")).to_be_disabled()
+    expect_counts(page, [3, 1])
+    expect(page.get_by_role("button", name="Deal your own")).to_be_visible()
+
     ok(server.api.post("/v1/simulations", headers=KEY), 202)
     page.get_by_role("link", name="Lab").click()
     expect(page.locator("#past")).to_contain_text("Nothing has been run yet.You are a guest.")

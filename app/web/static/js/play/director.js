@@ -39,6 +39,12 @@ export class Director {
     return `${this.record.path}?turn=${number}${battle}${seen}`;
   }
 
+  /** Whether nothing follows this scene: the game is over, or this visitor may not play it on. */
+  get isAtEnd() {
+    const { ending, settled, number } = this.scene;
+    return Boolean(ending) || (!this.record.mayPlay && settled && number >= this.record.game.turn);
+  }
+
   flip() {
     if (this.#waiting <= MOST_WAITING_FLIPS) this.#order(() => this.#step());
   }
@@ -54,7 +60,7 @@ export class Director {
 
   toEnd() {
     this.#order(async () => {
-      if (this.scene.ending) return;
+      if (this.isAtEnd) return;
       say({ headline: "Playing to the end…" });
       await this.record.play("all");
       await this.#jump(this.record.game.turn);
@@ -65,7 +71,7 @@ export class Director {
   nextWar() {
     this.#order(async (current) => {
       const start = this.scene.number;
-      for (let at = start + 1; !this.scene.ending; at++) {
+      for (let at = start + 1; !this.isAtEnd; at++) {
         const turn = await this.record.turn(at, Math.min(7 + at - start, 1000));
         if (!turn) return this.#jump(at);
         if (turn.wars || this.record.endsAt(at) || !current()) {
@@ -89,9 +95,9 @@ export class Director {
       this.autoplaying = true;
       this.#onChange(this);
       try {
-        while (current() && !this.scene.ending) {
+        while (current() && !this.isAtEnd) {
           await this.#step(batch());
-          if (!this.scene.ending)
+          if (!this.isAtEnd)
             await this.#unlessOrdered(
               linger(this.scene.settled && this.scene.turn.wars ? 1500 : 600),
               current,
@@ -141,7 +147,7 @@ export class Director {
   /** The next battle of this turn, or else the first of the next. */
   async #step(batch = 1) {
     const before = this.scene;
-    if (before.ending) return;
+    if (this.isAtEnd) return;
     const turn = before.settled ? await this.record.turnToShow(before.number + 1, batch) : before.turn;
     if (!turn) return this.#jump(before.number);
     const scene = sceneOf(this.record, turn, before.settled ? 1 : before.battles + 1);

@@ -9,6 +9,8 @@ const MOST_KEPT = 5000;
 
 export class GameRecord {
   #turns = new Map();
+  // False where the visitor may only watch what has been played.
+  mayPlay = true;
 
   static async open(id) {
     const game = await get(`games/${id}`);
@@ -49,7 +51,7 @@ export class GameRecord {
   }
 
   async play(count) {
-    if (this.game.status !== "active") return;
+    if (this.game.status !== "active" || !this.mayPlay) return;
     try {
       const { game, turns } = await (count === 1 ? postPromptly : post)(`${this.path}/turns`, { count });
       this.game = game;

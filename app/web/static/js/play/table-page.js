@@ -59,6 +59,7 @@ export async function enter({ kind, id, query }, signal) {
 async function sitDown(id, query, signal) {
   signal.throwIfAborted();
   const record = await openGame(id);
+  record.mayPlay = record.game.by_guest || (await readAccess()).role === "full";
   if (mayDeal) await loadRules();
   if (signal.aborted) return;
   dealAtLast = null;
@@ -110,13 +111,16 @@ function showFailure(error, id) {
   if (error.status === 404 && byId("to-play").hash.includes(`/${id}?`)) linkPage("play", "");
 }
 
-function showControls({ record, scene, seen, autoplaying, path }) {
+function showControls({ record, scene, seen, autoplaying, path, isAtEnd }) {
   const reached = Math.max(seen, scene.number);
   const over = Boolean(scene.ending);
-  for (const id of ["flip", "autoplay", "next-war", "to-end"]) byId(id).ariaDisabled = over;
-  offerNext(over && (roomOfGame(record.game.id) ? "Back to the room" : mayDeal && "Play again"));
+  for (const id of ["flip", "autoplay", "next-war", "to-end"]) byId(id).ariaDisabled = isAtEnd;
+  const again = over ? "Play again" : "Deal your own";
+  offerNext(isAtEnd && (roomOfGame(record.game.id) ? "Back to the room" : mayDeal && again));
   byId("back").ariaDisabled = scene.number === 0;
-  byId("flip").textContent = over ? "Game over" : scene.settled ? "Flip" : "Fight!";
+  const [idle, next] = [over ? "Game over" : "Owner’s game", scene.settled ? "Flip" : "Fight!"];
+  byId("flip").textContent = isAtEnd ? idle : next;
+  if (isAtEnd && !over) byId("caption-note").textContent = "Only the service’s owner may play this game on.";
   byId("flip").classList.toggle("fight", !scene.settled);
   byId("autoplay").ariaPressed = autoplaying;
   // A screen reader could not keep up with autoplay.
