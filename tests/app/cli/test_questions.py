@@ -69,7 +69,7 @@ def test_play_can_put_every_turn_in_its_json(api):
             },
         ),
     ],
-    ids=range(3),
+    ids=range(4),
 )
 def test_compare_gives_what_the_api_gives(api, flags, body):
     address = start_job(api, "comparisons", **body, deck={"suits": 2}, games=300, seed=1)
