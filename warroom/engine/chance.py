@@ -1,4 +1,4 @@
-"""The random numbers. They are part of the stored format: see docs/randomness.md.
+"""The random numbers. They are part of the stored format: see docs/internals/randomness.md.
 
 Nothing here has state. Every word is a hash of the game's key and of where in the game it is needed,
 so any turn can be played without those before it, by any path, on any machine.

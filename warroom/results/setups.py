@@ -7,7 +7,7 @@ from pydantic import Field, create_model
 from warroom.results.base import Output
 from warroom.setup.decks import Deck
 from warroom.setup.requests import ABOUT_SEED
-from warroom.setup.rules import OPTIONS
+from warroom.setup.rules import OPTIONS, Rules
 
 if TYPE_CHECKING:  # a type checker cannot see fields that are made at run time
 
@@ -16,7 +16,7 @@ if TYPE_CHECKING:  # a type checker cannot see fields that are made at run time
 else:
     # A stored setup may be older than an option, and then has its default.
     _OPTIONS: dict[str, Any] = {
-        name: (option.type, Field(default=option.default, description=option.help))
+        name: (option.type, Field(default=Rules().to_json()[name], description=option.help))
         for name, option in OPTIONS.items()
     }
     FullRules = create_model(

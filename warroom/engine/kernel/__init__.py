@@ -1,1 +1,1 @@
-"""The tuned kernel for two players. docs/performance.md explains it."""
+"""The tuned kernel for two players. docs/internals/kernel.md explains it."""
