@@ -9,7 +9,6 @@ from pydantic_core import to_json
 from sqlalchemy import ColumnElement, Connection, Index, event, func, insert, select, text, update
 from sqlalchemy.orm import InstrumentedAttribute, Mapped, Session, mapped_column
 
-from app.access.guests import guest_address
 from app.access.quotas import Quota, Usage
 from app.database import Base, Database, now
 
@@ -63,8 +62,10 @@ def charge_bytes(db: Database, quota: Quota, connection: Connection, address: st
 
 
 @contextmanager
-def charging_inserts(db: Database, quota: Quota, connection: Connection) -> Iterator[None]:
-    """Charge the current guest, if there is one, for the rows that the block inserts into any table."""
+def charging_inserts(
+    db: Database, quota: Quota, connection: Connection, address: str | None
+) -> Iterator[None]:
+    """Charge a guest's address, if there is one, for the rows that the block inserts into any table."""
     size = 0
 
     def count(_: Connection, statement: Any, rows: Any, row: Any, options: Any) -> None:
@@ -72,7 +73,7 @@ def charging_inserts(db: Database, quota: Quota, connection: Connection) -> Iter
         if getattr(statement, "is_insert", False):
             size += size_of(rows or row)
 
-    if address := guest_address():
+    if address:
         event.listen(connection, "before_execute", count)
     yield
     if address and size:

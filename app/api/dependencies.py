@@ -15,6 +15,12 @@ from app.errors import NotFoundError
 from warroom.errors import quoted
 
 
+def bearer_of(request: Request) -> str | None:
+    """Give the API key or seat's token that follows `Authorization: Bearer`, or None."""
+    scheme, _, credential = request.headers.get("authorization", "").partition(" ")
+    return credential.strip() if scheme.lower() == "bearer" else None
+
+
 async def _context(request: Request) -> Context:
     context: Context = request.app.state.context
     return context

@@ -7,6 +7,7 @@ from typing import NamedTuple, cast
 from sqlalchemy import Connection, Table, bindparam, delete, insert, select
 from sqlalchemy.orm import Mapped, Session, mapped_column
 
+from app.access.guests import guest_address
 from app.access.storage import charging_inserts
 from app.context import Context
 from app.database import Base, now
@@ -57,8 +58,13 @@ def recall(session: Session | Connection, key: Key | None) -> Json | None:
     return cast(Json, row.receipt)
 
 
-def write_once(context: Context, key: Key | None, change: Callable[[Session], Json]) -> Json:
-    """Make the change and give its receipt, or give the receipt of the request that has made it already."""
+def write_once(
+    context: Context, key: Key | None, change: Callable[[Session], Json], *, is_free: bool = False
+) -> Json:
+    """Make the change and give its receipt, or give the receipt of the request that has made it already.
+
+    A guest is charged for the bytes that it stores, unless it `is_free`.
+    """
 
     def in_session(connection: Connection) -> Json:
         with Session(connection, expire_on_commit=False) as session:
@@ -66,13 +72,15 @@ def write_once(context: Context, key: Key | None, change: Callable[[Session], Js
             session.flush()
         return receipt
 
-    return transact_once(context, key, in_session)
+    return transact_once(context, key, in_session, is_free=is_free)
 
 
-def transact_once(context: Context, key: Key | None, change: Callable[[Connection], Json]) -> Json:
+def transact_once(
+    context: Context, key: Key | None, change: Callable[[Connection], Json], *, is_free: bool = False
+) -> Json:
     """As `write_once`, for a change that has no need of the ORM."""
-    db = context.db
-    with db.transaction() as connection, charging_inserts(db, context.limits.stored_bytes, connection):
+    db, quota, payer = context.db, context.limits.stored_bytes, None if is_free else guest_address()
+    with db.transaction() as connection, charging_inserts(db, quota, connection, payer):
         if key is None:
             return change(connection)
         db.lock(connection, key.name)

@@ -6,7 +6,7 @@ from anyio import to_thread
 from sqlalchemy import select
 from starlette.requests import Request
 
-from app.api.credentials import bearer_of
+from app.api.dependencies import bearer_of
 from app.context import Context
 from app.database import ID_PATTERN
 from app.errors import BadInputError, UnauthorizedError

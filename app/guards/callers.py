@@ -7,7 +7,7 @@ from typing import Literal
 
 from starlette.requests import Request
 
-from app.api.credentials import bearer_of
+from app.api.dependencies import bearer_of
 from app.settings import Settings
 
 Role = Literal["full", "guest", "links_only"]

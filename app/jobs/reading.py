@@ -6,23 +6,23 @@ all who read a job in the same state share one copy.
 
 import time
 from collections.abc import AsyncGenerator
-from contextlib import suppress
+from contextlib import nullcontext, suppress
 from dataclasses import dataclass
 from typing import NamedTuple
 from weakref import WeakValueDictionary
 
 from anyio import to_thread
 from pydantic_core import to_json
-from sqlalchemy import Select, select
+from sqlalchemy import Select, Text, cast, func, select
 from sqlalchemy.orm import defer, undefer
 from sqlalchemy.orm.attributes import set_committed_value
 
-from app.access.guests import leave_queue
+from app.access.guests import guest_address, leave_queue
 from app.api.pagination import Paging, read_items
 from app.api.sharing import SingleFlight
 from app.context import Context
 from app.database import json_text
-from app.errors import NotFoundError, UnavailableError
+from app.errors import BusyError, NotFoundError, OverBudgetError, UnavailableError
 from app.jobs.job_type import JobType
 from app.jobs.run import PROGRESS
 from app.jobs.runner import Runner
@@ -100,14 +100,24 @@ def list_jobs(context: Context, job_type: JobType, *, status: JobStatus | None, 
 
 async def read_job(context: Context, job_type: JobType, job_id: str) -> SerializedJob:
     def read() -> SerializedJob:
-        with context.db.read() as session:
-            row = session.scalar(_rows(job_type).where(JobRow.id == job_id))
-        if row is None:
-            raise no_such_job(job_type, job_id)
-        return serialize_job(context, job_type, row, row.result_text)
+        with context.cores.for_step() if guest and _is_large(context, job_id) else nullcontext():
+            with context.db.read() as session:
+                row = session.scalar(_rows(job_type).where(JobRow.id == job_id))
+            if row is None:
+                raise no_such_job(job_type, job_id)
+            return serialize_job(context, job_type, row, row.result_text)
 
-    job = await _reads.get((job_type.name, job_id), lambda: to_thread.run_sync(read))
+    # A guest's read may wait or be refused, so only their own address shares it.
+    guest = guest_address()
+    job = await _reads.get((job_type.name, job_id, guest), lambda: to_thread.run_sync(read))
     return _in_use.setdefault(job.state, job)
+
+
+def _is_large(context: Context, job_id: str) -> bool:
+    lengths = (func.length(cast(column, Text)) for column in (JobRow.request, JobRow.result))
+    with context.db.read() as session:
+        found = session.execute(select(*lengths).where(JobRow.id == job_id)).first() or ()
+    return sum(filter(None, found)) >= json_text.LARGE_CHARACTERS
 
 
 async def wait_for_job(runner: Runner, job_type: JobType, job_id: str, seconds: float) -> SerializedJob:
@@ -128,11 +138,14 @@ async def wait_for_job(runner: Runner, job_type: JobType, job_id: str, seconds: 
 
 
 async def stream_job(runner: Runner, job_type: JobType, job_id: str) -> AsyncGenerator[SerializedJob]:
-    """Yield the job a few times a second, until it has ended or is deleted, or the service stops."""
+    """Yield the job a few times a second, until it ends or is deleted, or the stream must stop."""
     sent, repeat_at = None, 0.0
-    with runner.context.notifier.subscribe(job_id, PROGRESS + job_id) as subscriber, suppress(NotFoundError):
+    with (
+        runner.context.notifier.subscribe(job_id, PROGRESS + job_id) as subscriber,
+        suppress(NotFoundError, OverBudgetError),
+    ):
         while not runner.closed:
-            with suppress(UnavailableError):
+            with suppress(UnavailableError, BusyError):
                 state = await to_thread.run_sync(read_state, runner.context, job_type, job_id)
                 job = _in_use.get(state) or await read_job(runner.context, job_type, job_id)
                 if job is not sent or time.monotonic() >= repeat_at:

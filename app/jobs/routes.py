@@ -1,7 +1,7 @@
 """The routes that jobs of all types share. A feature adds its own POST, which ends in `answer_created`."""
 
 from collections.abc import AsyncGenerator, AsyncIterator
-from contextlib import aclosing
+from contextlib import aclosing, nullcontext, suppress
 from typing import Annotated, Any
 
 from fastapi import APIRouter, Depends, Query, Request, Response
@@ -11,7 +11,7 @@ from fastapi.sse import EventSourceResponse
 from app.api.dependencies import ContextDep, IdempotencyKey, PagingQuery, PathId
 from app.api.openapi import EVENTS, created, problems
 from app.api.pagination import Page
-from app.errors import BusyError, NotFoundError
+from app.errors import BusyError, NotFoundError, OverBudgetError
 from app.jobs import reading, service
 from app.jobs.job_type import JobType
 from app.jobs.runner import Runner
@@ -52,10 +52,12 @@ async def answer_created(
     runner: Runner, job_type: JobType, row: JobRow, *, wait: float, read_as: ReadAs | None = None
 ) -> Response:
     # A retry finds a job that may have a result by now.
-    if wait or row.completed or row.has_ended:
-        job = await reading.wait_for_job(runner, job_type, row.id, wait)
-    else:
-        job = await run_in_threadpool(reading.serialize_job, runner.context, job_type, row, None)
+    job, is_new = None, not (row.completed or row.has_ended)
+    if wait or not is_new:
+        # A guest who may not read a large result just now must still learn the new job's id.
+        with suppress(BusyError, OverBudgetError) if is_new else nullcontext():
+            job = await reading.wait_for_job(runner, job_type, row.id, wait)
+    job = job or await run_in_threadpool(reading.serialize_job, runner.context, job_type, row, None)
     status = 200 if wait and job.state.has_ended else 202
     json = job.json
     if read_as:

@@ -126,7 +126,7 @@ def _store(
         return receipt
 
     # Another receipt, even an equal one, is that of a twin request which came first.
-    if write_once(context, key, store) is not receipt:
+    if write_once(context, key, store, is_free=row.guest is None) is not receipt:
         raise _OvertakenError
     for name, value in changes.items():
         setattr(row, name, value)

@@ -51,7 +51,7 @@ def _make_rematch(context: Context, row: RoomRow) -> None:
     def store_if_first(session: Session) -> Json:
         return store(session) if session.scalar(first.values(changes)) else {}
 
-    write_once(context, None, store_if_first)
+    write_once(context, None, store_if_first, is_free=row.guest is None)
 
 
 def _reshuffled(setup: Setup) -> Setup:

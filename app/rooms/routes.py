@@ -9,9 +9,8 @@ from fastapi.sse import EventSourceResponse, ServerSentEvent
 from pydantic import BeforeValidator, Field
 
 from app.access.guests import leave_queue
-from app.api.credentials import bearer_of
-from app.api.dependencies import ContextDep, IdempotencyKey, PagingQuery, PathId
-from app.api.openapi import created, problems
+from app.api.dependencies import ContextDep, IdempotencyKey, PagingQuery, PathId, bearer_of
+from app.api.openapi import created, problems, text_reply
 from app.api.pagination import Page
 from app.api.routing import make_router
 from app.errors import BusyError, ConflictError, NotFoundError, UnauthorizedError
@@ -192,14 +191,13 @@ async def ask_rematch(request: Request, context: ContextDep, room_id: PathId) ->
     return rematch
 
 
-@router.post(
-    "/qr-code",
-    response_class=Response,
-    responses={200: {"description": "The QR code.", "content": {SVG: {"schema": {"type": "string"}}}}},
-)
-def draw_room_link(asked: Annotated[QrCodeRequest, Body(openapi_examples=LINK_EXAMPLES)]) -> Response:
+@router.post("/qr-code", response_class=Response, responses=text_reply(SVG, "The QR code."))
+def draw_room_link(
+    context: ContextDep, asked: Annotated[QrCodeRequest, Body(openapi_examples=LINK_EXAMPLES)]
+) -> Response:
     """A room's link as a QR code. It is posted so that its token stays out of every log."""
-    return Response(draw_qr_code(asked.link), media_type=SVG, headers=NO_STORE)
+    with context.cores.for_step():
+        return Response(draw_qr_code(asked.link), media_type=SVG, headers=NO_STORE)
 
 
 @router.delete("/{id}", status_code=204)

@@ -13,15 +13,13 @@ from warroom.errors import SetupError
 from warroom.markov.explicit.build import Chain, build
 from warroom.markov.explicit.flow import Solution, solve_chain
 from warroom.markov.explicit.size import Budget, ChainTooLargeError, estimate
-from warroom.markov.explicit.states import Seat, Start
+from warroom.markov.explicit.states import Start
 from warroom.markov.matrix_free import MOST_CARDS, SUPPORTED
 from warroom.setup.model import Setup
 from warroom.setup.rules import MAX_TURNS
 
 if TYPE_CHECKING:
     from warroom.markov.matrix_free.methods import Method
-
-__all__ = ["Seat", "Start"]
 
 DEFAULT_BUDGET = Budget()
 _BUILDING = 0.6  # of the work, roughly

@@ -9,7 +9,8 @@ from warroom.batch.tally import Tally
 from warroom.engine.jit.pausing import Pause, never_pause
 from warroom.engine.state import GameState
 from warroom.markov.explicit.states import SUPPORTED as CHAIN_SUPPORTS
-from warroom.markov.solvers import Seat, Start, solve_start
+from warroom.markov.explicit.states import Seat, Start
+from warroom.markov.solvers import solve_start
 from warroom.odds.sampling import Outlook, sample_futures
 from warroom.results.base import Json
 from warroom.results.games import ENDED

@@ -55,7 +55,8 @@ def played_facts(*runs: PlayedGames) -> list[str]:
     if len(limits) == 1 and any(run.count("turn_limit") for run in runs):
         facts = [[*each, f"cut off at turn {min(limits):,}"] for each in facts]
     shared = [fact for fact in facts[0] if all(fact in others for others in facts)]
-    return [which_games(runs[0]) + " each" * (len(runs) > 1), *shared]
+    unlikely = (run for run in runs if run.exhaustive and not run.listed and not equally_likely(run.setup))
+    return [which_games(next(unlikely, runs[0])) + " each" * (len(runs) > 1), *shared]
 
 
 def describe(setup: Setup) -> str:

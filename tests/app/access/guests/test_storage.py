@@ -13,7 +13,7 @@ from app.operations.expiry import sweep
 from app.rooms.tables import RoomRow
 from app.settings import Settings
 from tests.app.access.guests.calls import guest_at
-from tests.app.rooms.calls import flip, new_room
+from tests.app.rooms.calls import as_seat, flip, new_room
 from tests.support.calls import finish_job, new_game, ok, refused, start_job
 
 SHARE = 60_000
@@ -63,3 +63,13 @@ def test_results_keys_and_rooms_all_count_until_they_expire(start_server, databa
             flip(guest, room, 2)
             assert charged(db, "192.0.2.2") > made * 3 // 2
             new_game(guest)
+
+
+def test_a_full_quota_does_not_stop_the_players_in_the_owners_room(start_server):
+    server = start_server(guest_bytes=4)
+    room = new_room(server.api, hands=["K", "2"])
+    with guest_at(server, "192.0.2.1") as guest:
+        refused(guest.post("/v1/games"), 429, "too_many_records")
+        flip(guest, room, 1, key="first")
+        assert flip(guest, room, 2)["status"] == "won"
+        assert guest.post(f"/v1/rooms/{room['id']}/rematch", headers=as_seat(room, 1)).is_success

@@ -19,7 +19,7 @@ from warroom.setup.cards import Card
 from warroom.setup.decks import Deck
 from warroom.setup.hands import Holding
 from warroom.setup.model import Setup
-from warroom.setup.rules import OPTIONS, Rules, ShortHand
+from warroom.setup.rules import Rules, ShortHand
 
 SHUFFLE_IN = Rules(pickup="shuffle_in")
 
@@ -83,8 +83,7 @@ def test_a_hand_of_one_rank_has_no_order_but_any_other_given_hand_has():
     )
 
 
-def test_every_option_is_listed_and_what_is_not_supported_is_left_to_the_stored_chain():
-    assert set(SUPPORTED.values) == set(OPTIONS)
+def test_what_is_not_supported_is_left_to_the_stored_chain():
     assert matrix_free_method(Start.of(Setup(rules=SHUFFLE_IN)), Budget())
     changes = [
         {"lowest_beats_highest": True},

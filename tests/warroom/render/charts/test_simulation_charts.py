@@ -131,3 +131,11 @@ def test_the_same_bytes_come_again_on_any_thread(format, start):
 def test_matplotlib_is_not_loaded_before_a_chart_is_drawn():
     script = "import sys, warroom.render.charts.simulations; sys.exit('matplotlib' in sys.modules)"
     assert subprocess.run([sys.executable, "-c", script]).returncode == 0
+
+
+def test_a_comparison_warns_of_unequally_likely_deals_in_any_variant():
+    setups = Setup(deck={"ranks": 3}), Setup(deck={"ranks": 3}, hands=[{"holding": "A", "size": 6}, "rest"])
+    runs = [
+        (name, PlayedGames(setup, TEN_GAMES.tally, True)) for name, setup in zip("ab", setups, strict=True)
+    ]
+    assert "not equally likely" in words(draw_comparison("survival", runs, None, format="svg"))
