@@ -87,13 +87,13 @@ class Cores:
             yield held.enter_context(within_budget(pause))
 
     @contextmanager
-    def for_step(self) -> Iterator[None]:
+    def for_step(self, *, is_costly: bool = True) -> Iterator[None]:
         """Surrounds a request's costly work that cannot pause, such as drawing. Do not hold a core meanwhile.
 
         It takes no core, which it could not hand back in time. Instead, guests' steps run one at a time, and
         for at most half of the time: the next one waits for as long as the last one took.
         """
-        if (address := guest_address()) is None:
+        if (address := guest_address()) is None or not is_costly:
             yield
             return
         metered = within_budget(self.refuse_if_closed)

@@ -1,6 +1,5 @@
 """The routes' dependencies. They are async because FastAPI would give each plain function a thread."""
 
-import re
 from hashlib import sha256
 from typing import Annotated
 
@@ -10,7 +9,7 @@ from app.access.guests import current_guest
 from app.api.idempotency import Key
 from app.api.pagination import Paging
 from app.context import Context
-from app.database import ID_PATTERN
+from app.database import is_id
 from app.errors import NotFoundError
 from warroom.errors import quoted
 
@@ -27,7 +26,7 @@ async def _context(request: Request) -> Context:
 
 
 async def _id(id: Annotated[str, Path(description="The `id` in the reply that created it.")]) -> str:
-    if not re.fullmatch(ID_PATTERN, id):
+    if not is_id(id):
         raise NotFoundError(f"Nothing has the id {quoted(id)}.", "not_found")
     return id
 

@@ -1,6 +1,7 @@
 """One interface to SQLite and PostgreSQL: short transactions, named locks and migrations."""
 
 import logging
+import re
 import secrets
 import sqlite3
 import threading
@@ -39,6 +40,10 @@ _OUTAGES = (
 def new_id() -> str:
     """Make an id. Ids sort by age, so the primary key also orders a list and serves as its cursor."""
     return f"{time.time_ns() // 1000:014x}{secrets.token_hex(8)}"
+
+
+def is_id(text: str) -> bool:
+    return re.fullmatch(ID_PATTERN, text) is not None
 
 
 def now() -> datetime:

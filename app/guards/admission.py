@@ -1,14 +1,12 @@
 """Decides whether a request from a caller without full rights may go on."""
 
-import re
-
 from anyio import to_thread
 from sqlalchemy import select
 from starlette.requests import Request
 
 from app.api.dependencies import bearer_of
 from app.context import Context
-from app.database import ID_PATTERN
+from app.database import is_id
 from app.errors import BadInputError, UnauthorizedError
 from app.games.tables import GameRow
 from app.guards.callers import Role
@@ -44,16 +42,12 @@ async def check_record(request: Request, role: Role, route: OpenRoute, context: 
     if route.access is Access.GUESTS_OWN:
         _, _, plural, record_id, *_ = request.scope["path"].split("/")
         table = GameRow if plural == "games" else JobRow
-        if _is_id(record_id) and await to_thread.run_sync(_is_owners, context, table, record_id):
+        if is_id(record_id) and await to_thread.run_sync(_is_owners, context, table, record_id):
             raise _refusal(request, context.settings, "A guest may advance or cancel only what a guest made.")
     elif route.access is Access.GUESTS_AND_LINK and role != "guest":
         game_id = request.scope["path"].split("/")[3]
-        if not (_is_id(game_id) and await to_thread.run_sync(is_game_of_room, context, game_id)):
+        if not (is_id(game_id) and await to_thread.run_sync(is_game_of_room, context, game_id)):
             raise _refusal(request, context.settings)
-
-
-def _is_id(text: str) -> bool:
-    return re.fullmatch(ID_PATTERN, text) is not None
 
 
 def _is_owners(context: Context, table: type[GameRow | JobRow], record_id: str) -> bool:

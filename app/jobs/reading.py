@@ -6,7 +6,7 @@ all who read a job in the same state share one copy.
 
 import time
 from collections.abc import AsyncGenerator
-from contextlib import nullcontext, suppress
+from contextlib import suppress
 from dataclasses import dataclass
 from typing import NamedTuple
 from weakref import WeakValueDictionary
@@ -100,7 +100,7 @@ def list_jobs(context: Context, job_type: JobType, *, status: JobStatus | None, 
 
 async def read_job(context: Context, job_type: JobType, job_id: str) -> SerializedJob:
     def read() -> SerializedJob:
-        with context.cores.for_step() if guest and _is_large(context, job_id) else nullcontext():
+        with context.cores.for_step(is_costly=guest is not None and _is_large(context, job_id)):
             with context.db.read() as session:
                 row = session.scalar(_rows(job_type).where(JobRow.id == job_id))
             if row is None:

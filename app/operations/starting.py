@@ -1,9 +1,11 @@
 """What must be ready before the first request: the log, the database and the compiled engine."""
 
 import logging
+import warnings
 from importlib.util import find_spec
 
 from alembic.util import CommandError
+from pydantic.warnings import UnsupportedFieldAttributeWarning
 from sqlalchemy.exc import SQLAlchemyError
 
 from app.context import Context
@@ -18,6 +20,8 @@ log = logging.getLogger(__name__)
 def prepare() -> Context:
     settings = read_settings()
     start_logging(settings.log_level)
+    # FastAPI hides this false alarm while it adds a route, but our models are built only at their first use.
+    warnings.filterwarnings("ignore", category=UnsupportedFieldAttributeWarning)
     check_setting_names()
     if settings.dask_scheduler and not find_spec("distributed"):
         raise StartError("WARROOM_DASK_SCHEDULER is set, but Dask is missing. Install warroom[dask].")

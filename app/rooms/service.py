@@ -1,7 +1,7 @@
 """Make, find, list and delete rooms."""
 
 from collections.abc import Callable, Collection
-from contextlib import AbstractContextManager, nullcontext
+from contextlib import AbstractContextManager
 
 from sqlalchemy import Text, cast, delete, insert, select
 from sqlalchemy.orm import Session, defer
@@ -101,7 +101,7 @@ def find_room(context: Context, room_id: str) -> RoomRow:
         if (found := session.execute(query.where(RoomRow.id == room_id)).first()) is None:
             raise no_such_room(room_id)
     row, text = found
-    with context.cores.for_step() if len(text) > LARGE_CHARACTERS else nullcontext():
+    with context.cores.for_step(is_costly=len(text) > LARGE_CHARACTERS):
         set_committed_value(row, "progress", json_text.load(text))
     return row
 
@@ -120,7 +120,7 @@ def sharing_processor(context: Context, row: RoomRow) -> AbstractContextManager[
     """Surrounds work on a room's progress, which is costly when a turn has thousands of cards."""
     verdicts = row.progress["last_turn"], (row.progress["under_way"] or {}).get("verdict")
     is_large = any(verdict and verdict["pot"] > LARGE_POT for verdict in verdicts)
-    return context.cores.for_step() if is_large else nullcontext()
+    return context.cores.for_step(is_costly=is_large)
 
 
 def read_seat(context: Context, room_id: str, token: str | None) -> Seat:

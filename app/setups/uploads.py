@@ -1,6 +1,5 @@
 """A deal file with options in the query: the other way to send a setup."""
 
-from contextlib import nullcontext
 from typing import TYPE_CHECKING, Annotated, Any, TypeVar
 
 from fastapi import Request
@@ -125,8 +124,7 @@ def _nested(options: Json) -> Json:
 
 def _with_hands(context: Context, fields: Json, file: bytes) -> tuple[Json, ReadAs]:
     # Decoding a large file cannot pause.
-    step = context.cores.for_step() if len(file) >= SMALL_BYTES else nullcontext()
-    with step, context.cores.for_request() as pause:
+    with context.cores.for_step(is_costly=len(file) >= SMALL_BYTES), context.cores.for_request() as pause:
         deal = read_deal(
             file,
             players=fields.get("players"),

@@ -9,7 +9,7 @@ from typing import Literal, get_args
 from warroom.deals.files.counts import after_a_total, numbers_in
 from warroom.deals.files.decoding import decode
 from warroom.deals.files.games import number_of_games
-from warroom.deals.files.layouts import BRACKETED, READERS, Layout, Request, Seat, may_be_counted
+from warroom.deals.files.layouts import BRACKETED, READERS, Attempt, Layout, WrittenHand, may_be_counted
 from warroom.deals.files.lines import (
     BLANK,
     Line,
@@ -64,7 +64,7 @@ class DealFile:
     names: tuple[str, ...] | None
     layout: Layout
     notes: tuple[str, ...] = ()
-    seats: Sequence[Seat] = field(default=(), compare=False, repr=False)
+    seats: Sequence[WrittenHand] = field(default=(), compare=False, repr=False)
 
 
 def read_deal(
@@ -112,8 +112,8 @@ def _read_text(
         raise SetupError("The file has no cards. Write a line for each player, like K 5 9.", "bad_deal_file")
     title = lines.pop(0) if has_title(lines) else None
     check_numbers(lines)
-    request = Request(unpacked(lines), players, named=layout is not None, pause=pause)
-    deal = _read_as(layout, request, leftover) if layout else _recognise(request, title, leftover)
+    attempt = Attempt(unpacked(lines), players, named=layout is not None, pause=pause)
+    deal = _read_as(layout, attempt, leftover) if layout else _recognise(attempt, title, leftover)
     if not players and (games := number_of_games(deal.hands, deal.seats)) > 1:
         raise SetupError(
             f"This file can be read as {games} games or as one of {len(deal.hands)} players. "
@@ -123,30 +123,30 @@ def _read_text(
     return deal
 
 
-def _recognise(request: Request, title: Line | None, leftover: Leftover) -> DealFile:
+def _recognise(attempt: Attempt, title: Line | None, leftover: Leftover) -> DealFile:
     fits: dict[tuple[tuple[Card, ...], ...], DealFile] = {}
     for candidate in READERS:
-        if deal := _if_it_fits(candidate, request, leftover):
+        if deal := _if_it_fits(candidate, attempt, leftover):
             fits.setdefault(deal.hands, deal)
     if len(fits) > 1:
         raise _ambiguous({f"layout={deal.layout}": deal for deal in fits.values()})
-    deal = _weigh_counts(next(iter(fits.values()), None), request)
+    deal = _weigh_counts(next(iter(fits.values()), None), attempt)
     # Where nothing fits, reading it again raises the error that is most likely to help.
-    deal = deal or _read_as(_most_plausible(request), request, leftover)
-    if title and deal.layout == "lines" and not split_name(request.lines[0], ",")[0]:
+    deal = deal or _read_as(_most_plausible(attempt), attempt, leftover)
+    if title and deal.layout == "lines" and not split_name(attempt.lines[0], ",")[0]:
         _check_title(title, deal)
     return deal
 
 
-def _weigh_counts(plain: DealFile | None, request: Request) -> DealFile | None:
+def _weigh_counts(plain: DealFile | None, attempt: Attempt) -> DealFile | None:
     """Choose between the `plain` reading, if any, and those in which some numbers count the cards.
 
     A total that agrees with a count before each hand is no accident. Less than that is ambiguous.
     """
-    lines, first = request.lines, request.lines[0]
-    counted = _if_it_fits("counts", request._replace(named=True))
-    may_have_header = not request.players and len(lines) > 2
-    below = _if_it_fits("lines", request._replace(players=len(lines) - 1)) if may_have_header else None
+    lines, first = attempt.lines, attempt.lines[0]
+    counted = _if_it_fits("counts", attempt._replace(named=True))
+    may_have_header = not attempt.players and len(lines) > 2
+    below = _if_it_fits("lines", attempt._replace(players=len(lines) - 1)) if may_have_header else None
     header = quoted(first.text.strip(BLANK))
     if plain is None:
         if counted:
@@ -175,16 +175,16 @@ def _ambiguous(readings: dict[str, DealFile]) -> SetupError:
     return SetupError(f"This file can be read in more than one way. Add {options}.", "ambiguous_deal_file")
 
 
-def _if_it_fits(layout: Layout, request: Request, leftover: Leftover = "remove") -> DealFile | None:
+def _if_it_fits(layout: Layout, attempt: Attempt, leftover: Leftover = "remove") -> DealFile | None:
     try:
-        return _read_as(layout, request, leftover)
+        return _read_as(layout, attempt, leftover)
     except SetupError:
         return None
 
 
-def _read_as(layout: Layout, request: Request, leftover: Leftover) -> DealFile:
-    request.pause()
-    seats, players = READERS[layout](request), request.players
+def _read_as(layout: Layout, attempt: Attempt, leftover: Leftover) -> DealFile:
+    attempt.pause()
+    seats, players = READERS[layout](attempt), attempt.players
     names, hands = _names(seats), _hands(seats)
     if layout == "deck" and players:
         deck, shares = hands[0], even_shares(len(hands[0]), players, leftover)
@@ -196,9 +196,9 @@ def _read_as(layout: Layout, request: Request, leftover: Leftover) -> DealFile:
             f"{quoted(seats[0].name.text)} names the only hand. Name the others too, or put # before a title."
         )
     if len(hands) == 1:
-        one_each = 1 < len(request.lines) == len(hands[0]) <= MAX_PLAYERS
+        one_each = 1 < len(attempt.lines) == len(hands[0]) <= MAX_PLAYERS
         advice = "If each line is a hand, add layout=lines" if one_each else "Give each player a line"
-        raise request.lines[0].error(
+        raise attempt.lines[0].error(
             f"there is only one hand. {advice}; or, if this is one deck to deal, give players."
         )
     if len(hands) > MAX_PLAYERS:
@@ -218,7 +218,7 @@ def _read_as(layout: Layout, request: Request, leftover: Leftover) -> DealFile:
     return DealFile(hands, names, layout, seats=seats)
 
 
-def _hands(seats: Sequence[Seat]) -> tuple[tuple[Card, ...], ...]:
+def _hands(seats: Sequence[WrittenHand]) -> tuple[tuple[Card, ...], ...]:
     words = [word for seat in seats for word in seat.words]
     if len(words) > MAX_CARDS:
         raise too_many_cards(words[MAX_CARDS])
@@ -242,7 +242,7 @@ def _card(word: Line) -> Card:
     raise word.error(reason, "bad_card")
 
 
-def _names(seats: Sequence[Seat]) -> tuple[str, ...] | None:
+def _names(seats: Sequence[WrittenHand]) -> tuple[str, ...] | None:
     names: list[str] = []
     for line in (seat.name for seat in seats if seat.name):
         name = " ".join(clean(line.text.removesuffix(":")).split())
@@ -269,8 +269,8 @@ def _check_title(title: Line, deal: DealFile) -> None:
         )
 
 
-def _most_plausible(request: Request) -> Layout:
-    lines, top = request.lines, request.lines[0]
+def _most_plausible(attempt: Attempt) -> Layout:
+    lines, top = attempt.lines, attempt.lines[0]
     texts = [line.text.strip(BLANK + QUOTES) for line in lines]
     if len(lines) == 1 and (re.search("[/|]", top.text) or len(BRACKETED.findall(top.text)) > 1):
         return "inline"
@@ -288,7 +288,7 @@ def _most_plausible(request: Request) -> Layout:
     if headings[0] and not all(headings):
         return "headings"
     if not any(headings) and sum(len(line.words()) == 1 for line in lines) > len(lines) * 0.75:
-        counted = may_be_counted(joined(lines).words()) if request.players else texts[0].isdigit()
+        counted = may_be_counted(joined(lines).words()) if attempt.players else texts[0].isdigit()
         return "counts" if counted else "deck"
     return "lines"
 

@@ -4,16 +4,16 @@ from collections import Counter
 from collections.abc import Sequence
 from itertools import chain, groupby, pairwise
 
-from warroom.deals.files.layouts import Seat
+from warroom.deals.files.layouts import WrittenHand
 from warroom.setup.cards import Card
 
 
-def number_of_games(hands: Sequence[Sequence[Card]], seats: Sequence[Seat]) -> int:
+def number_of_games(hands: Sequence[Sequence[Card]], seats: Sequence[WrittenHand]) -> int:
     """Count the games that these hands look like: by their spacing or, if they have no names, their cards."""
     return max(_by_spacing(seats), 1 if seats[0].name else _by_cards(hands))
 
 
-def _by_spacing(seats: Sequence[Seat]) -> int:
+def _by_spacing(seats: Sequence[WrittenHand]) -> int:
     """Count the blocks of two or more hands that blank lines or comments set apart."""
     hands = [seat.words for seat in seats if seat.words]
     gaps = [below[0].number - above[-1].number for above, below in pairwise(hands)]

@@ -19,26 +19,30 @@ _BAR = re.compile(r"\|(?![^\s:|]*+:)|[\s\])}]\|")  # but not one inside a name
 _NOT_A_PLAYER = re.compile(r"\W*(?:cards? ?\d*|position|index|turn|round)\W*", re.IGNORECASE)
 
 
-class Seat(NamedTuple):
+class WrittenHand(NamedTuple):
+    """A hand as the file has it, before its words are read as cards."""
+
     name: Line | None
     words: list[Line]
 
 
-class Request(NamedTuple):
+class Attempt(NamedTuple):
+    """What a layout's reader is given."""
+
     lines: Sequence[Line]
     players: int | None
     named: bool  # the layout was asked for, which settles the doubts that would stop it being recognised
     pause: Pause
 
 
-def _lines(request: Request) -> list[Seat]:
-    lines = request.lines
-    if request.players == len(lines) - 1 and numbers_in(lines[0]):
-        below = _lines(request._replace(lines=lines[1:]))
+def _lines(attempt: Attempt) -> list[WrittenHand]:
+    lines = attempt.lines
+    if attempt.players == len(lines) - 1 and numbers_in(lines[0]):
+        below = _lines(attempt._replace(lines=lines[1:]))
         if states_sizes(lines[0], [len(seat.words) for seat in below]):
             return below
     seats = _seats(lines)
-    if request.named or seats[0].name:
+    if attempt.named or seats[0].name:
         return seats
     if len(lines) > 1 and all(len(seat.words) == 1 for seat in seats):
         raise lines[0].error("there is one card on every line. If each is a hand, add layout=lines.")
@@ -50,26 +54,26 @@ def _lines(request: Request) -> list[Seat]:
     return seats
 
 
-def _inline(request: Request) -> list[Seat]:
-    whole = joined(request.lines)
+def _inline(attempt: Attempt) -> list[WrittenHand]:
+    whole = joined(attempt.lines)
     groups = list(islice(BRACKETED.finditer(whole.text), MAX_PLAYERS + 1))
     mark = "|" if "/" not in whole.text and _BAR.search(whole.text) else "/"
-    if len(request.lines) > 1 or (len(groups) > 1 and mark not in whole.text):
+    if len(attempt.lines) > 1 or (len(groups) > 1 and mark not in whole.text):
         return _seats(_bracketed_hands(whole, groups))
     text = whole.text if len(groups) > 1 else unbracketed(whole.text)
     hands = [Line(whole.number, hand) for hand in text.strip(BLANK + mark).split(mark, MAX_PLAYERS)]
     if not all(hand.text.strip(BLANK + QUOTES) for hand in hands):
         raise whole.error(f'a "{mark}" has no hand beside it. Write [] for a player with no cards.')
-    if mark == "|" and not request.named and len(hands) == len(whole.text.replace("|", " ").split()) > 2:
+    if mark == "|" and not attempt.named and len(hands) == len(whole.text.replace("|", " ").split()) > 2:
         raise whole.error(
             'a "|" stands between all the cards. Put spaces between cards, and "|" between hands.'
         )
     return _seats(hands)
 
 
-def _headings(request: Request) -> list[Seat]:
+def _headings(attempt: Attempt) -> list[WrittenHand]:
     blocks: list[tuple[Line, list[Line]]] = []
-    for line in request.lines:
+    for line in attempt.lines:
         if ":" in line.text or NUMBERED_PLAYER.fullmatch(line.text):
             name, colon, rest = line.text.partition(":")
             blocks.append((Line(line.number, name + colon), [Line(line.number, rest)]))
@@ -78,7 +82,7 @@ def _headings(request: Request) -> list[Seat]:
         else:
             heading, block = blocks[-1]
             # After "Ann: K 5", a line of cards may as well be a hand that lacks its name.
-            continues = request.named or _indent(line) > _indent(heading)
+            continues = attempt.named or _indent(line) > _indent(heading)
             if len(block) == 1 and block[0].words() and not continues:
                 raise line.error(
                     f"{quoted(line.text)} has no name. Give it one, with a colon; or, if it belongs to "
@@ -86,24 +90,24 @@ def _headings(request: Request) -> list[Seat]:
                 )
             block.append(line)
     _check_players([name for name, _ in blocks])
-    return [Seat(name, joined(block).words()) for name, block in blocks]
+    return [WrittenHand(name, joined(block).words()) for name, block in blocks]
 
 
-def _counts(request: Request) -> list[Seat]:
+def _counts(attempt: Attempt) -> list[WrittenHand]:
     try:
-        return _counts_on_their_own_lines(request)
+        return _counts_on_their_own_lines(attempt)
     except SetupError:
         # These forms also read as `lines`, so `_weigh_counts` in choosing.py decides when they are not named.
-        hands = request.named and (after_a_total(request.lines) or counted_hands(request.lines))
+        hands = attempt.named and (after_a_total(attempt.lines) or counted_hands(attempt.lines))
         if not hands:
             raise
-        return [Seat(None, words) for words in hands]
+        return [WrittenHand(None, words) for words in hands]
 
 
-def _counts_on_their_own_lines(request: Request) -> list[Seat]:
-    seats: list[Seat] = []
-    lines, after = iter(request.lines), ""
-    option = "add layout=deck" if request.players else "give players"
+def _counts_on_their_own_lines(attempt: Attempt) -> list[WrittenHand]:
+    seats: list[WrittenHand] = []
+    lines, after = iter(attempt.lines), ""
+    option = "add layout=deck" if attempt.players else "give players"
     advice = f"Check the counts; or, if this is one deck to deal, {option}."
     for line in lines:
         count = as_count(line.text.strip(BLANK + QUOTES))
@@ -114,21 +118,23 @@ def _counts_on_their_own_lines(request: Request) -> list[Seat]:
             words += more.words()
         if len(words) != count:
             raise line.error(f"the count is {count}, but the cards after it number {len(words)}. {advice}")
-        seats.append(Seat(None, words))
+        seats.append(WrittenHand(None, words))
         after = f", since the count on line {line.number} is {count}"
     return seats
 
 
-def _columns(request: Request) -> list[Seat]:
-    separator, top = main_separator(request.lines), request.lines[0]
+def _columns(attempt: Attempt) -> list[WrittenHand]:
+    separator, top = main_separator(attempt.lines), attempt.lines[0]
     header = top.cells(separator)
     _check_players([top] * len(header))
     if not are_names(list(header.values())):
-        if request.named:
-            return [Seat(None, words) for words in _down_columns(request.lines, separator, list(header))]
+        if attempt.named:
+            return [
+                WrittenHand(None, words) for words in _down_columns(attempt.lines, separator, list(header))
+            ]
         raise top.error(f"{quoted(top.text)} is not plainly a row of names. Put a colon after each name.")
 
-    rows = request.lines[1:]
+    rows = attempt.lines[1:]
     if _NOT_A_PLAYER.fullmatch(header.get(0, "index")) and _are_numbered(rows, separator):
         header = dict(sorted((header | {0: ""}).items()))
     for cell in filter(None, header.values()):
@@ -137,19 +143,19 @@ def _columns(request: Request) -> list[Seat]:
         if _NOT_A_PLAYER.fullmatch(cell):
             raise top.error(f"{quoted(cell)} is no player's name. If each line is a hand, remove this one.")
     hands = zip(header.values(), _down_columns(rows, separator, list(header)), strict=True)
-    return [Seat(Line(top.number, name), words) for name, words in hands if name]
+    return [WrittenHand(Line(top.number, name), words) for name, words in hands if name]
 
 
-def _deck(request: Request) -> list[Seat]:
+def _deck(attempt: Attempt) -> list[WrittenHand]:
     """Read the file as one deck. All its cards go to one seat, and are dealt once they have been read."""
-    lines, top = request.lines, request.lines[0]
+    lines, top = attempt.lines, attempt.lines[0]
     words = joined(lines).words()
-    if not request.named and (doubt := _may_be_hands(request, words)):
+    if not attempt.named and (doubt := _may_be_hands(attempt, words)):
         raise top.error(f"{doubt}; or, if this is one deck to deal, add layout=deck.")
-    return [Seat(None, words)]
+    return [WrittenHand(None, words)]
 
 
-READERS: dict[Layout, Callable[[Request], list[Seat]]] = {
+READERS: dict[Layout, Callable[[Attempt], list[WrittenHand]]] = {
     "lines": _lines,
     "inline": _inline,
     "headings": _headings,
@@ -167,10 +173,10 @@ def may_be_counted(words: Sequence[Line]) -> bool:
     return 2 <= len(bare) < len(words) / 2 and bare[0] is words[0] and all(w.text[0].isdigit() for w in bare)
 
 
-def _may_be_hands(request: Request, words: Sequence[Line]) -> str | None:
-    if len(request.lines) == 1:
-        cells = Line(0, unbracketed(request.lines[0].text)).cells(main_separator(request.lines))
-        if 1 < len(cells) == request.players and len(cells) < len(words):
+def _may_be_hands(attempt: Attempt, words: Sequence[Line]) -> str | None:
+    if len(attempt.lines) == 1:
+        cells = Line(0, unbracketed(attempt.lines[0].text)).cells(main_separator(attempt.lines))
+        if 1 < len(cells) == attempt.players and len(cells) < len(words):
             return 'the cards are in as many groups as there are players. Put "/" between hands'
     elif len({word.number for word in words}) < len(words):
         return "there are several lines of cards. Give each hand one line"
@@ -179,14 +185,14 @@ def _may_be_hands(request: Request, words: Sequence[Line]) -> str | None:
     return None
 
 
-def _seats(hands: Sequence[Line]) -> list[Seat]:
+def _seats(hands: Sequence[Line]) -> list[WrittenHand]:
     """Make a seat of each hand. Either all the hands begin with a name, or none does."""
     _check_players(hands)
     separator = main_separator(hands)
     split = [split_name(hand._replace(text=unbracketed(hand.text)), separator) for hand in hands]
     names = [name for name, _ in split]
     if not any(name.endswith(":") for name in names) and not are_names(names):
-        return [Seat(None, hand.words()) for hand in hands]
+        return [WrittenHand(None, hand.words()) for hand in hands]
     if "" in names:
         bare = hands[names.index("")]
         hand, name = next((hand, name) for hand, name in zip(hands, names, strict=True) if name)
@@ -205,7 +211,7 @@ def _seats(hands: Sequence[Line]) -> list[Seat]:
             f"{quoted(name)} is not a card. If it is a name, give the hand on line {bare.number} one too, "
             "with a colon after it."
         )
-    return [Seat(Line(rest.number, name), rest.words()) for name, rest in split]
+    return [WrittenHand(Line(rest.number, name), rest.words()) for name, rest in split]
 
 
 def _check_players(hands: Sequence[Line]) -> None:

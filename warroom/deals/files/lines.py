@@ -64,7 +64,7 @@ class Line(NamedTuple):
 
 
 def read_lines(text: str, pause: Pause) -> list[Line]:
-    """The lines that say something, without comments, ruled lines and trailing separators."""
+    """Give the lines that have content, without comments, ruled lines and trailing separators."""
     lines, count = [], 0
     for number, raw in list(_filled_lines(text)):
         pause()
@@ -164,7 +164,7 @@ def unpacked(lines: list[Line]) -> list[Line]:
 
 
 def joined(lines: Sequence[Line]) -> Line:
-    """Several lines as one piece, in which every word still knows its line."""
+    """Join lines into one text. It keeps every line break, so that each word's line can be found."""
     number = first = lines[0].number
     parts = []
     for line in lines:
