@@ -29,7 +29,10 @@ def read_variant(text: str, base_deck: Json | None) -> Json:
     if "=" in name and not colon:
         raise SetupError(f"--variant {text[:40]!r} needs a name and a colon before its settings.")
     if bare := [word for word in words if "=" not in word]:
-        raise SetupError(f"--variant takes settings such as preset=bicycle, and {bare[0][:40]!r} is none.")
+        raise SetupError(
+            f"--variant takes settings such as preset=bicycle, and {bare[0][:40]!r} is none. "
+            'A value with spaces goes in quotes, as in score="(suit == S, value)".'
+        )
     pairs = [word.partition("=")[::2] for word in words]
     names = [_setting(setting) for setting, _ in pairs]
     if len(set(names)) < len(names):

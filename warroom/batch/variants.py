@@ -90,7 +90,9 @@ def _swept_variants(sweep: FullSweep, base: Setup) -> Iterator[dict[str, Any]]:
         if value is None and not (part in OPTIONS and OPTIONS[part].can_be_off):
             raise refusal(loc, f"cannot have null, since {part or field} cannot be turned off.")
         name = f"{part or field} {_spelt(value)}"
-        name = name if len(name) <= MAX_NAME and name.isprintable() else f"{part} no. {place + 1}"
+        if len(name) > MAX_NAME:
+            name = f"{name[: MAX_NAME // 2]}… no. {place + 1}"
+        name = name if name.isprintable() else f"{part} no. {place + 1}"
         around = base.deck.model_dump() if field == "deck" else {}
         yield {"name": name, field: around | {part: value} if part else value}
 

@@ -122,3 +122,9 @@ def test_a_record_replays_as_that_very_game(api, games, longest):
         assert play(api, game, "all")["played"] == record["value"]
     refused(api.post(f"{address}/variants/2/games/0/replay"), 404)
     refused(api.post(f"{address}/variants/0/games/{job['games']}/replay"), 404)
+
+
+def test_a_long_formula_is_named_by_its_start_and_its_number():
+    sweep = {"of": "rules.score", "values": ["value" + "*1" * 96 + end for end in ("+1", "+2")]}
+    names = [row["name"] for row in warroom.compare(games=1, sweep=sweep).overview()]
+    assert [(name[:15], name[-7:]) for name in names] == [("score value*1*1", f"… no. {n}") for n in (1, 2)]

@@ -82,6 +82,16 @@ def test_the_table_tells_of_unlike_cards_that_tie_and_of_cards_that_leave(page, 
     )
 
 
+def test_the_longest_formulas_leave_a_phone_its_table_and_its_form(open_page, api):
+    page = open_page(**PHONE)
+    rules = dict.fromkeys(["score", "pickup", "discard", "face_down"], "value" + "*1" * 97)
+    sit_down(page, api, hands=["K", "2"], rules=rules)
+    expect(page.locator("#caption-note")).to_contain_text("strength goes by the formula below")
+    assert not overflows(page)
+    press(page, "New game")
+    assert page.locator("#deal-dialog footer").bounding_box()["height"] < PHONE["viewport"]["height"] / 3
+
+
 def test_the_lab_sweeps_recipes_and_formulas_with_commas_in_them(open_page, api):
     page = open_page(refusals=[422])
     page.goto("/#/lab")

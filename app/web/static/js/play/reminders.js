@@ -5,6 +5,7 @@ import { counted, number, suitName } from "../words.js";
 import { setsAside } from "./scene.js";
 
 const MOST_RANKS_NAMED = 15;
+const LONGEST_QUOTED = 50;
 const RANKINGS = { aces_low: "Aces are low.", reversed: "The lowest card wins." };
 
 function tellRanking(ranking) {
@@ -14,18 +15,19 @@ function tellRanking(ranking) {
     : `From low to high: ${ranking.join(" ")}.`;
 }
 
-/** A recipe goes by its name, for those who may read the options. Any other formula is `quoted`. */
-function tellFormula(name, formula, quoted) {
+/** A recipe goes by its name, for those who may read the options. A long formula would push the cards away. */
+function tellFormula(name, formula, lead) {
   const recipe = optionNamed(name) && recipeOf(optionNamed(name), formula);
-  return `${recipe?.label ?? quoted}.`;
+  if (recipe) return `${recipe.label}.`;
+  return `${lead} ${formula.length > LONGEST_QUOTED ? "the formula below" : `“${formula}”`}.`;
 }
 
 export const tellDiscard = ({ discard }) =>
-  discard && tellFormula("discard", discard, `A card leaves the game if “${discard}”`);
+  discard && tellFormula("discard", discard, "Cards leave the game by");
 
 /** Which cards beat which. These are the rules as they were given, and no reading of any battle. */
 export function tellOrder({ ranking, suit_order, lowest_beats_highest, score }) {
-  if (score) return tellFormula("score", score, `A card’s strength is “${score}”`);
+  if (score) return tellFormula("score", score, "A card’s strength goes by");
   const upset =
     ranking === "reversed"
       ? "But the very highest beats the very lowest."
