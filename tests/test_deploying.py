@@ -21,7 +21,7 @@ from tests.support.calls import new_game, ok, read_all, simulate
 from tests.support.cluster import Cluster
 from tests.support.postgres import Postgres, find_binaries
 from tests.support.servers import WARROOM, environment, eventually, free_port
-from warroom.engine.jit.cache import cache_folder
+from warroom.engine.jit.cache import cache_folders
 
 ROOT = Path(__file__).parents[1]
 SERVICES = yaml.safe_load((ROOT / "docker-compose.yml").read_text())["services"]
@@ -141,7 +141,7 @@ def test_composes_dask_admits_only_holders_of_its_key(start_server, tmp_path, mo
         command = command.replace("$$", "$").replace("//scheduler", "//127.0.0.1").replace(":8787", ":0")
         return f"{command.strip().replace('8786', str(port))} --host 127.0.0.1"
 
-    monkeypatch.setenv("NUMBA_CACHE_DIR", str(cache_folder().parent))
+    monkeypatch.setenv("NUMBA_CACHE_DIR", str(cache_folders()[0].parent))
     monkeypatch.setenv("HOME", str(tmp_path))
     monkeypatch.setenv("PATH", f"{WARROOM.parent}:{os.environ['PATH']}")
     with closing(Cluster(tmp_path)) as cluster:

@@ -63,7 +63,7 @@ def test_short_games_compile_nothing_and_are_the_same_games(tmp_path):
 @pytest.mark.parametrize("rules", ["classic", "codingame"])
 def test_a_game_that_outlasts_plain_python_goes_on_compiled(rules, monkeypatch):
     whole = ended(setup := {"seed": 5, "rules": rules})
-    monkeypatch.setattr(interpreting, "_runs_compiled", lambda function: False)
+    monkeypatch.setattr(interpreting, "is_ready", lambda function: False)
     monkeypatch.setattr(interpreting, "_allowance", 20)
     assert ended(setup) == whole
     assert interpreting._allowance == 0

@@ -7,9 +7,10 @@ from pathlib import Path
 from warroom.batch.batches import tally_games
 from warroom.batch.search import Search
 from warroom.batch.sequence import GameSequence
-from warroom.engine.jit.cache import cache_folder, digest
+from warroom.engine.jit.cache import cache_folders, digest
 from warroom.engine.jit.interpreting import compiled_only
-from warroom.engine.jit.linking import link_all
+from warroom.engine.jit.linking import link
+from warroom.engine.jit.second_core import compile_elsewhere
 from warroom.game import Game
 from warroom.odds.chances import QUICK, odds
 from warroom.odds.structure import trace_structure
@@ -25,22 +26,34 @@ def warm_up(*, everything: bool = False) -> None:
     Game(setup).play_turn()
     tally_games(setup, 0, 1)
     tally_games(replace(setup, deck=Deck(suits=20)), 0, 1)  # too many cards for a duel
+    link()
     if everything:
-        link_all()
         tiny = replace(setup, deck=Deck(2))
         for solved_or_sampled in (setup, tiny):
             odds(Game(solved_or_sampled), "cards", effort=QUICK)
         Search.of(columns="cycle").find(GameSequence(tiny, exhaustive=True), 0, 1)
         trace_structure(Game(tiny), 1)
         with suppress(OSError):  # the cache may be read-only
-            _mark().touch()
+            _marks()[0].touch()
+
+
+@compiled_only()
+def warm_up_in_the_background() -> None:
+    """Compile a classic simulation, and then the rest in another process, which leaves this one the GIL."""
+    tally_games(Setup(), 0, 1)
+    compile_elsewhere(_warm_everything)
+    _warm_everything()
+
+
+def _warm_everything() -> None:
+    warm_up(everything=True)
 
 
 def is_cached() -> bool:
     """Tell whether an earlier `warm_up` has left the compiled code of everything behind."""
-    return _mark().exists()
+    return any(mark.exists() for mark in _marks())
 
 
-def _mark() -> Path:
+def _marks() -> list[Path]:
     sources = [path.read_bytes() for path in sorted(Path(__file__).parent.rglob("*.py"))]
-    return cache_folder() / f"warm-{digest(*sources)}"
+    return [folder / f"warm-{digest(*sources)}" for folder in cache_folders()]

@@ -6,10 +6,12 @@ import time
 from collections import deque
 from collections.abc import Callable, Generator, Iterator, Sized
 from concurrent.futures import CancelledError, Future, ThreadPoolExecutor, wait
+from contextlib import nullcontext
 from dataclasses import dataclass, field
 from functools import partial
 from typing import Generic, Protocol, TypeVar
 
+from warroom.engine.jit.interpreting import FEW_GAMES, compiled_only
 from warroom.engine.jit.pausing import Pause, never_pause
 from warroom.results.base import Json
 
@@ -123,7 +125,9 @@ def in_chunks(
 
     # Whatever has to be compiled is so for the first game, on this thread, where Ctrl-C reaches it.
     if indexes:
-        yield indexes.start + 1, compute(indexes.start, indexes.start + 1, pause=never_pause)
+        with compiled_only() if len(indexes) > FEW_GAMES else nullcontext():
+            first = compute(indexes.start, indexes.start + 1, pause=never_pause)
+        yield indexes.start + 1, first
     pool = ThreadPoolExecutor(threads, thread_name_prefix="warroom")
     chunks = Chunks(compute, lambda task: pool.submit(task, pause), indexes[1:], first_size)
     try:

@@ -9,6 +9,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from warroom.engine.jit.compiling import compiled
+from warroom.engine.jit.interpreting import at_once
 from warroom.engine.rows import COLUMNS, STATUSES, WON, Games, has_ended
 from warroom.results.games import Status
 from warroom.setup.options import MAX_PLAYERS
@@ -29,7 +30,8 @@ class Columns:
         self.start, self.depths, size = games.start, games.depths, len(games.rows)
         # The odd length spreads the columns over the cache.
         columns = np.empty((len(COLUMNS), size + 24), np.int64)
-        _transpose(np.ascontiguousarray(games.rows).view(np.int64).reshape(size, len(COLUMNS)), columns)
+        rows = np.ascontiguousarray(games.rows).view(np.int64).reshape(size, len(COLUMNS))
+        at_once(_transpose, size)(rows, columns)
         self._columns: dict[str, Counts] = dict(zip(COLUMNS, columns[:, :size], strict=True))
         self._statuses = int(np.bitwise_or.reduce(1 << self["status"]))
 
@@ -98,7 +100,7 @@ class CountBy(_Counter):
             return Counter()
         status, keys, amounts = games["status"], games[self.column], games[self.adding or self.column]
         bins = np.zeros(_BINS + 1, np.int64)
-        _count_by(status, among, keys, amounts, self.adding is not None, bins)
+        at_once(_count_by, len(keys))(status, among, keys, amounts, self.adding is not None, bins)
         counted = _sparse(bins[:_BINS])
         if bins[_BINS]:
             rare = (keys >= _BINS) & (among >> status & 1 == 1)
@@ -135,7 +137,8 @@ class Endings(_Counter):
     def count(self, games: Columns) -> Counter[Ending]:
         held = int(games["top_cards"].max(initial=0)) + 1
         counts = np.zeros((held, len(STATUSES) + MAX_PLAYERS), np.int64)
-        _count_endings(games["top_cards"], games["status"], games["winner"], counts)
+        status = games["status"]
+        at_once(_count_endings, len(status))(games["top_cards"], status, games["winner"], counts)
         endings: Counter[Ending] = Counter()
         for top_cards, place in np.argwhere(counts).tolist():
             winner = max(place - len(STATUSES) + 1, 0)
@@ -212,7 +215,8 @@ class BestOf:
         records = {}
         for name, contest in self.contests.items():
             if among := games.mask(contest.among):
-                game = _find_best(games["status"], among, values := games[contest.column], contest.sign)
+                values = games[contest.column]
+                game = at_once(_find_best, len(values))(games["status"], among, values, contest.sign)
                 records[name] = Best(int(values[game]), games.start + game)
         return records
 
@@ -261,7 +265,7 @@ class ByStrength:
         least = int(strengths.min())
         shift = _shift_to_span(least, int(strengths.max()))
         counts = np.zeros((MAX_BANDS, 4), np.int64)
-        _count_bands(
+        at_once(_count_bands, len(strengths))(
             strengths, shift, least >> shift, games["status"], games["winner"], games["turns"], counts
         )
         return Bands(shift, {band: row for band, row in enumerate(counts.tolist(), least >> shift) if row[0]})

@@ -63,7 +63,7 @@ class Dealer:
     def deal(self, start: int, stop: int) -> Cards:
         """Deal the games with these indexes, a row for each."""
         deals = np.empty((stop - start, self._width), np.int16)
-        (at_once(_deal) if len(deals) == 1 else _deal)(self._plan, self._seed, start, deals)
+        at_once(_deal, len(deals))(self._plan, self._seed, start, deals)
         return deals
 
 

@@ -1,29 +1,13 @@
 """A progress bar for long work, on a terminal or in a notebook."""
 
-import sys
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 
-from numba.core import event
-
+from warroom.engine.jit.cache import is_watched
 from warroom.errors import refusal, shown
 
 # Quick work shows no bar at all.
 DELAY_SECONDS = 1.0
-
-
-class _CompileNotice(event.Listener):  # type: ignore[misc]
-    """Explains the wait when Numba first has to compile something."""
-
-    was_given = False
-
-    def on_start(self, _: object) -> None:
-        if not self.was_given:
-            self.was_given = True
-            print("Compiling the engine. This takes a while, but only the first time.", file=sys.stderr)
-
-    def on_end(self, _: object) -> None:
-        pass
 
 
 @contextmanager
@@ -35,7 +19,7 @@ def progress_bar(total: int, unit: str, wanted: bool | None) -> Iterator[Callabl
     if not isinstance(wanted, bool | None):
         raise refusal(("progress",), f"should be True, False or None, and this is {shown(wanted)}.")
     if wanted is None:
-        wanted = "ipykernel" in sys.modules or bool(sys.stderr and sys.stderr.isatty())
+        wanted = is_watched()
     if not wanted:
         yield lambda done: None
         return
@@ -44,7 +28,7 @@ def progress_bar(total: int, unit: str, wanted: bool | None) -> Iterator[Callabl
     amounts = f"{{n:,}} {unit}, " if unit else ""
     layout = f"{{percentage:3.0f}}%|{{bar:30}}| {amounts}{{remaining}} to go"
     bar = tqdm(total=total, bar_format=layout, delay=DELAY_SECONDS, leave=False, ncols=80, nrows=24)
-    with bar, event.install_listener("numba:compile", _CompileNotice()):
+    with bar:
 
         def show(done: int) -> None:
             bar.update(done - bar.n)

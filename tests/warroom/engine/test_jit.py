@@ -4,7 +4,7 @@ import numpy as np
 import pytest
 from numba.core import event
 
-from warroom.engine.jit.cache import cache_folder, fingerprint
+from warroom.engine.jit.cache import cache_folders, fingerprint
 from warroom.engine.jit.compiling import CACHE_LINE, blank, compiled, inlined
 from warroom.engine.jit.linking import on_demand
 from warroom.engine.table import Table
@@ -57,21 +57,21 @@ def test_a_function_is_compiled_again_only_after_an_edit_to_what_it_uses(old, ne
 
 @pytest.mark.parametrize("setting", ["CPU_NAME", "CPU_FEATURES"])
 def test_another_processor_has_another_cache(monkeypatch, setting):
-    here = cache_folder.__wrapped__()
+    here = cache_folders.__wrapped__()[0]
     monkeypatch.setattr(f"numba.config.{setting}", "another")
-    assert cache_folder.__wrapped__() != here
+    assert cache_folders.__wrapped__()[0] != here
 
 
 def test_with_nowhere_to_write_there_is_no_cache(tmp_path, monkeypatch):
     (tmp_path / "file").touch()
-    monkeypatch.setattr("warroom.engine.jit.cache.cache_folder", lambda: tmp_path / "file" / "cache")
+    monkeypatch.setattr("warroom.engine.jit.cache.cache_folders", lambda: [tmp_path / "file" / "cache"])
     assert caller_in(SOURCE)(1) == 3
 
 
 @pytest.mark.parametrize("error", [MemoryError, KeyboardInterrupt])
 def test_what_stops_a_compilation_on_demand_reaches_the_caller(error, tmp_path, monkeypatch):
-    monkeypatch.setattr("warroom.engine.jit.cache.cache_folder", lambda: tmp_path)
-    monkeypatch.setattr("warroom.engine.jit.linking._links", [])
+    monkeypatch.setattr("warroom.engine.jit.cache.cache_folders", lambda: [tmp_path])
+    monkeypatch.setattr("warroom.engine.jit.linking._links", {})
 
     class Failing(event.Listener):
         def on_start(self, _):

@@ -18,6 +18,10 @@ import numpy as np
 import platformdirs
 from llvmlite.binding import get_host_cpu_name
 from numba.core import caching, codegen, compiler, serialize
+from numba.core.runtime import rtsys
+
+# What code that was compiled for Intel's Haswell, the first CPU with AVX2, may use.
+_HASWELL = {"+avx2", "+bmi", "+bmi2", "+f16c", "+fma", "+lzcnt", "+movbe", "+popcnt"}
 
 
 def digest(*parts: object) -> str:
@@ -25,16 +29,22 @@ def digest(*parts: object) -> str:
 
 
 @functools.cache
-def cache_folder() -> Path:
-    """Give the folder for this compiler and CPU. Virtual CPUs of one name may differ in their features."""
-    cpu = numba.config.CPU_NAME or get_host_cpu_name()
-    features = numba.config.CPU_FEATURES
+def cache_folders() -> list[Path]:
+    """Give the folder for this CPU's code, and then any with code that was compiled at installation."""
+    root = Path(os.environ.get("NUMBA_CACHE_DIR") or platformdirs.user_cache_path("warroom"))
+    cpu, features = numba.config.CPU_NAME, numba.config.CPU_FEATURES
     features = codegen.get_host_cpu_features() if features is None else features
+    folders = [root / _folder_name(cpu or get_host_cpu_name(), features)]
+    if cpu is None and set(features.split(",")) >= _HASWELL:
+        folders.append(Path(sys.prefix, "compiled", _folder_name("haswell", "")))
+    return folders
+
+
+def _folder_name(cpu: str, features: str) -> str:
+    """Virtual CPUs of one name may differ in their features, so both count."""
     versions = sys.version, numba.__version__, llvmlite.__version__, np.__version__
     makers = ("compiling.py", "dispatching.py", "linking.py")
-    sources = [Path(__file__).with_name(name).read_bytes() for name in makers]
-    root = Path(os.environ.get("NUMBA_CACHE_DIR") or platformdirs.user_cache_path("warroom"))
-    return root / digest(cpu, features, versions, sources)
+    return digest(cpu, features, versions, [Path(__file__).with_name(name).read_bytes() for name in makers])
 
 
 def fingerprint(function: Any) -> str:
@@ -79,29 +89,43 @@ class FunctionCache(caching.NullCache):  # type: ignore[misc]
         self._dispatcher = dispatcher
 
     @functools.cached_property
-    def _folder(self) -> Path:
-        return cache_folder() / f"{self._dispatcher.__name__}-{fingerprint(self._dispatcher)}"
-
-    def _file(self, signature: Any) -> Path:
-        kinds = getattr(signature, "args", signature)
-        fields = [list(getattr(kind, "fields", ())) for kind in kinds]  # a named tuple's type omits them
-        return self._folder / f"{digest(str(signature), fields)}.nbc"
+    def _folders(self) -> list[Path]:
+        name = f"{self._dispatcher.__name__}-{fingerprint(self._dispatcher)}"
+        return [folder / name for folder in cache_folders()]
 
     def is_filled(self) -> bool:
-        return any(self._folder.glob("*.nbc"))
+        return any(any(folder.glob("*.nbc")) for folder in self._folders)
 
     def load_overload(self, sig: Any, target_context: Any) -> Any:
-        target_context.refresh()
-        try:
-            stored = pickle.loads(self._file(sig).read_bytes())
-            return compiler.CompileResult._rebuild(target_context, *stored)
-        except Exception:  # unpickling a damaged file can raise almost anything
-            return None
+        rtsys.initialize(target_context)
+        for folder in self._folders:
+            with suppress(Exception):  # unpickling a damaged file can raise almost anything
+                stored = pickle.loads((folder / _file_name(sig)).read_bytes())
+                return compiler.CompileResult._rebuild(target_context, *stored)
+        _explain_the_wait()
+        return None
 
     def save_overload(self, sig: Any, data: Any) -> None:
         if not data.library.has_dynamic_globals:  # those are addresses in this process
             with suppress(OSError):
-                self._folder.mkdir(parents=True, exist_ok=True)
-                partial = self._folder / uuid.uuid4().hex
+                self._folders[0].mkdir(parents=True, exist_ok=True)
+                partial = self._folders[0] / uuid.uuid4().hex
                 partial.write_bytes(serialize.dumps(data._reduce()))
-                partial.replace(self._file(sig))
+                partial.replace(self._folders[0] / _file_name(sig))
+
+
+def _file_name(signature: Any) -> str:
+    kinds = getattr(signature, "args", signature)
+    fields = [list(getattr(kind, "fields", ())) for kind in kinds]  # a named tuple's type omits them
+    return f"{digest(str(signature), fields)}.nbc"
+
+
+def is_watched() -> bool:
+    """Tell whether this process runs on a terminal or in a notebook."""
+    return "ipykernel" in sys.modules or bool(sys.stderr and sys.stderr.isatty())
+
+
+@functools.cache
+def _explain_the_wait() -> None:
+    if is_watched():
+        print("Compiling the engine. This takes some seconds, but only the first time.", file=sys.stderr)

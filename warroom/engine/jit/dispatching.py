@@ -16,7 +16,7 @@ class EntryPoint(registry.CPUDispatcher):  # type: ignore[misc]
     """A function as Python calls it. Compiled callers get a `_Callee` in its place."""
 
     def __init__(self, function: Any, targetoptions: dict[str, Any]) -> None:
-        super().__init__(function, targetoptions=targetoptions)
+        super().__init__(function, targetoptions=targetoptions, pipeline_class=_Compiler)
         self._cache = FunctionCache(self)
         self.compiled_from = function, sorted(targetoptions.items())
 
@@ -32,14 +32,31 @@ class EntryPoint(registry.CPUDispatcher):  # type: ignore[misc]
 
 class _Callee(registry.CPUDispatcher):  # type: ignore[misc]
     def get_call_template(self, args: Any, kws: Any) -> Any:
-        # Numba would compile the function once more for each constant that it is called with.
-        return super().get_call_template(tuple(map(types.unliteral, args)), kws)
+        return super().get_call_template(tuple(map(_generalised, args)), kws)
 
     def add_overload(self, cres: Any) -> None:
         self.overloads[cres.signature.args] = cres
 
 
-class _CalleeCompiler(compiler.Compiler):  # type: ignore[misc]
+def _generalised(kind: Any) -> Any:
+    """Drop a constant's value and an array's length, for each of which a callee would be compiled anew."""
+    is_flat_field = isinstance(kind, types.NestedArray) and kind.ndim == 1
+    return kind.dtype[::1] if is_flat_field else types.unliteral(kind)
+
+
+class _Flags(compiler.Flags):  # type: ignore[misc]
+    def values(self) -> Any:
+        """Give only those that were set. Numba compares its flags for each operator that it types."""
+        return self._values
+
+
+class _Compiler(compiler.Compiler):  # type: ignore[misc]
+    def compile_extra(self, func: Any) -> Any:
+        self.state.flags = _Flags(self.state.flags)
+        return super().compile_extra(func)
+
+
+class _CalleeCompiler(_Compiler):
     def compile_extra(self, func: Any) -> Any:
         context = self.state.targetctx
         library = self.state.library = _IntermediateCode(context.codegen(), func.__qualname__)

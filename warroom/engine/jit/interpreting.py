@@ -1,4 +1,4 @@
-"""Runs compiled functions as plain Python until they are compiled, so that a short game need not wait."""
+"""Runs compiled functions as plain Python until they are compiled, so that a few games need not wait."""
 
 import sys
 import threading
@@ -17,6 +17,8 @@ T = TypeVar("T")
 
 # The work that a process does as plain Python before it compiles: some ten thousand turns, or a few seconds.
 _allowance = 25_000
+# About as many classic games as fit in that.
+FEW_GAMES = 30
 _namespaces: dict[str, dict[str, Any]] = {}
 _lock = threading.RLock()
 _must_compile = ContextVar("must_compile", default=False)
@@ -36,16 +38,19 @@ def compiled_only() -> Iterator[None]:
         _must_compile.reset(token)
 
 
-def _runs_compiled(function: Any) -> bool:
-    """Tell whether a call would find the function ready, in memory or in the cache, or must compile it."""
-    if not hasattr(function, "py_func") or function.overloads or _must_compile.get():
-        return True
-    return bool(function._cache.is_filled())
+def is_ready(function: Any) -> bool:
+    """Tell whether a call would find the function compiled, in memory or in the cache."""
+    return not hasattr(function, "py_func") or bool(function.overloads or function._cache.is_filled())
 
 
-def at_once(function: Callable[P, T]) -> Callable[P, T]:
-    """Give the function in the form that starts soonest. Use this only for calls that do little work."""
-    return function if _runs_compiled(function) else as_python(function)
+def runs_compiled(function: Any, games: int = 1) -> bool:
+    """Tell whether a function is ready, or else worth compiling for this many games."""
+    return games > FEW_GAMES or _must_compile.get() or is_ready(function)
+
+
+def at_once(function: Callable[P, T], games: int = 1) -> Callable[P, T]:
+    """Give the function in the form that is done soonest, if it does little work for each game."""
+    return function if runs_compiled(function, games) else as_python(function)
 
 
 def as_python(function: Callable[P, T]) -> Callable[P, T]:
@@ -58,18 +63,24 @@ def run_metered(function: Callable[..., None], call: Callable[[Any, WorkMeter], 
 
     So `call` may be stopped at a pause and then made again, and must allow for that.
     """
+    if runs_compiled(function) or not try_as_python(function, call):
+        with metering(pause) as meter:
+            call(function, meter)
+
+
+def try_as_python(function: Callable[..., None], call: Callable[[Any, WorkMeter], None]) -> bool:
+    """Have `call` run the function as plain Python. Returns whether it finished within the allowance."""
     global _allowance
-    if _allowance > 0 and not _runs_compiled(function):
+    if _allowance > 0:
         try:
             with metering(_give_up) as meter:
                 meter.work = before = WORK_BETWEEN_PAUSES - _allowance
-                call(at_once(function), meter)
+                call(as_python(function), meter)
             _allowance -= int(meter.work) - before
-            return
+            return True
         except _AllowanceUsedError:
             _allowance = 0
-    with metering(pause) as meter:
-        call(function, meter)
+    return False
 
 
 def _give_up() -> None:

@@ -16,7 +16,7 @@ P = ParamSpec("P")
 T = TypeVar("T")
 
 _SCALARS = {int: numba.int64, bool: numba.boolean, np.uint64: numba.uint64, type(None): numba.void}
-_links: list[Callable[[], None]] = []
+_links: dict[object, Callable[[], None]] = {}
 
 
 def on_demand(function: Callable[P, T]) -> Callable[P, T]:
@@ -31,7 +31,7 @@ def on_demand(function: Callable[P, T]) -> Callable[P, T]:
     *taken, returned = map(_numba_type, get_type_hints(function, include_extras=True).values())
     name, address = f"{function.__module__}.{function.__name__}", ctypes.c_void_p()
 
-    def link() -> None:
+    def fill_slot() -> None:
         if not address:
             dispatcher.compile(returned(*taken))
             result = dispatcher.overloads[tuple(taken)]
@@ -53,7 +53,7 @@ def on_demand(function: Callable[P, T]) -> Callable[P, T]:
 
     @functools.wraps(function)
     def from_python(*arguments: Any) -> Any:
-        link()
+        fill_slot()
         return dispatcher.overloads[tuple(taken)].entry_point(*arguments)
 
     vars(from_python).update(
@@ -62,9 +62,9 @@ def on_demand(function: Callable[P, T]) -> Callable[P, T]:
         _cache=dispatcher._cache,
         compiled_from=(name, str(returned(*taken))),
     )
-    _links.append(link)
+    _links[from_python] = fill_slot
     binding.add_symbol(name, ctypes.addressof(address))
-    binding.add_symbol(f"{name}.link", id(link))
+    binding.add_symbol(f"{name}.link", id(fill_slot))
     numba.extending.type_callable(from_python)(lambda _: functools.wraps(function)(lambda *_: returned))
     numba.extending.lower_builtin(from_python, numba.types.VarArg(numba.types.Any))(lowering)
     return cast(Callable[P, T], from_python)
@@ -81,10 +81,10 @@ def _emit_python_call(context: Any, builder: Any, symbol: str) -> Any:
     return cgutils.is_null(builder, result)
 
 
-def link_all() -> None:
-    """Compile, or load, every such function now."""
-    for link in _links:
-        link()
+def link(*functions: object) -> None:
+    """Compile, or load, these functions now; with none named, all that are `on_demand`."""
+    for function in functions or list(_links):
+        _links[function]()
 
 
 def _numba_type(hint: Any) -> Any:

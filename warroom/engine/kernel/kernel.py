@@ -42,11 +42,11 @@ from warroom.engine.table import Cards, Seating, Table, start_game
 def duel_player(seating: Seating) -> Callable[..., None]:
     """Make a faster `play_batch` for this seating."""
     rules = duel_rules(seating.rules, tuple(seating.face_downs), sum(seating.held))
-    return partial(_play_duels, rules, blanks(Lane, LANES), blank(Pot))
+    return partial(play_duels, rules, blanks(Lane, LANES), blank(Pot))
 
 
 @compiled
-def _play_duels(
+def play_duels(
     rules: DuelRules,
     lanes: Lanes,
     pot: Pot,

@@ -34,39 +34,53 @@ def play_round(lanes: Lanes, busy: int, rules: DuelRules, pot: Pot) -> int:
 
 @on_demand
 def _round_of_coins(lanes: Lanes, busy: int, rules: DuelRules, pot: Pot) -> int:
-    return _play_round(lanes, busy, rules, COINS, pot)
+    return _play_wars(lanes, _play_runs(lanes, busy, rules, COINS), rules, COINS, pot)
 
 
 @on_demand
 def _round_of_fixed(lanes: Lanes, busy: int, rules: DuelRules, pot: Pot) -> int:
-    return _play_round(lanes, busy, rules, FIXED, pot)
+    return _play_wars(lanes, _play_runs(lanes, busy, rules, FIXED), rules, FIXED, pot)
 
 
 @on_demand
 def _round_of_piles(lanes: Lanes, busy: int, rules: DuelRules, pot: Pot) -> int:
-    return _play_round(lanes, busy, rules, PILES, pot)
+    return _play_wars(lanes, _play_runs(lanes, busy, rules, PILES), rules, PILES, pot)
 
 
 @on_demand
 def _round_of_sliding(lanes: Lanes, busy: int, rules: DuelRules, pot: Pot) -> int:
-    return _play_round(lanes, busy, rules, SLIDING, pot)
+    return _play_wars(lanes, _play_sliding_turns(lanes, busy, rules, SLIDING), rules, SLIDING, pot)
 
 
 @on_demand
 def _round_of_any(lanes: Lanes, busy: int, rules: DuelRules, pot: Pot) -> int:
-    return _play_round(lanes, busy, rules, rules.features, pot)
+    if (features := rules.features) & SLIDING:
+        stalled = _play_sliding_turns(lanes, busy, rules, features)
+    else:
+        stalled = _play_runs(lanes, busy, rules, features)
+    return _play_wars(lanes, stalled, rules, features, pot)
 
 
 @inlined
-def _play_round(lanes: Lanes, busy: int, rules: DuelRules, features: int, pot: Pot) -> int:
+def _play_runs(lanes: Lanes, busy: int, rules: DuelRules, features: int) -> int:
     stalled = 0
     for n in range(LANES):
         if busy >> n & 1:
-            if features & SLIDING:
-                stalled |= play_sliding_turn(lanes[n], rules, features) << n
-            else:
-                stalled |= play_run(lanes[n], rules, features) << n
+            stalled |= play_run(lanes[n], rules, features) << n
+    return stalled
 
+
+@inlined
+def _play_sliding_turns(lanes: Lanes, busy: int, rules: DuelRules, features: int) -> int:
+    stalled = 0
+    for n in range(LANES):
+        if busy >> n & 1:
+            stalled |= play_sliding_turn(lanes[n], rules, features) << n
+    return stalled
+
+
+@inlined
+def _play_wars(lanes: Lanes, stalled: int, rules: DuelRules, features: int, pot: Pot) -> int:
     waiting = stalled
     while waiting:
         n = first_one(waiting)

@@ -1,7 +1,5 @@
 """Plain turns, those without a tie. Nothing here branches on who wins, which no CPU could predict."""
 
-import numpy as np
-
 from warroom.engine.chance import Word, pick
 from warroom.engine.jit.compiling import inlined
 from warroom.engine.kernel.lanes import COIN_TURNS, WORD_TURNS, Lane, drop_top_cards
@@ -84,7 +82,7 @@ def play_run(lane: Lane, rules: DuelRules, features: int) -> bool:
 def _swaps(lane: Lane, features: int, wins: int, first_higher: int) -> int:
     """Give the mask of the turns whose two cards go back the other way round."""
     coin = lane.turn % COIN_TURNS
-    coins = load_bits(lane.coins.view(np.uint8), coin >> 3) >> (coin & 7) if features & COINS else 0
+    coins = load_bits(lane.coins, coin >> 3) >> (coin & 7) if features & COINS else 0
     if features in (COINS, PILES):
         return coins
     swaps = 0

@@ -38,7 +38,9 @@ _vector, _block = _register_type(VECTOR), _register_type(BLOCK)
 
 
 def _pointer(builder: Any, array: Any, offset: Any, kind: Any) -> Any:
-    return builder.bitcast(builder.gep(array, [offset]), kind.as_pointer())
+    return builder.bitcast(
+        builder.gep(builder.bitcast(array, _BYTE.as_pointer()), [offset]), kind.as_pointer()
+    )
 
 
 def _emit_load(kind: Any) -> Callable[..., Any]:
@@ -57,7 +59,8 @@ def load_block(array: Bytes, offset: int) -> Bytes:
 
 @primitive(returns=numba.int32, emit=_emit_load(_INDEX))
 def load_bits(array: NDArray[Any], offset: int) -> int:
-    return int.from_bytes(array[offset : offset + 4].tobytes(), "little", signed=True)
+    """Load 32 bits from any array, at an offset in bytes."""
+    return int.from_bytes(array.tobytes()[offset : offset + 4], "little", signed=True)
 
 
 def _emit_store(builder: Any, array: Any, offset: Any, value: Any) -> None:
