@@ -18,6 +18,11 @@ RUN useradd --uid 10001 --home-dir /data --create-home warroom
 COPY --from=dependencies /opt/warroom /opt/warroom
 COPY --from=build /project /opt/warroom
 ENV PATH=/opt/warroom/bin:$PATH WARROOM_DATABASE_URL=sqlite:////data/warroom.db NUMBA_CACHE_DIR=/data/compiled
+# Any CPU with AVX2 runs this code, and any other compiles its own. Compiling plays some games, so it needs AVX2 too.
+RUN if [ "$(uname -m)" = x86_64 ] && grep -qw avx2 /proc/cpuinfo; then \
+        NUMBA_CACHE_DIR=/opt/warroom/compiled NUMBA_CPU_NAME=haswell NUMBA_CPU_FEATURES= \
+        python -c "from warroom.warming import warm_up; warm_up(everything=True)"; \
+    fi
 # Dask's watch over itself takes processor time from the games.
 ENV DASK_DISTRIBUTED__WORKER__PROFILE__ENABLED=False DASK_DISTRIBUTED__ADMIN__TICK__INTERVAL=500ms
 # Dask would wait five minutes before it gave a silent worker's chunks to the others.

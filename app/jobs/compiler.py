@@ -3,13 +3,12 @@
 import logging
 import threading
 
-from warroom.warming import is_cached, warm_up
+from warroom.warming import is_cached, warm_up, warm_up_in_the_background
 
 log = logging.getLogger(__name__)
 
 WAITING_FOR = "the engine to be compiled, which happens only on the first start"
 
-_simulations = threading.Event()
 _thread: threading.Thread | None = None
 
 
@@ -19,18 +18,15 @@ def load_engine() -> None:
     if is_cached():
         warm_up()
     elif _thread is None:
-        log.info("Compiling the engine, on the first start only. Games can be played meanwhile; jobs wait.")
+        log.info("Compiling the engine, on the first start only. Jobs may wait for it; games need not.")
         _thread = threading.Thread(target=_compile, name="compiler", daemon=True)
         _thread.start()
 
 
-def is_compiling(*, everything: bool = True) -> bool:
-    """Tell whether anything is still being compiled or, without `everything`, what simulations need."""
-    return _thread is not None and _thread.is_alive() and (everything or not _simulations.is_set())
+def is_compiling() -> bool:
+    return _thread is not None and _thread.is_alive()
 
 
 def _compile() -> None:
-    warm_up()
-    _simulations.set()
-    warm_up(everything=True)
+    warm_up_in_the_background()
     log.info("The engine is compiled.")

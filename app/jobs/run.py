@@ -60,7 +60,8 @@ class Run:
         work = self.job_type.work
         current_guest.set(self._guest)
         try:
-            self._wait_for_compiler(everything=isinstance(work, Single))
+            if isinstance(work, Single) or self._guest:
+                self._wait_for_compiler()
             self._finish(self._run_single(work) if isinstance(work, Single) else self._run_chunked(work))
         except (JobError, BusyError) as error:
             self._finish(_ended("failed", error=str(error)))
@@ -70,9 +71,9 @@ class Run:
         finally:
             self._stopped.set()
 
-    def _wait_for_compiler(self, *, everything: bool) -> None:
-        """Wait until the engine is compiled. A job that did the compiling could not pause or be cancelled."""
-        while compiler.is_compiling(everything=everything) and not self._stopped.is_set():
+    def _wait_for_compiler(self) -> None:
+        """Wait rather than compile, during which this thread would miss a cancel and a guest would pay."""
+        while compiler.is_compiling() and not self._stopped.is_set():
             self._checkpoint(self.job.completed, compiler.WAITING_FOR, dict)
             self._wait(is_blocked=True)
 
@@ -101,6 +102,8 @@ class Run:
             with suppress(StoppedError):
                 while not chunks.is_done and not self._stopped.is_set():
                     at_once, waiting_for = self._slots(), workers.waiting_for()
+                    if completed == indexes.start and compiler.is_compiling():  # the first chunks compile
+                        waiting_for = waiting_for or compiler.WAITING_FOR
                     chunks.feed(at_once, max_pending=MAX_PENDING * at_once)
                     self._checkpoint(completed, waiting_for, progress)
                     self._wait(is_blocked=waiting_for is not None)

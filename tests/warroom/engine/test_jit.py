@@ -19,6 +19,7 @@ def test_a_record_is_zero_up_to_its_scratch_whatever_the_memory_held():
         assert table["players"] == table.held[1] == 7
 
 
+HASWELL = "+avx,+avx2,-avx512f,+bmi,+bmi2,+f16c,+fma,+lzcnt,+movbe,+popcnt"
 SOURCE = """
 LIMIT, STEPS, HELP = 52, np.array([1, 2]), "How many cards"
 
@@ -60,6 +61,15 @@ def test_another_processor_has_another_cache(monkeypatch, setting):
     here = cache_folders.__wrapped__()[0]
     monkeypatch.setattr(f"numba.config.{setting}", "another")
     assert cache_folders.__wrapped__()[0] != here
+
+
+@pytest.mark.parametrize(("features", "folders"), [(HASWELL, 2), (HASWELL.replace("+avx2", "-avx2"), 1)])
+def test_code_that_was_compiled_at_installation_is_only_for_a_cpu_that_can_run_it(
+    monkeypatch, features, folders
+):
+    monkeypatch.setattr("numba.config.CPU_NAME", None)
+    monkeypatch.setattr("numba.config.CPU_FEATURES", features)
+    assert len(cache_folders.__wrapped__()) == folders
 
 
 def test_with_nowhere_to_write_there_is_no_cache(tmp_path, monkeypatch):

@@ -5,9 +5,11 @@ the first and last of these again within each of its callers.
 """
 
 import functools
+import gc
 from typing import Any
 
-from numba.core import codegen, compiler, registry, types
+import numba
+from numba.core import codegen, compiler, registry
 
 from warroom.engine.jit.cache import FunctionCache
 
@@ -27,21 +29,16 @@ class EntryPoint(registry.CPUDispatcher):  # type: ignore[misc]
 
     @property
     def _numba_type_(self) -> Any:
-        return types.Dispatcher(self._callee)
+        return numba.types.Dispatcher(self._callee)
 
 
 class _Callee(registry.CPUDispatcher):  # type: ignore[misc]
     def get_call_template(self, args: Any, kws: Any) -> Any:
-        return super().get_call_template(tuple(map(_generalised, args)), kws)
+        # Numba would compile the function once more for each constant that it is called with.
+        return super().get_call_template(tuple(map(numba.types.unliteral, args)), kws)
 
     def add_overload(self, cres: Any) -> None:
         self.overloads[cres.signature.args] = cres
-
-
-def _generalised(kind: Any) -> Any:
-    """Drop a constant's value and an array's length, for each of which a callee would be compiled anew."""
-    is_flat_field = isinstance(kind, types.NestedArray) and kind.ndim == 1
-    return kind.dtype[::1] if is_flat_field else types.unliteral(kind)
 
 
 class _Flags(compiler.Flags):  # type: ignore[misc]
@@ -53,7 +50,13 @@ class _Flags(compiler.Flags):  # type: ignore[misc]
 class _Compiler(compiler.Compiler):  # type: ignore[misc]
     def compile_extra(self, func: Any) -> Any:
         self.state.flags = _Flags(self.state.flags)
-        return super().compile_extra(func)
+        collects = gc.isenabled()
+        gc.disable()  # looking through all that Numba makes, again and again, would take a tenth of the time
+        try:
+            return super().compile_extra(func)
+        finally:
+            if collects:
+                gc.enable()
 
 
 class _CalleeCompiler(_Compiler):

@@ -54,7 +54,8 @@ def _round_of_sliding(lanes: Lanes, busy: int, rules: DuelRules, pot: Pot) -> in
 
 @on_demand
 def _round_of_any(lanes: Lanes, busy: int, rules: DuelRules, pot: Pot) -> int:
-    if (features := rules.features) & SLIDING:
+    features = rules.features
+    if features & SLIDING:
         stalled = _play_sliding_turns(lanes, busy, rules, features)
     else:
         stalled = _play_runs(lanes, busy, rules, features)
