@@ -35,11 +35,7 @@ QUICK = Effort(states=2_000, samples=1 << 11, work=2_000_000)
 def assumption(rules: Rules) -> str | None:
     """Say how the odds differ from these rules, if they do."""
     is_decided = rules.turns_pots_up
-    return (
-        "Orders still to be chosen, by a player or a card counter, are taken as random."
-        if is_decided
-        else None
-    )
+    return "Future choices, a player’s or a counter’s, are taken as random." if is_decided else None
 
 
 def odds(game: GameState, know: Know, *, effort: Effort = FULL, pause: Pause = never_pause) -> Json:

@@ -35,6 +35,17 @@ def test_choosing_what_a_pickup_would_gives_its_game(each_api, hands_over_at):
     assert read_all(each_api, f"/v1/games/{now['game_id']}/turns", limit=7)[:-1] == turns[:-1]
 
 
+def test_sixty_four_robots_in_chosen_seats_pick_up_high_first(api):
+    setup, limit = (
+        {"players": 64, "deck": {"suits": 20}, "seed": 1},
+        {"max_turns": 150, "at_limit": "most_cards"},
+    )
+    room = new_room(api, **setup, rules=limit | {"pickup": "chosen"}, robots=[*range(1, 65)])
+    model = new_game(api, **setup, rules=limit | {"pickup": "high_first"})
+    turns = play(api, model, "all")["turns"]
+    assert read_all(api, f"/v1/games/{room['game_id']}/turns")[:-1] == turns[:-1]
+
+
 def test_nobody_learns_an_order_before_its_cards_are_shown(api):
     """Two rooms differ only in an order, and look the same until it is played."""
     seen = []

@@ -5,11 +5,12 @@ import { getAsSeat, postPromptly } from "../api.js";
 import { byId } from "../dom.js";
 import { clearNotice, inform, report } from "../notice.js";
 import { closeNewGame } from "../play/new-game.js";
+import { takePot } from "../play/pot.js";
 import { clearTable } from "../play/table.js";
 import { pause } from "../visibility.js";
 import { closeInvitations, openInvitations } from "./invite.js";
 import { carryOver, forgetRoom, keepRoom, roomPath } from "./recent-rooms.js";
-import { clearStatus, describeTrouble, roomLabel, showStatus } from "./room-status.js";
+import { clearStatus, describeTrouble, mayFlip, potKey, roomLabel, showStatus } from "./room-status.js";
 import { Stage } from "./stage.js";
 import { mayPass, RETRY_MS, subscribe } from "./subscription.js";
 
@@ -145,16 +146,18 @@ async function send(route, body) {
 async function sendFlip(body) {
   const room = await send("flips", body);
   if (room) showVersion(sitting, room);
+  else if (sitting?.stage) showStatus(sitting); // which lays an open pot out again
 }
 
 function flip() {
   const room = sitting?.stage?.room;
-  if (!room?.waiting_for.includes(sitting.seat)) return;
+  if (!room || !mayFlip(room, sitting.seat)) return;
   const { battle, at } = sitting.lastFlip ?? {};
   if (battle === room.battle && performance.now() - at < RESEND_MS) return;
   sitting.lastFlip = { battle: room.battle, at: performance.now() };
   sitting.stage.skipAhead();
-  sendFlip({ expected_battle: room.battle });
+  const order = room.choosing?.seat === sitting.seat ? takePot(potKey(room), room.choosing.cards) : null;
+  sendFlip({ expected_battle: room.battle, order });
 }
 
 byId("room-flip").addEventListener("click", flip);

@@ -2,6 +2,7 @@
 
 import { byId, fill, h } from "../dom.js";
 import { explain } from "../messages.js";
+import { openPot, turnPotUp } from "../play/pot.js";
 import { counted, listed, number } from "../words.js";
 import { seatsOf } from "./recent-rooms.js";
 
@@ -18,6 +19,12 @@ export function roomLabel({ seat, stage: { names } }) {
 export const describeTrouble = (problem) =>
   `${problem.isOutage ? "The connection is lost." : explain(problem)} Trying again…`;
 
+/** Robots that were left to finish, and were stopped, go on at any seat's flip. */
+export const mayFlip = ({ status, waiting_for: awaited }, seat) =>
+  awaited.includes(seat) || (status === "active" && !awaited.length && Boolean(seat));
+
+export const potKey = ({ id, turn }) => `rooms/${id}/${turn}`;
+
 function whoIsAwaited({ seat, stage: { room, names }, trouble }) {
   if (trouble) return describeTrouble(trouble);
   if (room.rematch_id) return "Dealing the next game…";
@@ -26,6 +33,7 @@ function whoIsAwaited({ seat, stage: { room, names }, trouble }) {
       ? "Play again deals the next game for everyone."
       : "If they play again, you will see it here.";
   if (room.waiting_for.includes(seat)) return "Your flip.";
+  if (!room.waiting_for.length) return "The robots have a long way to go. A flip sends them on.";
   return `Waiting for ${someOf(room.waiting_for.map((each) => names[each - 1].short))}…`;
 }
 
@@ -45,7 +53,7 @@ function describeScore({ room: { score }, names }) {
 }
 
 function showButtons({ seat, stage: { room } }) {
-  const [isOver, isAwaited] = [room.status !== "active", room.waiting_for.includes(seat)];
+  const [isOver, isAwaited] = [room.status !== "active", mayFlip(room, seat)];
   const player = room.players[seat - 1];
   const plays = Boolean(player) && !player.robot && player.out_at === null;
   const atWar = room.battles.length > 1;
@@ -72,6 +80,12 @@ function markSeats({ seat: ownSeat, stage: { room } }) {
   }
 }
 
+/** The last pot stays until the next turn's opening is judged, so that a quick player takes it from nobody's sight. */
+function showPot({ seat, stage: { room } }) {
+  if (seat && room.choosing?.seat === seat) openPot(potKey(room), room.choosing.cards, "Your");
+  else turnPotUp(room.rules, (room.battles.length < 2 && room.last_turn?.turned_up) || []);
+}
+
 /** `sitting` is the room's page as it stands: its `stage`, the `seat` held, and any `trouble`. */
 export function showStatus(sitting) {
   const { room } = sitting.stage;
@@ -83,6 +97,7 @@ export function showStatus(sitting) {
   byId("house-rules").textContent = room.house_rules.join(" · ");
   showButtons(sitting);
   markSeats(sitting);
+  showPot(sitting);
 }
 
 export function clearStatus() {

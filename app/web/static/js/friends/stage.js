@@ -28,7 +28,7 @@ export class Stage {
     const dealt = this.#shown.scene.seats.map(
       ({ count, cards }) => count + (this.#shown.scene.settled ? 0 : cards.length),
     );
-    seatPlayers({ names: this.names, dealt });
+    seatPlayers({ names: this.names, dealt }, room.rules);
     show(this.#shown.scene);
     signal.addEventListener("abort", hurry);
   }

@@ -29,7 +29,7 @@ export class Director {
     this.#signal = signal;
     this.#onChange = onChange;
     signal.addEventListener("abort", hurry);
-    seatPlayers(record);
+    seatPlayers(record, record.game.setup.rules);
   }
 
   get path() {
@@ -59,10 +59,15 @@ export class Director {
   }
 
   toEnd() {
-    this.#order(async () => {
+    this.#order(async (current) => {
       if (this.isAtEnd) return;
-      say({ headline: "Playing to the end…" });
+      const headline = "Playing to the end…";
+      say({ headline });
       await this.record.play("all");
+      while (this.record.game.choosing && this.record.mayPlay && current()) {
+        say({ headline, detail: `Turn ${number(this.record.game.turn)}. Your pots go under as played.` });
+        await this.record.play("all");
+      }
       await this.#jump(this.record.game.turn);
       if (this.scene.ending) flourish(this.scene);
     });

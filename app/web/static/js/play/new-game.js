@@ -11,6 +11,7 @@ import { deckFields, rulesFields, seedField } from "../setup-fields.js";
 import { describeDeck, MOST_PLAYERS } from "../setups.js";
 import { cardsIn, counted, listed, playerNames } from "../words.js";
 import { dealFields, dealFromFile } from "./deal-file.js";
+import { opponentFields } from "./opponent.js";
 
 const MOST_NAMED = 4;
 
@@ -29,6 +30,7 @@ const dialog = byId("deal-dialog");
 const form = dialog.querySelector("form");
 const about = h("p");
 const leaving = h("p", { class: "warning" });
+const opponent = opponentFields();
 let parts = null;
 let purpose = "games";
 // The id of the game that the form was last filled from, or dealt.
@@ -71,11 +73,15 @@ function buildForm(presets) {
     form.requestSubmit();
   });
   const folded = [more("Deck and seed", deck.element, seed.element), deal.element];
-  fill(form.querySelector(".fields"), group("", leaving, about, players.element, rules.element, folded));
+  const main = [players.element, opponent.element, rules.element];
+  fill(form.querySelector(".fields"), group("", leaving, about, main, folded));
   return { players, rules, deck, seed, deal };
 }
 
-const read = () => Object.fromEntries(Object.entries(parts).map(([name, part]) => [name, part.read()]));
+function read() {
+  const fields = Object.fromEntries(Object.entries(parts).map(([name, part]) => [name, part.read()]));
+  return { ...fields, rules: opponent.layOver(fields.rules, playerNames(fields).length) };
+}
 
 /** Says what the button will do, since some of the fields are folded or scrolled out of sight. */
 function summarise() {
@@ -101,7 +107,7 @@ function forgetDeal() {
 
 function startFrom({ id, setup }) {
   parts.players.write(Array.isArray(setup.players) ? setup.players : playerNames(setup).fill(""));
-  parts.rules.write(chosenRules(setup));
+  parts.rules.write(opponent.takeFrom(chosenRules(setup)));
   parts.deck.write(setup.deck);
   forgetDeal();
   matches = id;
@@ -116,6 +122,7 @@ export async function openNewGame(plural, game) {
   parts ??= buildForm(presets);
   if (game && game.id !== matches) startFrom(game);
   purpose = plural;
+  opponent.setShared(purpose === "rooms");
   byId("deal-title").textContent = PURPOSES[purpose].title;
   form.querySelector("footer .gold").textContent = PURPOSES[purpose].button;
   about.textContent = PURPOSES[purpose].about;

@@ -20,7 +20,7 @@ let view = null;
 let known = null;
 
 export function showOdds({ record, scene, seen, autoplaying }) {
-  const know = byId("know").value;
+  const know = byId("know").hidden ? "cards" : byId("know").value;
   if (known?.record !== record || known.know !== know)
     known = { record, know, line: [], lineTo: null, points: new Map(), error: null };
   // The odds after a war that is still being fought would give its end away.
@@ -51,8 +51,8 @@ const load = oneAtATime(async () => {
 async function loadNext(into, { record, seen, turn }) {
   const { know, points } = into;
   if (into.lineTo === seen) return points.set(turn, await get(`${record.path}/odds`, { know, turn }));
-  into.line = (await get(`${record.path}/odds/history`, { know, turn: seen })).points;
-  into.lineTo = seen;
+  const history = await get(`${record.path}/odds/history`, { know, turn: seen });
+  Object.assign(into, { line: history.points, lineTo: seen, assumes: history.assumes });
   for (const point of into.line) if (!points.has(point.turn)) points.set(point.turn, point);
 }
 
@@ -107,7 +107,7 @@ function draw() {
         h("li", { "--colour": colour }, label(), h("b", {}, now ? chance(of(now)) : "…")),
       ),
   );
-  const note = now ? basis(now) : "Working out the odds…";
+  const note = now ? [basis(now), known.assumes].filter(Boolean).join(". ") : "Working out the odds…";
   byId("odds-note").textContent = known.error ? explain(known.error) : note;
 }
 

@@ -2,10 +2,13 @@
 
 import { get, post, postPromptly } from "../api.js";
 import { shortNames } from "../names.js";
+import { takePot } from "./pot.js";
 import { setsAside } from "./scene.js";
 
 const PAGE = 200;
 const MOST_KEPT = 5000;
+// Somebody with the same link has played on.
+const OVERTAKEN = ["game_over", "unexpected_turn", "order_needed"];
 
 export class GameRecord {
   #turns = new Map();
@@ -22,6 +25,10 @@ export class GameRecord {
     this.path = `games/${game.id}`;
     this.names = shortNames(game.players.map(({ name }) => name));
     this.dealt = deal.players.map(({ count }) => count);
+  }
+
+  get potKey() {
+    return `${this.path}/${this.game.turn}`;
   }
 
   endsAt(number) {
@@ -50,15 +57,18 @@ export class GameRecord {
     return turn;
   }
 
+  /** Plays on, up to the next choice. A pot that awaits its order is taken as it lies. */
   async play(count) {
-    if (this.game.status !== "active" || !this.mayPlay) return;
+    const { status, choosing, turn } = this.game;
+    if (status !== "active" || !this.mayPlay) return;
+    const body = { count };
+    if (choosing) Object.assign(body, { order: takePot(this.potKey, choosing.cards), expected_turn: turn });
     try {
-      const { game, turns } = await (count === 1 ? postPromptly : post)(`${this.path}/turns`, { count });
+      const { game, turns } = await (count === 1 ? postPromptly : post)(`${this.path}/turns`, body);
       this.game = game;
       this.#keep(turns);
     } catch (problem) {
-      // Somebody with the same link has finished it.
-      if (problem.code !== "game_over") throw problem;
+      if (!OVERTAKEN.includes(problem.code)) throw problem;
       this.game = await get(this.path);
     }
   }

@@ -14,6 +14,7 @@ import { Director } from "./director.js";
 import { setSpeed } from "./motion.js";
 import { closeNewGame } from "./new-game.js";
 import { clearOdds, showOdds } from "./odds.js";
+import { hasChooser, openPot, turnPotUp } from "./pot.js";
 import { GameRecord } from "./record.js";
 import { redealOf } from "./redeal.js";
 import { clearTable } from "./table.js";
@@ -63,19 +64,23 @@ async function sitDown(id, query, signal) {
   if (mayDeal) await loadRules();
   if (signal.aborted) return;
   dealAtLast = null;
-  byId("about-game").textContent = describeGame(record);
   followRematch(record.game.id, signal).catch(report);
   const whole = (name) => (/^\d+$/.test(query.get(name)) ? Number(query.get(name)) : null);
   director = new Director(record, { seen: whole("seen") ?? 0, signal, onChange: showControls });
   await director.seek(whole("turn") ?? record.game.turn, whole("battle") || Infinity);
 }
 
-function describeGame({ game: { setup, index }, dealt }) {
+/** Whoever still has orders to choose is shown neither the order of the hands nor the seed that gives it. */
+const keepsSecrets = ({ status, setup }) => status === "active" && hasChooser(setup.rules);
+
+function describeGame({ game, dealt }) {
+  const { setup, index } = game;
   const leftOut = allHandsGiven(setup)
     ? 0
     : dealt.reduce((left, count) => left - count, deckSize(setup.deck));
   const about =
     (mayDeal ? describeSetup : describeDeal)(setup) + (leftOut ? `, ${number(leftOut)} left out` : "");
+  if (keepsSecrets(game)) return about;
   return `${about} · seed ${setup.seed}${index ? ` · game ${number(index)}` : ""}`;
 }
 
@@ -130,7 +135,16 @@ function showControls({ record, scene, seen, autoplaying, path, isAtEnd }) {
   byId("turn-count").textContent =
     scene.number && scene.number < reached ? `${where} of ${number(reached)}` : where;
   Object.assign(byId("scrub"), { max: reached, ariaValueText: where }, !scrubbing && { value: scene.number });
+  byId("about-game").textContent = describeGame(record);
+  byId("know").hidden = keepsSecrets(record.game);
   showOdds({ record, scene, seen, autoplaying });
+  showPot(record, scene);
+}
+
+function showPot({ game, names, potKey, mayPlay }, { turn, number, settled, rules }) {
+  if (game.choosing && mayPlay && settled && number === game.turn)
+    openPot(potKey, game.choosing.cards, `${names[game.choosing.seat - 1].short}’s`);
+  else turnPotUp(rules, settled && turn?.winner ? turn.battles : []);
 }
 
 const playAgain = oneAtATime(async () => {

@@ -6,6 +6,7 @@ import { sleep } from "../timing.js";
 import { celebrate, cryWar } from "./effects.js";
 import { arrange } from "./layout.js";
 import { beat } from "./motion.js";
+import { clearPot } from "./pot.js";
 import { Seat } from "./seat.js";
 import { tell } from "./story.js";
 
@@ -14,7 +15,8 @@ const PICTURES_MS = 1500;
 const list = byId("seats");
 let seats = [];
 
-export function seatPlayers({ names, dealt }) {
+export function seatPlayers({ names, dealt }, rules) {
+  clearPot(rules);
   const cards = dealt.reduce((sum, count) => sum + count, 0);
   seats = names.map(({ label }, at) => new Seat(at + 1, label(), cards));
   fill(
