@@ -16,6 +16,7 @@ from app.api.docs import routes as docs
 from app.api.middleware import answering_head, sending_in_pieces, under_root_path
 from app.api.openapi import DESCRIPTION, complete_openapi
 from app.api.problems import answer_with_problems
+from app.checks import routes as checks
 from app.comparisons import routes as comparisons
 from app.comparisons.service import COMPARISON
 from app.context import Context
@@ -92,6 +93,7 @@ def create_app(context: Context) -> FastAPI:
         exports,
         analyses,
         comparisons,
+        checks,
         cards,
         page,
         docs,

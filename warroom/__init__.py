@@ -11,6 +11,7 @@ from typing import TYPE_CHECKING, Any
 
 if TYPE_CHECKING:
     from warroom.analysis import Analysis, solve
+    from warroom.checking import check, test_cases
     from warroom.comparison import Comparison, compare
     from warroom.errors import SetupError
     from warroom.game import Game
@@ -31,6 +32,7 @@ _MODULES = {
     "analysis": ("Analysis", "solve"),
     "setup.cards": ("Card",),
     "setup.decks": ("Deck",),
+    "checking": ("check", "test_cases"),
     "comparison": ("Comparison", "compare"),
     "errors": ("SetupError",),
     "game": ("Game",),
@@ -41,7 +43,8 @@ _MODULES = {
 }
 __all__ = [
     "ENGINE_VERSION", "OPTIONS", "PRESETS", "Analysis", "Card", "Comparison", "Deck", "Game", "Interrupted",
-    "Rules", "Setup", "SetupError", "Simulation", "Turn", "compare", "simulate", "solve",
+    "Rules", "Setup", "SetupError", "Simulation", "Turn", "check", "compare", "simulate", "solve",
+    "test_cases",
 ]  # fmt: skip
 
 

@@ -7,6 +7,7 @@ from pathlib import Path
 from warroom.batch.batches import tally_games
 from warroom.batch.search import Search
 from warroom.batch.sequence import GameSequence
+from warroom.checking import test_cases
 from warroom.engine.jit.cache import cache_folders, digest
 from warroom.engine.jit.interpreting import compiled_only
 from warroom.engine.jit.linking import link
@@ -33,6 +34,7 @@ def warm_up(*, everything: bool = False) -> None:
             odds(Game(solved_or_sampled), "cards", effort=QUICK)
         Search.of(columns="cycle").find(GameSequence(tiny, exhaustive=True), 0, 1)
         trace_structure(Game(tiny), 1)
+        test_cases(deck=Deck(1))
         with suppress(OSError):  # the cache may be read-only
             _marks()[0].touch()
 

@@ -1,5 +1,6 @@
 """The `warroom` command. A subcommand loads the engine or the service only once it runs."""
 
+from itertools import takewhile
 from pathlib import Path
 from typing import Annotated, Any
 
@@ -7,6 +8,7 @@ import typer
 from typer.core import TyperCommand
 
 import warroom
+from app.cli.checking import cases, check
 from app.cli.console import refusing
 from app.cli.options import takes_setup
 from app.cli.play import play
@@ -23,7 +25,8 @@ class _Command(TyperCommand):
 
     def parse_args(self, ctx: Any, args: list[str]) -> list[str]:
         flags = {flag for parameter in self.params for flag in parameter.opts}
-        for flag in (argument.partition("=")[0] for argument in args if argument.startswith("--")):
+        own = takewhile("--".__ne__, args)  # the rest belong to the program that is checked
+        for flag in (argument.partition("=")[0] for argument in own if argument.startswith("--")):
             if flag not in flags and (option := ALIASES.get(flag[2:].replace("-", "_"))):
                 ctx.fail(f"No such option: {flag}. Did you mean --{option.replace('_', '-')}?")
         return super().parse_args(ctx, args)
@@ -75,3 +78,5 @@ def backup(file: Annotated[Path, typer.Argument(help="The new file to write.")])
 
 for command in (play, simulate, compare, find, solve):
     cli.command(cls=_Command)(refusing()(takes_setup(command)))
+for tester in (cases, check):
+    cli.command(cls=_Command)(refusing()(takes_setup(tester, without=("file", "layout", "top"))))

@@ -4,7 +4,7 @@ import functools
 import inspect
 import json
 import re
-from collections.abc import Callable
+from collections.abc import Callable, Collection
 from typing import Annotated, Any
 
 import typer
@@ -78,18 +78,21 @@ def _rule_flag(option: Option) -> inspect.Parameter:
 FLAGS = {**inspect.signature(_setup_flags).parameters, **{name: _rule_flag(o) for name, o in OPTIONS.items()}}
 
 
-def takes_setup(command: Callable[..., None]) -> Callable[..., None]:
+def takes_setup(command: Callable[..., None], without: Collection[str] = ()) -> Callable[..., None]:
     """Give a command these flags. Its first parameter gets them as the library's arguments."""
     _, *own = inspect.signature(command).parameters.values()
+    flags = {name: flag for name, flag in FLAGS.items() if name not in without}
 
     @functools.wraps(command)
     def with_flags(**arguments: Any) -> None:
         given = {name: value for name in FLAGS if (value := arguments.pop(name, None)) is not None}
         command(_read_file(nest(given)), **arguments)
 
-    vars(with_flags)["__signature__"] = inspect.Signature([*FLAGS.values(), *own])
+    vars(with_flags)["__signature__"] = inspect.Signature(
+        [*flags.values(), *(each.replace(kind=each.KEYWORD_ONLY) for each in own)]
+    )
     with_flags.__annotations__ = {
-        name: flag.annotation for name, flag in FLAGS.items()
+        name: flag.annotation for name, flag in flags.items()
     } | command.__annotations__
     return with_flags
 

@@ -37,6 +37,8 @@ OPEN_ROUTES: dict[str, OpenRoute] = {
     "GET /v1/presets": _GUESTS,
     "GET /v1/rule-options": _GUESTS,
     "POST /v1/state-space": _GUESTS_SLOW,
+    "POST /v1/test-cases": _GUESTS_SLOW,
+    "POST /v1/checks": _GUESTS_SLOW,
     "POST /v1/games": _GUESTS,
     "POST /v1/games/{id}/turns": OpenRoute(Access.GUESTS_OWN),
     "GET /v1/games/{id}": _GAME,
