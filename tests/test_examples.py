@@ -23,7 +23,9 @@ ANSWERS = {
 }
 
 
-@pytest.mark.parametrize("name", sorted({path.name for path in ROOT.glob("examples/*.py")} - {"client.py"}))
+@pytest.mark.parametrize(
+    "name", sorted({path.name for path in ROOT.glob("examples/*.py")} - {"client.py", "war.py"})
+)
 def test_an_example_answers_its_question(server, tmp_path, name):
     environment = os.environ | {"WARROOM_URL": server.url, "no_proxy": "*"}
     command = [sys.executable, ROOT / "examples" / name]

@@ -2,6 +2,7 @@
 
 import signal
 import sys
+from contextlib import ExitStack
 from pathlib import Path
 from typing import Annotated
 
@@ -63,9 +64,11 @@ def check(
     It gets a hand on each line of its input. Its last line of output is the winning seat (0 for a draw), with
     or without the number of turns; or the word endless.
     """
-    # The program is in a process group of its own, so only an orderly exit stops it.
-    for name in {"SIGTERM", "SIGHUP"} & signal.Signals.__members__.keys():
-        signal.signal(signal.Signals[name], lambda number, _: sys.exit(128 + number))
-    result = warroom.check(program, **setup, full_deck=full_deck, notation=notation, timeout=timeout)
+    with ExitStack() as handlers:
+        # The program is in a process group of its own, so only an orderly exit stops it.
+        for stop in (each for each in signal.Signals if each.name in ("SIGTERM", "SIGHUP")):
+            before = signal.signal(stop, lambda number, _: sys.exit(128 + number))
+            handlers.callback(signal.signal, stop, before)
+        result = warroom.check(program, **setup, full_deck=full_deck, notation=notation, timeout=timeout)
     print_lines([as_json(result.to_json()) if in_json else str(result)])
     raise typer.Exit(1 if result.failed else 0)

@@ -39,7 +39,7 @@ def test_the_examples_in_docstrings(module):
     assert tried > failed == 0
 
 
-@pytest.mark.parametrize("page", ["README.md", "docs/library.md"])
+@pytest.mark.parametrize("page", ["README.md", "docs/library.md", "docs/checking.md"])
 def test_the_examples_in_the_manual(page, tmp_path, monkeypatch):
     monkeypatch.chdir(tmp_path)
     Path("deal.txt").write_bytes((LIBRARY.parent / "examples/deal.txt").read_bytes())

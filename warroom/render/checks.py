@@ -21,8 +21,10 @@ def write_verdict(check: CheckResult, cases: Sequence[Case]) -> Iterator[str]:
         return
     yield ""
     for failure in check.failed:
-        instead = "" if "error" in failure.got else f", not {_write_result(failure.expected)}"
-        yield f"Case {failure.index + 1}, {cases[failure.index].name}: it {_write_answer(failure)}{instead}."
+        case = cases[failure.index]
+        right = case.model_dump(include={"status", "winner", "turns"}) | failure.expected
+        instead = "" if "error" in failure.got else f", not {_write_result(right)}"
+        yield f"Case {failure.index + 1}, {case.name}: it {_write_answer(failure)}{instead}."
     yield ""
     is_partial = any("error" in failure.got for failure in check.failed)
     subject = "Where it answers, your program" if is_partial else "Your program"
@@ -36,8 +38,8 @@ def write_verdict(check: CheckResult, cases: Sequence[Case]) -> Iterator[str]:
 
 def write_failed_game(failure: Failure, game: GameState, turns: Iterable[NamedTurn]) -> Iterator[str]:
     """Write each turn with the hands after it, since a wrong order of the pot shows first in those."""
-    yield f"Here is the smallest deal that shows it, case {failure.index + 1}, as it should go:"
-    yield from ("", *write_hands(game), "")
+    heading = f"Here is the smallest deal that shows it, case {failure.index + 1}, as it should go:"
+    yield from ("", heading, *write_hands(game), "")
     for turn in islice(turns, _MOST_TURNS):
         yield str(turn)
         yield "      " + " / ".join(written(each.hand + each.pile) or "[]" for each in game.players)

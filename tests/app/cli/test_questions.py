@@ -23,7 +23,8 @@ SESSIONS = [
 @pytest.mark.parametrize(("arguments", "printed"), SESSIONS, ids=[arguments for arguments, _ in SESSIONS])
 def test_a_command_in_the_manual_prints_what_it_says(arguments, printed, monkeypatch):
     monkeypatch.chdir(ROOT / "examples")
-    assert warroom(shlex.split(arguments)).stdout.strip() == printed.strip()
+    exit_code = int(arguments.startswith("check"))  # the program in the manual fails its check
+    assert warroom(shlex.split(arguments), exit_code=exit_code).stdout.strip() == printed.strip()
 
 
 def test_the_manual_shows_every_command_that_needs_no_server():
