@@ -107,8 +107,8 @@ def find_cases(setup: Setup, *, full_deck: bool, pause: Pause = never_pause) -> 
     with metering(_bounded(pause)) as meter:
         cases = list(CaseFinder(setup, meter, pause, full_deck=full_deck).find())
     if not cases:
-        complaint = "leaves every deal that was tried to chance. Take a pickup that uses none."
-        raise refusal(("rules", "pickup"), complaint, "uses_chance")
+        message = "Every deal tried is too long or depends on chance. Use fewer cards, or a fixed pickup."
+        raise SetupError(message, "no_cases", ("rules",))
     return Cases(setup=setup, cases=cases)
 
 

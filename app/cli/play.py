@@ -21,7 +21,9 @@ def play(
     ] = None,
     quiet: Annotated[bool, typer.Option("--quiet", "-q", help="Leave out the turns.")] = False,
     in_json: Annotated[bool, typer.Option("--json", help="Print the game at its end, as JSON.")] = False,
-    turns: Annotated[bool, typer.Option("--turns", help="Put the deal and every turn in the JSON.")] = False,
+    turns: Annotated[
+        bool, typer.Option("--turns", help="Add the deal, and each turn with its hands.")
+    ] = False,
 ) -> None:
     """Play one game to its end, and print it turn by turn."""
     if turns and not in_json:
@@ -45,14 +47,19 @@ def _write_text(game: "warroom.Game", *, quiet: bool) -> Iterator[str]:
     yield write_status(game) + " Raise --max-turns to play on." * (game.status == "turn_limit")
 
 
+def _hands(game: "warroom.Game") -> list[list[str]]:
+    return [list(map(str, hand)) for hand in game.hands]
+
+
 def _write_json(game: "warroom.Game", *, turns: bool) -> Iterator[str]:
     """Play the game and yield its JSON. The turns come a line at a time, so that none is held in memory."""
     yield "{"
     if turns:
-        yield f'  "deal": {json.dumps([list(map(str, hand)) for hand in game.hands])},'
+        yield f'  "deal": {json.dumps(_hands(game))},'
         yield '  "turns": ['
         for turn in game:
-            yield f"    {json.dumps(turn.to_json())}{',' * (game.status == 'active')}"
+            fields = turn.to_json() | {"hands": _hands(game)}
+            yield f"    {json.dumps(fields)}{',' * (game.status == 'active')}"
         yield "  ],"
     game.advance()
     yield as_json(game.to_json() | {"setup": game.setup.to_json(), "index": game.index}).removeprefix("{\n")

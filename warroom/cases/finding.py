@@ -114,7 +114,7 @@ class CaseFinder:
         rules = self._setup.rules
         near = (rules.face_down - 1, rules.face_down + 1) if isinstance(rules.face_down, int) else range(6)
         changes = single_changes(rules, [n for n in near if 0 <= n <= MAX_FACE_DOWN])
-        named = [("what if {} were {}".format(*each, *each.values()).lower(), each) for each in changes]
+        named = [("ruling out {} {}".format(*each, *each.values()).lower(), each) for each in changes]
         named += [("the lowest card of the deck meets the highest", upset_in_deck(rules, self._cards))]
         named += [("the first pot of a double war counts", {"discard": lost}) for lost in _LOST_POTS]
         for name, each in named:
@@ -162,6 +162,7 @@ class CaseFinder:
         # Hands are cut to a common length or near it, and one seat may get some of the cards that follow.
         length = (rounds + 1) ** random.random((count, 1)) ** 0.7
         is_cut = laps >= np.floor(length) - random.choice([0, 0, 0, 1, 2], (count, players))[:, owners[0]]
+        is_cut &= laps > 0
         is_extra = is_cut & (random.random(laps.shape) < random.choice([0, 0, 0.1, 0.5], (count, 1)))
         owners = np.where(is_extra, random.integers(players, size=(count, 1), dtype=np.int32), owners)
         return np.where(is_cut & ~is_extra, GAP, owners * MAX_CARDS + deck[places])

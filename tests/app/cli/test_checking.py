@@ -21,10 +21,8 @@ def test_the_commands_in_the_manual_write_cases_and_play_deals(tmp_path, monkeyp
     )
     assert [row.split(",")[1] for row in warroom(find).stdout.split()] == ["status", "cycle", "draw"]
 
-    for _ in range(2):
-        assert (
-            warroom(cases).stdout == f"Wrote {len(inputs := [*Path().glob('tests/*.in')])} cases to tests.\n"
-        )
+    wrote, inputs = warroom(cases).stdout, [*Path().glob("tests/*.in")]
+    assert wrote == warroom(cases).stdout == f"Wrote {len(inputs)} cases to tests.\n"
     assert Path("tests/01-plain-win.in") in inputs
     for path in inputs:
         answer = play([map(int, line.split()) for line in path.read_text().splitlines()])

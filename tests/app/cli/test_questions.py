@@ -46,6 +46,9 @@ def test_play_can_put_every_turn_in_its_json(api):
     shown = json.loads(warroom("play --ranks 4 --ties discard --seed 2 --json --turns").stdout)
     assert shown.pop("deal") == [player["hand"] for player in game["players"]]
     played = play(api, game, "all")
+    hands = [turn.pop("hands") for turn in shown["turns"]]
+    assert [[*map(len, each)] for each in hands] == [turn["counts"] for turn in played["turns"]]
+    assert hands[-1] == [player["hand"] for player in played["game"]["players"]]
     assert shown.pop("turns") == played["turns"]
     assert shown.items() <= played["game"].items()
 

@@ -57,7 +57,7 @@ def test_variants_play_the_same_deals():
     [
         "K 5 / 2 9 3\n7 7 / 7 2",
         "# two games\r\n\r\nking,5|2,9,3;;\r\n[7 7] / [7 2]  # a war\r\n",
-        "index,turns,deal\n0,6,K 5 / 2 9 3\n1,1,7 7 / 7 2\n",
+        "My games,,\n,,\nindex,turns,deal\n0,#DIV/0!,K 5 / 2 9 3\n1,1,7 7 / 7 2\n",
         'sep=;\n"Deal";"turns"\n"K 5 / 2 9 3";6\n"7 7 / 7 2";1\n;\n',
         "K 5\n2 9 3\n\n\n7 7\n7 2\n",
         "Ann: K 5\nBob: 2 9 3\n\nAnn: 7 7\nBob: 7 2\n",

@@ -14,21 +14,28 @@ from warroom.setup.cards import written
 Lines = list[tuple[int, str]]  # each with its number
 
 _PADDING = ' \t\xa0,;"'
+_COMMENT = re.compile("(?<![,;])#.*")  # but not a spreadsheet's #DIV/0!
 _HEADER = re.compile(r'(?:^|[,;\t])[ "]*deals?[ "]*(?:$|[,;\t])', re.IGNORECASE)
 
 
 def read_deal_list(data: bytes) -> DealList:
     numbered = enumerate(decode(data).splitlines(), 1)
-    lines = [
-        (n, text.partition("#")[0]) for n, text in numbered if not text.lstrip().startswith(("#", "sep="))
-    ]
-    if not (filled := [line for line in lines if _is_filled(line)]):
+    lines = [(n, text) for n, text in numbered if not text.lstrip().startswith(("#", "sep="))]
+    filled = [line for line in lines if _is_filled(line)]
+    first = next((n for n, (_, text) in enumerate(filled) if BETWEEN_HANDS.search(_bare(text))), None)
+    if first is None:
+        deals = list(_blocks(lines))
+    elif headers := [place for place in range(first) if _HEADER.search(filled[place][1])]:
+        deals = list(_deal_column(filled[headers[-1] :]))  # above it are only titles
+    else:
+        deals = filled
+    if not deals:
         raise SetupError("The file has no deals. Write one on each line, like K 5 / 2 9 3.", "bad_deal_file")
-    if _HEADER.search(filled[0][1]):
-        filled = list(_deal_column(filled))
-    elif not any(BETWEEN_HANDS.search(text) for _, text in filled):
-        filled = list(_blocks(lines))
-    return DealList.read([text for _, text in filled], place=lambda index: f"line {filled[index][0]:,}")
+    return DealList.read([_bare(text) for _, text in deals], place=lambda index: f"line {deals[index][0]:,}")
+
+
+def _bare(text: str) -> str:
+    return _COMMENT.sub("", text) if "#" in text else text
 
 
 def _is_filled(line: tuple[int, str]) -> bool:

@@ -70,6 +70,13 @@ def test_robots_stop_where_the_time_is_used_up_and_go_on_at_the_next_flip(strict
         assert ok(owner.get(f"/v1/games/{seen[-1]['game_id']}"))["players"] == expected["players"]
 
 
+def test_so_is_a_search_for_cases_or_for_rules(strict):
+    rules = {"preset": "art-of-war", "max_turns": 10**7, "at_limit": "most_cards"}
+    results = [{"hands": ["K 5", "2 9 3"], "winner": 1}] * 200
+    refused(strict.api.post("/v1/checks", json={"rules": rules, "results": results}), 422, "over_budget")
+    refused(strict.api.post("/v1/test-cases", json={"rules": rules}), 422, "over_budget")
+
+
 def test_an_export_is_cut_off_and_a_sorted_one_is_refused(strict):
     with client(strict, KEY) as owner:
         job = simulate(owner, games=20_000, players=3, deck={"suits": 16})
