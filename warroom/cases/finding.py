@@ -1,6 +1,6 @@
 """Finds test cases: many made-up deals are played, and the best one for each point is cut down."""
 
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Container, Iterator
 from functools import partial
 from itertools import combinations, pairwise
 
@@ -87,8 +87,7 @@ class CaseFinder:
         for name, point, has_own_case in self._points():
             if found and not has_own_case and point(*self._play(np.array(found), patient=True)).any():
                 continue
-            deal = self._smallest(point)
-            if deal is not None and not any((deal == each).all() for each in found):
+            if (deal := self._smallest(point, found)) is not None:
                 found.append(deal)
                 yield self._case(name, deal)
 
@@ -111,6 +110,12 @@ class CaseFinder:
     def _points(self) -> Iterator[tuple[str, Point, bool]]:
         for name, happens in _situations(self._setup.players):
             yield name, partial(lambda happens, _, games: happens(games), happens), True
+        for seat in range(1, self._setup.players + 1):  # in case it takes a war
+            yield (
+                f"a win for seat {seat}",
+                partial(lambda seat, _, games: games["winner"] == seat, seat),
+                False,
+            )
         rules = self._setup.rules
         near = (rules.face_down - 1, rules.face_down + 1) if isinstance(rules.face_down, int) else range(6)
         changes = single_changes(rules, [n for n in near if 0 <= n <= MAX_FACE_DOWN])
@@ -190,9 +195,10 @@ class CaseFinder:
         order = order[(~is_cut() & (games["by_chance"] == 0))[order]]
         return deals[order], games[order]
 
-    def _smallest(self, point: Point) -> Deals | None:
-        """Find the first deal that makes the point, and take cards out of it for as long as it still does."""
-        best, found = None, _first(point, *self._pool)
+    def _smallest(self, point: Point, taken: list[Deals]) -> Deals | None:
+        """Find the first new deal that makes the point, and take cards out for as long as it still does."""
+        used = {deal.tobytes() for deal in taken}
+        best, found = None, _first(point, *self._pool, used)
         while found:
             best, turns = found
             if self._full_deck:
@@ -201,13 +207,16 @@ class CaseFinder:
         return best
 
 
-def _first(point: Point, deals: Deals, games: Surveyed) -> tuple[Deals, int] | None:
+def _first(
+    point: Point, deals: Deals, games: Surveyed, used: Container[bytes] = ()
+) -> tuple[Deals, int] | None:
     """Find the first deal that makes the point, with its length. Most points need only a few to be tried."""
     start = 0
     while start < len(deals):
         stop = 4 * start + 4
         for place in start + np.flatnonzero(point(deals[start:stop], games[start:stop])):
-            return deals[place], games[place]["turns"]
+            if deals[place].tobytes() not in used:
+                return deals[place], games[place]["turns"]
         start = stop
     return None
 

@@ -17,7 +17,7 @@ from warroom.results.checks import Counts, Explanation, Failure
 from warroom.setup.cards import MAX_CARDS, Card
 from warroom.setup.checks import ReportedResult
 from warroom.setup.model import Setup
-from warroom.setup.notation import read_card, read_hands
+from warroom.setup.notation import read_card, read_hands, unclear_integer
 from warroom.setup.rules import Rules
 
 MAX_CHANGES = 3
@@ -54,6 +54,9 @@ class Judge:
             except SetupError as error:
                 raise SetupError(f"In results[{index}]: {error}", error.code, ("results", index)) from None
         self._cards = list(self._numbers)
+        if rules.face_down in ("pips", "pips_less_one") and (unclear := unclear_integer(self._cards)):
+            # A jack and an 11 have one rank, but not as many pips.
+            raise SetupError(unclear[1].replace("a deal", "a list of results"), "bad_card", ("results",))
         # A limit that nobody chose goes by the number of cards.
         self._rules = max((claim.setup for claim in self._claims), key=lambda setup: setup.dealt).rules
 
@@ -84,8 +87,9 @@ class Judge:
     def failures(self) -> Iterator[Failure]:
         surveyor = self._surveyor(self._rules)
         for index, claim in enumerate(self._claims):
-            expected, *others = self._outcomes(surveyor, claim, "turns", self._rules.max_turns)
-            if any(other != expected for other in others):
+            outcomes = self._outcomes(surveyor, claim, "turns", self._rules.max_turns)
+            expected = next(outcomes)
+            if any(other != expected for other in outcomes):
                 raise SetupError(
                     f"In results[{index}]: How this deal ends depends on chance, so it cannot be checked. "
                     "Take a pickup that uses no chance, or the test cases for these rules.",
@@ -104,7 +108,7 @@ class Judge:
         found: list[Explanation] = []
         claims = sorted(self._claims, key=lambda claim: claim.setup.dealt)
         for changes, pairs in sorted(merged, key=lambda each: len(each[0])):
-            if len(changes) != len(pairs) or len(changes) > MAX_CHANGES:
+            if len(changes) != len(pairs) or len(changes) > MAX_CHANGES or self._has_idle(changes):
                 continue
             within = {e.counts for e in found if all(pair in pairs for pair in e.changes.items())}
             if "turns" not in within and (rules := changed(self._rules, changes)):
@@ -114,6 +118,12 @@ class Judge:
                 if counts := next((way for way in ways if self._explains(surveyor, claims, way)), None):
                     found.append(Explanation(changes=changes, counts=counts))
         return found
+
+    def _has_idle(self, changes: Json) -> bool:
+        """Tell whether one of these changes can have no effect, so that the others alone explain as much."""
+        if changes.get("ties", self._rules.ties) != "war":
+            return not changes.keys().isdisjoint(("face_down", "short_hand", "war_players"))
+        return "war_players" in changes and self._claims[0].setup.players == 2
 
     def _surveyor(self, rules: Rules) -> Surveyor:
         return Surveyor(rules, self._cards, self._claims[0].setup.players, self._meter)

@@ -9,9 +9,10 @@ import subprocess
 import sys
 import tempfile
 import threading
+import time
 from collections import defaultdict
 from collections.abc import Callable, Mapping, Sequence
-from concurrent.futures import Future, wait
+from concurrent.futures import Future, ThreadPoolExecutor, wait
 from contextlib import suppress
 from functools import partial
 from itertools import cycle
@@ -89,6 +90,16 @@ def call(function: Callable[[Hands], object], hands: Hands, seconds: float) -> o
 
 def run(command: Sequence[str], hands: Hands, seconds: float) -> str:
     """Run a command with the hands as its input, and give its last line of output. Raises TimeoutError."""
+    # On a thread of its own, no signal can come between starting the process and making sure of its end.
+    stopped = threading.Event()
+    with ThreadPoolExecutor(1) as pool:
+        try:
+            return pool.submit(_run, command, hands, time.monotonic() + seconds, stopped).result()
+        finally:
+            stopped.set()
+
+
+def _run(command: Sequence[str], hands: Hands, deadline: float, stopped: threading.Event) -> str:
     with tempfile.TemporaryFile() as deal:
         deal.write(as_lines(hands).encode())
         deal.seek(0)
@@ -103,9 +114,9 @@ def run(command: Sequence[str], hands: Hands, seconds: float) -> str:
             ) from None
     try:
         output, errors = _last_line(process.stdout), _last_line(process.stderr)
-        code = process.wait(seconds)
-    except subprocess.TimeoutExpired:
-        raise TimeoutError from None
+        while (code := process.poll()) is None:
+            if stopped.wait(0.005) or time.monotonic() > deadline:
+                raise TimeoutError
     finally:
         process.kill()
         if sys.platform != "win32":

@@ -5,6 +5,7 @@ import shlex
 import signal
 import subprocess
 from pathlib import Path
+from select import select
 
 from tests.app.cli.test_commands import warroom
 from tests.support.servers import WARROOM
@@ -49,5 +50,4 @@ def test_stopping_a_check_stops_the_program(tmp_path):
     with subprocess.Popen(command) as check, pipe.open("rb") as held_by_the_program:
         check.terminate()
         assert check.wait() == 128 + signal.SIGTERM
-        os.set_blocking(held_by_the_program.fileno(), False)
-        assert held_by_the_program.read() == b""  # it would be None while the pipe was held open
+        assert select([held_by_the_program], [], [], 30)[0]  # only once no process holds the pipe open

@@ -2,6 +2,7 @@ import os
 import sys
 import threading
 from functools import cache, partial
+from select import select
 
 import pytest
 
@@ -157,4 +158,4 @@ def test_no_child_is_left_running(tmp_path):
     os.mkfifo(pipe := tmp_path / "pipe")
     with os.fdopen(os.open(pipe, os.O_RDONLY | os.O_NONBLOCK), "rb") as reading:
         assert run(f"exec 3> {pipe}; sleep 600 & echo 1") == "1"
-        assert reading.read() == b""  # it would be None while the child held the pipe open
+        assert select([reading], [], [], 30)[0]  # only once no process holds the pipe open
