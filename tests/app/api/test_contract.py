@@ -24,6 +24,7 @@ JOBS = {
 # What a plain request needs where the simplest value that fits the schema will not do.
 PLAIN_BODIES = {f"/v1/{plural}": body for plural, body in JOBS.items()}
 PLAIN_BODIES["/v1/rooms/qr-code"] = {"link": "#/rooms/"}
+PLAIN_BODIES["/v1/checks"] = {"results": [{"hands": ["K", "2"], "winner": 1}]}
 PLAIN_PATHS = {"card": "AS"}
 # Seat 1's, by the id of the room.
 TOKENS = {}
