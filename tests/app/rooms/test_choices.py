@@ -46,6 +46,21 @@ def test_sixty_four_robots_in_chosen_seats_pick_up_high_first(api):
     assert read_all(api, f"/v1/games/{room['game_id']}/turns")[:-1] == turns[:-1]
 
 
+def test_a_game_against_the_counter_is_stored_as_it_was_seen(api):
+    rules = {"pickup": ["chosen", "counter"], "futures": 4}
+    seen = [room := new_room(api, rules=rules, robots=[2], seed=1)]
+    while (now := seen[-1])["status"] == "active":
+        order = now["choosing"] and now["choosing"]["cards"][::-1]
+        seen.append(flip(api, room, 1, order=order, auto=now["turn"] == 60))
+    assert len(seen) > 60
+    turns = read_all(api, f"/v1/games/{now['game_id']}/turns", limit=50)
+    for verdict in filter(None, (each["last_turn"] for each in seen)):
+        turn = turns[verdict["number"] - 1]
+        assert (verdict["turned_up"], verdict["counts"]) == (turn["battles"], turn["counts"])
+    structure = ok(api.get(f"/v1/games/{now['game_id']}/structure"))
+    assert structure["cards_held"]["items"][-1] == {"turn": now["turn"], "counts": turns[-1]["counts"]}
+
+
 def test_nobody_learns_an_order_before_its_cards_are_shown(api):
     """Two rooms differ only in an order, and look the same until it is played."""
     seen = []
