@@ -71,6 +71,14 @@ def seconds_per_turn(server: Server, body: Json) -> Callable[[], float]:
     return measure
 
 
+def structure_seconds_per_turn(server: Server) -> Callable[[], float]:
+    job = run_job(server, {"games": 100_000})
+    seconds = timed(
+        lambda: server.api.get(f"/v1/simulations/{job['id']}/structure?limit=100000").raise_for_status()
+    )
+    return lambda: seconds() / turns_played(job)
+
+
 def main() -> None:
     heading(f"Speed: medians of {ROUNDS} interleaved runs")
     with ExitStack() as stack:
@@ -81,6 +89,7 @@ def main() -> None:
             "baseline": in_c,
             "two baselines": lambda: 1 / sum(pair.map(lambda _: 1 / in_c(), range(2))),
             "classic": seconds_per_turn(one, CLASSIC),
+            "structure": structure_seconds_per_turn(one),
             "two threads": seconds_per_turn(two, {"games": 2 * CLASSIC["games"]}),
         }
         if has_avx512:
@@ -104,6 +113,7 @@ def main() -> None:
     show("classic, two threads", games("two threads", "classic"))
     show("what the second core gives the baseline", games("two baselines", "baseline"))
     show("classic", turns("classic", "baseline"))
+    show("classic, its structure", turns("structure", "baseline"))
     for name in SETUPS:
         show(name, turns(name, "baseline"))
     searches()

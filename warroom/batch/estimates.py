@@ -23,7 +23,7 @@ def student_95(size: int) -> float:
     return round(float(stdtrit(size - 1, 0.975)), 9)  # the last digits may depend on SciPy's version
 
 
-def share(count: int, total: int, *, exact: bool = False, unplayed: int = 0) -> dict[str, Any]:
+def share(count: float, total: float, *, exact: bool = False, unplayed: int = 0) -> dict[str, Any]:
     """Give a share with Wilson's interval, under which a count of zero has an upper bound too."""
     value = count / total
     if exact:

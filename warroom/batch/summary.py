@@ -21,11 +21,11 @@ def histogram(tally: Tally) -> list[tuple[int, int]]:
     return sorted(tally.lengths.items())
 
 
-def quantiles_of(tally: Tally) -> dict[str, int]:
-    """For each q, give the least length that at least q of the games that ended do not exceed."""
-    lengths, counts = zip(*histogram(tally), strict=True)
-    at_most = list(accumulate(counts))
-    return {q: lengths[bisect_left(at_most, Fraction(q) * at_most[-1])] for q in QUANTILES}
+def quantiles_of(counts: Counter[int]) -> dict[str, int]:
+    """For each q, give the least value that at least q of those counted do not exceed."""
+    values = sorted(counts)
+    at_most = list(accumulate(counts[value] for value in values))
+    return {q: values[bisect_left(at_most, Fraction(q) * at_most[-1])] for q in QUANTILES}
 
 
 def summarise(played: PlayedGames, seconds_per_turn: float = 3) -> Json:
@@ -69,7 +69,7 @@ def _durations(played: PlayedGames, seconds_per_turn: float) -> Json:
     lengths, counts = zip(*histogram(tally), strict=True)
     at_most = list(accumulate(counts))
     turns, wars = Moments.of(tally.lengths), Moments.of(tally.wars)
-    quantiles = quantiles_of(tally)
+    quantiles = quantiles_of(tally.lengths)
     # As typed: in binary, 6,000 turns of 0.1 seconds would take a little over ten minutes.
     pace = Fraction(str(seconds_per_turn))
 

@@ -24,7 +24,7 @@ def table_row(name: str, played: PlayedGames) -> Json:
         "mean_turns": turns.get("mean"),
         "mean_turns_low": low,
         "mean_turns_high": high,
-        "median_turns": quantiles_of(played.tally)["0.5"] if turns else None,
+        "median_turns": quantiles_of(played.tally.lengths)["0.5"] if turns else None,
         "seat_1_wins": played.seat_1_wins()["share"] if games else None,
         **{f"{status}_share": played.count(status) / games if games else None for status in unwon},
         "games_ended": played.ended,

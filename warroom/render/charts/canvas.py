@@ -111,7 +111,9 @@ def as_counts(axis: "Axis", label: str) -> None:
 
 def as_shares(axis: "Axis", label: str) -> None:
     axis.set_label_text(label)
-    axis.set_major_formatter(lambda share, _: f"{100 * share:g}%" if share < 1.001 else "")
+    axis.set_major_formatter(
+        lambda share, _: f"{100 * share:.10f}".rstrip("0").rstrip(".") + "%" if share < 1.001 else ""
+    )
 
 
 def add_legend(axes: "Axes", labels: Sequence[str], handles: Sequence[Any], *, inside: str = "") -> None:

@@ -27,7 +27,7 @@ from warroom.render.charts.canvas import (
 from warroom.render.charts.lettering import font_families, seat_labels
 from warroom.render.wording import at_least, counted, percent, played_facts
 from warroom.results.base import Json
-from warroom.results.charts import Format, SimulationChart
+from warroom.results.charts import Format, Scale, SimulationChart
 
 if TYPE_CHECKING:
     from matplotlib.axes import Axes
@@ -39,11 +39,16 @@ _MOST_POINTS = 600
 _MOST_LABELLED = 9
 NOTHING_PLAYED = "No game has been played yet"
 _UNWON = {"draw": "Draw", "cycle": "Never ends", "turn_limit": "Cut off"}
-_TOP_CARDS = {"A": "aces", "JOKER": "jokers"}
+TOP_CARDS = {"A": "aces", "JOKER": "jokers"}
 
 
 def simulation_chart(
-    name: SimulationChart, run: PlayedGames, *, names: Sequence[str] | None = None, format: Format
+    name: SimulationChart,
+    run: PlayedGames,
+    *,
+    names: Sequence[str] | None = None,
+    scale: Scale = "linear",
+    format: Format,
 ) -> bytes:
     """Draw one of a simulation's charts. `names` are those of the players."""
     if not run.tally.games:
@@ -54,7 +59,7 @@ def simulation_chart(
         case "lengths":
             return _lengths(run, format)
         case "survival":
-            return _survival(run, format)
+            return _survival(run, scale, format)
         case "wins":
             return _wins(run, seat_labels(names, run.setup.players), format)
         case "top-cards":
@@ -65,7 +70,7 @@ def simulation_chart(
 
 def _lengths(run: PlayedGames, format: Format) -> bytes:
     turns, notes = summarise(run)["turns"], []
-    if unended := _unended(run):
+    if unended := unended_games(run):
         notes.append(f"Left out: {unended}.")
     if run.count("turn_limit") and (bound := run.mean_turns_at_least):
         notes.append(f"With the games that were cut off, the mean is {at_least(bound)} turns.")
@@ -109,7 +114,7 @@ def _histogram(tally: Tally) -> NDArray[np.int64]:
     return np.array(histogram(tally), np.int64).reshape(-1, 2).T
 
 
-def _unended(run: PlayedGames) -> str:
+def unended_games(run: PlayedGames) -> str:
     kinds = {"cycle": "proven endless", "turn_limit": f"cut off at turn {run.setup.rules.max_turns:,}"}
     return ", and ".join(
         f"{counted(count, 'game')} ({percent(count / run.tally.games)}) {words}"
@@ -118,19 +123,23 @@ def _unended(run: PlayedGames) -> str:
     )
 
 
-def _survival(run: PlayedGames, format: Format) -> bytes:
+def _survival(run: PlayedGames, scale: Scale, format: Format) -> bytes:
     def draw(axes: "Axes") -> None:
-        (curve,) = draw_survival(axes, [run])
+        (curve,) = draw_survival(axes, [run], scale)
         axes.fill_between(*curve.get_data(), step="post", color=BLUE, alpha=0.12, linewidth=0)
 
-    note = f"The curve stays above zero for {unended}." if (unended := _unended(run)) else ""
-    return render(draw, title="Games of War still going", facts=played_facts(run), note=note, format=format)
+    notes = [f"The curve stays above zero for {unended}."] if (unended := unended_games(run)) else []
+    if scale == "log" and run.ended:
+        notes.append(f"The longest game that ended took {counted(max(run.tally.lengths), 'turn')}.")
+    title = "Games of War still going"
+    return render(draw, title=title, facts=played_facts(run), note=" ".join(notes), format=format)
 
 
-def draw_survival(axes: "Axes", runs: Sequence[PlayedGames]) -> list["Line2D"]:
+def draw_survival(axes: "Axes", runs: Sequence[PlayedGames], scale: Scale = "linear") -> list["Line2D"]:
+    """Draw a curve for each run. On a `log` scale of shares, they go on to the longest game."""
     histograms = [_histogram(run.tally) for run in runs]
     reaches = [
-        int(lengths[np.searchsorted(counts.cumsum(), 0.995 * counts.sum())])
+        int(lengths[np.searchsorted(counts.cumsum(), (1 if scale == "log" else 0.995) * counts.sum())])
         for lengths, counts in histograms
         if counts.size
     ] or [run.setup.rules.max_turns for run in runs]
@@ -141,14 +150,19 @@ def draw_survival(axes: "Axes", runs: Sequence[PlayedGames]) -> list["Line2D"]:
     curves = []
     for series, (run, (lengths, counts)) in enumerate(zip(runs, histograms, strict=True)):
         known = run.setup.rules.max_turns if run.count("turn_limit") else reach
-        turns = np.unique(np.minimum(spaced.round(), known)) if run.tally.games else spaced[:0]
+        # In the tail, each game is a step that can be seen.
+        points = np.append(spaced.round(), lengths[-_MOST_POINTS:]) if scale == "log" else spaced.round()
+        turns = np.unique(np.minimum(points, known)) if run.tally.games else spaced[:0]
         ended = np.append(0, counts.cumsum())[np.searchsorted(lengths, turns, "right")]
         # Steps would break up the dashes, so they are drawn only where they can be seen.
         steps = "steps-post" if len(runs) == 1 or reach < 100 else "default"
         curves += axes.plot(turns, 1 - ended / max(run.tally.games, 1), ds=steps, **line_style(series))
     axes.set(xscale="log" if logarithmic else "linear", xlim=(spaced[0], reach), ylim=(-0.005, 1.02))
     as_counts(axes.xaxis, "Turns played" + " (logarithmic scale)" * logarithmic)
-    as_shares(axes.yaxis, "Share of all games still going")
+    if scale == "log":
+        axes.set(ylim=(0.5 / max(1, *(run.tally.games for run in runs)), 1.2))
+        axes.set_yscale("log", subs=[])
+    as_shares(axes.yaxis, "Share of all games still going" + " (logarithmic scale)" * (scale == "log"))
     return curves
 
 
@@ -189,7 +203,7 @@ def _top_cards(run: PlayedGames, format: Format) -> bytes:
     held, wins = [group["held"] for group in groups], [group["wins"][0] for group in groups]
     shares = [win["share"] for win in wins]
     top = run.setup.order.cards[-1]
-    top_cards = _TOP_CARDS.get(top.rank, "top cards")
+    top_cards = TOP_CARDS.get(top.rank, "top cards")
 
     def draw(axes: "Axes") -> None:
         as_counts(axes.xaxis, f"{top_cards.capitalize()} dealt to seat 1")
@@ -209,7 +223,7 @@ def _top_cards(run: PlayedGames, format: Format) -> bytes:
     notes = [] if run.exhaustive else ["The lines are 95% intervals."]
     if top_cards == "top cards":
         notes.append(f"A top card is one of the highest value, {top.rank}.")
-    if unended := _unended(run):
+    if unended := unended_games(run):
         notes.append(f"Counted as not won: {unended}.")
     title = f"What {top_cards} are worth in War"
     return render(draw, title=title, facts=played_facts(run), note=" ".join(notes), format=format)
@@ -234,7 +248,7 @@ def _strength(run: PlayedGames, format: Format) -> bytes:
     notes = [] if run.exhaustive or not bands else ["The lines are 95% intervals."]
     if bands and (width := bands[0]["to"] - bands[0]["from"] + 1) > 1:
         notes.append(f"Each dot is a band of {width:,} strengths.")
-    if unended := _unended(run):
+    if unended := unended_games(run):
         notes.append(f"Counted as not won: {unended}.")
     title = "What a strong hand is worth in War"
     return render(draw, title=title, facts=played_facts(run), note=" ".join(notes), format=format)
