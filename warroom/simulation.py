@@ -14,19 +14,23 @@ from warroom.batch.chunks import Plan, in_chunks
 from warroom.batch.played import PlayedGames
 from warroom.batch.search import Search
 from warroom.batch.sequence import GameSequence, count_games
+from warroom.batch.structure import StructureCounter
 from warroom.batch.summary import histogram, summarise
 from warroom.batch.tally import Tally
 from warroom.deals.every_deal import equally_likely
 from warroom.deals.listed import DealList, with_deals
 from warroom.engine.jit.pausing import Pause, never_pause
+from warroom.errors import refusal
 from warroom.game import Game
 from warroom.render.charts.chart import Chart
 from warroom.render.charts.simulations import simulation_chart
+from warroom.render.charts.structure import STRUCTURE_CHARTS
 from warroom.render.progress import progress_bar
 from warroom.render.reports import Report, simulation_report
 from warroom.results.base import Json
-from warroom.results.charts import SimulationChart
+from warroom.results.charts import AnySimulationChart, Scale
 from warroom.results.simulations import SimulationResult
+from warroom.results.structure import DEFAULT_STRUCTURE_GAMES, MAX_STRUCTURE_GAMES, SimulationStructure
 from warroom.setup.model import Setup
 from warroom.setup.requests import MAX_SEED, SetupRequest, SimulationRequest
 from warroom.setup.validation import check, whole_number
@@ -116,9 +120,34 @@ class SimulationPlan:
     def histogram(self, tally: Tally) -> list[tuple[int, int]]:
         return histogram(tally)
 
-    def chart(self, name: SimulationChart, tally: Tally) -> Chart:
-        name, names = check(name, SimulationChart, ("name",)), self.sequence.setup.given_names
-        return Chart(partial(simulation_chart, name, self.played(tally), names=names))
+    def structure(self, completed: int, limit: int | None, pause: Pause) -> SimulationStructure:
+        return self._count_structure(completed, limit, pause).result(pause)
+
+    def _count_structure(self, completed: int, limit: int | None, pause: Pause) -> StructureCounter:
+        if limit is None:  # the first few of deals that come in order would mislead
+            limit = MAX_STRUCTURE_GAMES if self.sequence.exhaustive else DEFAULT_STRUCTURE_GAMES
+        limit = whole_number(limit, 1, MAX_STRUCTURE_GAMES, ("limit",))
+        return StructureCounter(self.sequence, min(limit, completed), pause)
+
+    def chart(
+        self,
+        name: AnySimulationChart,
+        tally: Tally,
+        *,
+        scale: Scale = "linear",
+        limit: int | None = None,
+        pause: Pause = never_pause,
+    ) -> Chart:
+        name, scale = check(name, AnySimulationChart, ("name",)), check(scale, Scale, ("scale",))
+        if scale == "log" and name != "survival":
+            raise refusal(("scale",), "can be log only for the chart survival.")
+        if limit is not None and name not in STRUCTURE_CHARTS:
+            raise refusal(("limit",), f"is only for the charts {' and '.join(STRUCTURE_CHARTS)}.")
+        if name in STRUCTURE_CHARTS and tally.games:
+            counter = self._count_structure(tally.games, limit, pause)
+            return Chart(partial(STRUCTURE_CHARTS[name], counter.result(pause), self.played(counter.tally)))
+        names = self.sequence.setup.given_names
+        return Chart(partial(simulation_chart, name, self.played(tally), names=names, scale=scale))
 
 
 class Simulation(Report, SimulationResult):
@@ -145,9 +174,22 @@ class Simulation(Report, SimulationResult):
         """List (length, count) for the games that ended, shortest first."""
         return histogram(self._tally)
 
-    def chart(self, name: SimulationChart = "lengths") -> Chart:
-        """Draw `lengths`, `survival`, `wins`, `top-cards` or `strength`."""
-        return self._plan.chart(name, self._tally)
+    def structure(self, limit: int | None = None) -> SimulationStructure:
+        """Play the first `limit` games again, for the chances by cards held, when they are decided, and more.
+
+        >>> simulate(games="all", deck={"ranks": 3}, rules="bataille").structure().distinct_cycles
+        2
+        """
+        return self._plan.structure(self.completed, limit, never_pause)
+
+    def chart(
+        self, name: AnySimulationChart = "lengths", *, scale: Scale = "linear", limit: int | None = None
+    ) -> Chart:
+        """Draw `lengths`, `survival`, `wins`, `top-cards`, `strength`, `chances` or `decided`.
+
+        `survival` takes a `log` scale. The last two show the `structure` of the first `limit` games.
+        """
+        return self._plan.chart(name, self._tally, scale=scale, limit=limit)
 
     def replay(self, index: int) -> Game:
         """Deal one of the games again, such as a record, to play it through."""

@@ -1,6 +1,7 @@
 """Start a simulation, and look into one."""
 
 from functools import partial
+from typing import get_args
 
 from app.api.charts import drawing
 from app.api.idempotency import Key
@@ -14,7 +15,8 @@ from app.jobs.service import create_job, find_job
 from app.jobs.tables import JobRow
 from app.setups.service import read_setup
 from app.simulations.schemas import Histogram, Simulation
-from warroom.results.charts import Format, SimulationChart
+from warroom.results.charts import AnySimulationChart, Format, Scale, StructureChart
+from warroom.results.structure import SimulationStructure
 from warroom.setup.requests import SimulationRequest
 from warroom.simulation import SimulationPlan
 
@@ -44,10 +46,31 @@ def read_histogram(context: Context, simulation_id: str) -> Histogram:
         return Histogram(turns=plan.histogram(plan.load(row.checkpoint)))
 
 
-def draw_chart(context: Context, simulation_id: str, name: SimulationChart, *, format: Format) -> bytes:
-    with drawing(context):
+def read_structure(context: Context, simulation_id: str, limit: int | None) -> SimulationStructure:
+    row, plan = find_plan(context, simulation_id)
+    require_current_engine(row.engine_version)
+    with context.cores.for_request() as pause:
+        return plan.structure(row.completed, limit, pause)
+
+
+def draw_chart(
+    context: Context,
+    simulation_id: str,
+    name: AnySimulationChart,
+    *,
+    scale: Scale,
+    limit: int | None,
+    format: Format,
+) -> bytes:
+    with context.cores.for_step():
         row, plan = find_plan(context, simulation_id, with_checkpoint=True)
-        return plan.chart(name, plan.load(row.checkpoint)).draw(format)
+        tally = plan.load(row.checkpoint)
+    if name in get_args(StructureChart):
+        require_current_engine(row.engine_version)
+    with context.cores.for_request() as pause:
+        chart = plan.chart(name, tally, scale=scale, limit=limit, pause=pause)
+    with drawing(context):
+        return chart.draw(format)
 
 
 def replay(context: Context, row: JobRow, plan: SimulationPlan, index: int, *, key: Key | None) -> Game:

@@ -12,7 +12,7 @@ from warroom.batch.batches import CARDS_PER_BATCH, BatchPlayer
 from warroom.batch.sequence import GameSequence
 from warroom.batch.statistics import Counts
 from warroom.engine.dealing import DealSource
-from warroom.engine.following.many_games import END_OF_HAND, Detail, Moments, Totals, follow_games
+from warroom.engine.following.many_games import END_OF_HAND, MAX_BANDS, Detail, Moments, Totals, follow_games
 from warroom.engine.following.turns import Lead
 from warroom.engine.jit.compiling import blank, dtype_of
 from warroom.engine.jit.pausing import Pause, metering
@@ -23,7 +23,6 @@ Details = dict[str, NDArray[Any]]
 
 # Each column that takes following a game turn by turn, with what its empty cell holds.
 DETAILS = dict.fromkeys(Detail.__annotations__, NEVER) | {"cycle": ""}
-MAX_BANDS = 17  # enough to tell 0 to 16 top cards apart, which is four decks
 # Dealing this many games in a row costs about as much as dealing one by itself.
 _DEALS_PER_CALL = 50
 
@@ -37,9 +36,10 @@ class GameFollower:
         suits_count = rules.suit_order or rules.names_any("suit")
         self._names = np.array([*(str(card) if suits_count else card.rank for card in cards), "/"], object)
         deck = (*setup.stock, *(card for share in setup.shares for card in share.named))
-        self.top_cards = sum(card.value == cards[-1].value for card in deck)
+        top_cards = sum(card.value == cards[-1].value for card in deck)
+        self.band = top_cards // MAX_BANDS + 1  # how many counts of top cards go together
         self.totals = blank(Totals)
-        self.totals.band = self.top_cards // MAX_BANDS + 1
+        self.totals.band_of[: top_cards + 1] = np.arange(top_cards + 1) // self.band
         self.totals.is_top[: len(cards)] = [card.value == cards[-1].value for card in cards]
         self.moments = np.zeros((setup.dealt + 1, MAX_BANDS + 1), dtype_of(Moments))
         self.dealt = np.zeros(len(cards), np.int64)  # by rank

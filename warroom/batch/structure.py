@@ -64,10 +64,8 @@ class StructureCounter:
         for cards, (*bands, whole) in enumerate(follower.moments):
             pause()
             by_top_cards = [
-                {"held": held, **self._chances(cell)}
-                for held, cell in zip(
-                    range(0, follower.top_cards + 1, follower.totals.band), bands, strict=False
-                )
+                {"held": band * follower.band, **self._chances(cell)}
+                for band, cell in enumerate(bands)
                 if cell["games"]
             ]
             if by_top_cards:
@@ -75,7 +73,7 @@ class StructureCounter:
         return SimulationStructure(
             games=self.tally.games,
             by_cards_held=by_cards_held,
-            top_cards_per_row=follower.totals.band,
+            top_cards_per_row=follower.band,
             decided=self._when_decided(),
             by_rank=self._by_rank(),
             cycles=sorted(self._cycles.values(), key=lambda cycle: -cycle["count"])[:MAX_CYCLES],

@@ -15,6 +15,7 @@ from warroom.engine.table import NEVER, NOBODY, Cards, PerCard, Table, count_of,
 from warroom.setup.cards import MAX_CARDS
 
 END_OF_HAND = -1
+MAX_BANDS = 17  # enough to tell 0 to 16 top cards apart, which is four decks
 
 
 class Detail(Struct):
@@ -44,7 +45,7 @@ class Moments(Struct):
 
 class Totals(Struct):
     games: int
-    band: int  # how many counts of top cards share one `Moments`
+    band_of: Annotated[NDArray[np.uint8], MAX_CARDS + 1]  # by the count of top cards
     is_top: PerCard
     captures: Annotated[NDArray[np.int64], MAX_CARDS + 2]  # by rank
 
@@ -65,7 +66,7 @@ def follow_games(
 ) -> None:
     """Fill in each game's `Detail` and its cycle's least position, and add to `totals` and `moments`.
 
-    `moments` goes by seat 1's cards, and then by its band of top cards. The last band is for any number.
+    `moments` goes by seat 1's cards, and then by its band of top cards. One more band takes any count.
     """
     for game in range(len(deals)):
         row: Row = rows[game]
@@ -74,10 +75,11 @@ def follow_games(
         start_lead(table, lead)
         totals.games += 1
         held, top_cards = count_of(table, 0), row.top_cards
-        detail.low_point = held
+        detail.low_point, won, ended = held, 1.0 * (row.winner == 1), 1.0 * has_ended(row.status)
         while table.turn < row.turns:
-            _count_moment(moments[held, top_cards // totals.band], totals.games, row, table.turn)
-            _count_moment(moments[held, -1], totals.games, row, table.turn)
+            cells, to_go = moments[np.uint64(held)], ended * (row.turns - table.turn)
+            _count_moment(cells[totals.band_of[np.uint64(top_cards)]], totals.games, won, ended, to_go)
+            _count_moment(cells[MAX_BANDS], totals.games, won, ended, to_go)
             if row.status == CYCLE and table.turn >= row.cycle_start:
                 _keep_least(table, cycles[game], table.turn == row.cycle_start)
             play_turn(table, meter)
@@ -92,16 +94,16 @@ def follow_games(
 
 
 @inlined
-def _count_moment(cell: Moments, game: int, row: Row, turn: int) -> None:
-    is_new, is_won, is_ended = cell.last_game != game, row.winner == 1, has_ended(row.status)
-    before = cell.visits * (1 - is_new)  # no branch, since no CPU could predict it
+def _count_moment(cell: Moments, game: int, won: float, ended: float, turns_to_go: float) -> None:
+    is_new = cell.last_game != game
+    before = cell.visits & (is_new - 1)  # 0 in a new game, with no branch, since no CPU could predict it
     cell.games, cell.last_game, cell.visits = cell.games + is_new, game, before + 1
     cell.moments += 1
-    cell.won += is_won
-    cell.ended += is_ended
-    cell.turns_to_go += is_ended * (row.turns - turn)
+    cell.won += won
+    cell.ended += ended
+    cell.turns_to_go += turns_to_go
     cell.squares += 2 * before + 1
-    cell.won_squares += is_won * (2 * before + 1)
+    cell.won_squares += won * (2 * before + 1)
 
 
 @inlined

@@ -86,3 +86,6 @@ def decided_chart(structure: SimulationStructure, run: PlayedGames, *, format: F
             )
     title = "When a game of War is decided"
     return render(draw, title=title, facts=played_facts(run), note=" ".join(notes), format=format)
+
+
+STRUCTURE_CHARTS = {"chances": chances_chart, "decided": decided_chart}

@@ -21,6 +21,8 @@ function simulationDownloads({ completed, result }) {
     wins: "Wins",
     "top-cards": "Aces",
     ...(result.by_strength && { strength: "Strength" }),
+    chances: "Chances",
+    decided: "Decided",
   };
   return [
     { label: "Lengths (CSV)", route: "histogram.csv", file: "lengths.csv" },
@@ -34,6 +36,7 @@ function simulationDownloads({ completed, result }) {
       label: `${name} chart (PNG)`,
       route: `charts/${chart}.png`,
     })),
+    { label: "Tail chart (PNG)", route: "charts/survival.png", query: { scale: "log" }, file: "tail.png" },
   ];
 }
 

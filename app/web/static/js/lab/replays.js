@@ -44,7 +44,7 @@ export const replay = oneAtATime((path, index) =>
   post(`${path}/games/${index}/replay`).then(({ id }) => goTo(`games/${id}`), report),
 );
 
-const replayButton = (path, index, title, value) =>
+export const replayButton = (path, index, title, value) =>
   h(
     "button",
     { type: "button", onclick: () => replay(path, index) },
@@ -74,27 +74,33 @@ export const searchPanels = (path, job, signal) =>
   SEARCHES.filter(({ finds }) => finds(job.result)).map((search) => searchPanel(path, job, search, signal));
 
 function searchPanel(path, job, { title, note, ask, query, tell }, signal) {
+  async function load() {
+    const rows = await getRows(`${path}/games`, { ...query, limit: LISTED }, signal);
+    const buttons = rows.map((row) => replayButton(path, row.index, `Game ${number(row.index)}`, tell(row)));
+    return h("div", { class: "records found" }, buttons);
+  }
+  const seconds = job.games_per_second && job.completed / job.games_per_second;
+  return panel({ title, note, whole: true }, playedAgain({ ask, seconds, load, signal }));
+}
+
+/** Shows what `load` makes: at once if that takes few `seconds`, and else when the button `ask` is pressed. */
+export function playedAgain({ ask, seconds, load, signal }) {
   const found = h("div", { tabindex: -1 });
-  const seconds = job.games_per_second ? job.completed / job.games_per_second : null;
   const mayTake = seconds > 2 ? `, which may take ${duration(seconds)}` : "";
 
-  async function search() {
+  async function show() {
     // The button that was pressed is about to go.
     if (found.contains(document.activeElement)) found.focus();
     fill(found, h("p", { class: "hint", role: "status" }, "Playing the games again…"));
     try {
-      const rows = await getRows(`${path}/games`, { ...query, limit: LISTED }, signal);
-      const buttons = rows.map((row) =>
-        replayButton(path, row.index, `Game ${number(row.index)}`, tell(row)),
-      );
-      fill(found, h("div", { class: "records found" }, buttons));
+      fill(found, await load());
     } catch (error) {
-      if (!signal.aborted) fill(found, failure(error, search));
+      if (!signal.aborted) fill(found, failure(error, show));
     }
   }
 
   const hint = h("span", { class: "hint" }, `It plays the games again${mayTake}.`);
-  if (seconds !== null && seconds <= MOST_SECONDS_UNASKED) search();
-  else fill(found, h("div", { class: "buttons" }, smallButton(ask, search), hint));
-  return panel({ title, note, whole: true }, found);
+  if (seconds && seconds <= MOST_SECONDS_UNASKED) show();
+  else fill(found, h("div", { class: "buttons" }, smallButton(ask, show), hint));
+  return found;
 }

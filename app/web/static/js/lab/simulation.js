@@ -21,6 +21,7 @@ import {
   wonOtherwise,
 } from "./parts.js";
 import { recordsPanel, searchPanels } from "./replays.js";
+import { structurePanel } from "./structure.js";
 import { strengthPanel, topCardsPanel } from "./worth.js";
 
 const HISTOGRAM_MS_APART = 1000;
@@ -49,7 +50,7 @@ export function simulationView(path, signal) {
     ].filter(Boolean);
     halves[0].classList.toggle("whole", halves.length % 2 === 1);
     const basis = h("p", { class: "hint whole" }, basisOf(job));
-    if (ended) replays ??= [recordsPanel(path, result), searchPanels(path, job, signal)];
+    if (ended) replays ??= [structurePanel(path, job, signal), recordsPanel(path, result), searchPanels(path, job, signal)];
     return [headline(job), basis, halves, replays];
   };
 }

@@ -9,7 +9,7 @@ import { panel } from "./parts.js";
 // In a sample, a band with fewer games than this says little.
 const LEAST_IN_BAND = 30;
 
-function topCardName(setup) {
+export function topCardName(setup) {
   const { deck, rules } = setup;
   const isUsual = !deck.cards && deck.ranks <= 13 && !allHandsGiven(setup) && rules.ranking === "aces_high";
   return !isUsual ? "top card" : deck.jokers ? "joker" : "ace";
