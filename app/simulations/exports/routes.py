@@ -3,10 +3,10 @@ from typing import Annotated
 from fastapi import Query, Response
 
 from app.api.dependencies import ContextDep, PathId
+from app.api.downloads import Download
 from app.api.routing import make_router
 from app.games.routes import PLAYS
 from app.simulations.exports import service
-from app.simulations.exports.downloads import Download
 from app.simulations.exports.schemas import MEDIA_TYPES, ExportOptions
 
 router = make_router("/v1/simulations", tag="Simulations")

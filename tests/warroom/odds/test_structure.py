@@ -98,3 +98,25 @@ def test_a_cycle_can_be_followed_for_a_million_turns_in_a_short_list():
     structure = trace_structure(Game(setup), 10**6)
     assert structure.cards_held.items[-1].turn == 10**6
     assert MAX_ITEMS // 2 <= len(structure.cards_held.items) <= MAX_ITEMS + 1
+
+
+def test_a_game_tells_its_turns_so_far_and_stays_where_it_is():
+    game = Game(hands=["K 5", "2 9 3"], rules="art-of-war")
+    game.advance(3)
+    assert [held.counts for held in game.structure().cards_held.items] == [[2, 3], [3, 2], [2, 3], [3, 2]]
+    assert [(point.turn, point.outcomes.cycle.probability) for point in game.odds_history().points] == [
+        (turn, 1) for turn in range(4)
+    ]
+    assert game.to_arrow().to_pydict() == {
+        "turn": [1, 2, 3],
+        "winner": [1, 2, 1],
+        "wars": [0, 0, 0],
+        "card_1": ["K", "5", "K"],
+        "card_2": ["2", "9", "3"],
+        "count_1": [3, 2, 3],
+        "count_2": [2, 3, 2],
+        "taken": ["K 2", "9 5", "K 3"],
+        "discarded": [None] * 3,
+        "tie": [None] * 3,
+    }
+    assert game.turn == 3

@@ -8,8 +8,8 @@ import psutil
 import pytest
 
 import warroom
+from app.api.downloads import CUT_OFF
 from app.jobs.tables import JobRow
-from app.simulations.exports.downloads import CUT_OFF
 from tests.support.calls import HUGE, ok, play, refused, simulate, start_job
 from tests.support.servers import eventually
 

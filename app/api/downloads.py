@@ -28,7 +28,7 @@ class Download(Response):
     ) -> None:
         """`name` must be safe in a header."""
         self.status_code, self.media_type, self.background = 200, media_type, None
-        # The same address has more rows as its simulation goes on.
+        # The same address has more rows as its simulation or game goes on.
         self.init_headers(
             {"Content-Disposition": f'attachment; filename="{name}"', "Cache-Control": "no-cache"}
         )
