@@ -16,12 +16,12 @@ from warroom.batch.tally import Tally
 from warroom.batch.variants import read_variants
 from warroom.deals.listed import DealList, with_deals
 from warroom.engine.jit.pausing import Pause, never_pause
-from warroom.render.charts.chart import Chart
+from warroom.render.charts.chart import Chart, check_scale
 from warroom.render.charts.comparisons import draw_comparison
 from warroom.render.reports import Report, comparison_report
 from warroom.render.table import table_row, to_csv
 from warroom.results.base import Json, Output
-from warroom.results.charts import ComparisonChart
+from warroom.results.charts import ComparisonChart, Scale
 from warroom.results.comparisons import Difference, FullSweep
 from warroom.results.setups import Variant
 from warroom.setup.model import Setup
@@ -125,9 +125,11 @@ class ComparisonPlan:
         ]
         return {"final": paired[0].tally.games == self.games, "variants": variants}
 
-    def chart(self, name: ComparisonChart, paired: Tallies) -> Chart:
+    def chart(self, name: ComparisonChart, paired: Tallies, scale: Scale) -> Chart:
         name = check(name, ComparisonChart, ("name",))
-        return Chart(partial(draw_comparison, name, self.played(paired), self.sweep))
+        return Chart(
+            partial(draw_comparison, name, self.played(paired), self.sweep, scale=check_scale(scale, name))
+        )
 
     def csv(self, paired: Tallies) -> str:
         return to_csv([table_row(*variant) for variant in self.played(paired)])
@@ -170,9 +172,9 @@ class Comparison(Report, Output):
         comparison._plan, comparison._paired = plan, paired
         return comparison
 
-    def chart(self, name: ComparisonChart | None = None) -> Chart:
+    def chart(self, name: ComparisonChart | None = None, *, scale: Scale = "linear") -> Chart:
         """Draw `survival`, `means` or `wins`. The default is `means` for a sweep, and else `survival`."""
-        return self._plan.chart(name or ("means" if self.sweep else "survival"), self._paired)
+        return self._plan.chart(name or ("means" if self.sweep else "survival"), self._paired, scale)
 
     def overview(self) -> list[Json]:
         """List each variant's main figures, as the API's `table.csv` does."""

@@ -2,7 +2,8 @@
 
 from collections.abc import Iterator
 from functools import partial
-from typing import Unpack
+from itertools import islice
+from typing import TYPE_CHECKING, Unpack
 
 from warroom.arguments import SetupArguments, make_setup
 from warroom.engine.jit.pausing import Pause, never_pause
@@ -13,11 +14,16 @@ from warroom.render.reports import GameOdds
 from warroom.results.charts import GameChart
 from warroom.results.odds import Know, OddsHistory, OddsPoint
 from warroom.results.structure import Structure
+from warroom.results.turn_table import turn_columns, turn_row
 from warroom.setup.model import Setup
 from warroom.setup.validation import check, whole_number
 
+if TYPE_CHECKING:
+    import pyarrow
+
 MAX_POINTS = 200
 _POINTS_IN_CHART = 100
+_TURNS_PER_BATCH = 10_000
 _MAX_INDEX = 2**63 - 1
 
 
@@ -90,6 +96,19 @@ class Game(GameState):
         from warroom.odds.structure import trace_structure
 
         return trace_structure(self.at_deal(), self.turn, pause=pause)
+
+    def to_arrow(self) -> "pyarrow.Table":
+        """Give the turns so far as a table, with a flat row for each."""
+        import pyarrow
+
+        types = {int: pyarrow.int64(), str: pyarrow.string()}
+        schema = pyarrow.schema(
+            (name, types[kind]) for name, kind in turn_columns(self.setup.players).items()
+        )
+        rows, batches = map(turn_row, islice(self.at_deal(), self.turn)), []
+        while batch := list(islice(rows, _TURNS_PER_BATCH)):
+            batches.append(pyarrow.record_batch(list(zip(*batch, strict=True)), schema=schema))
+        return pyarrow.Table.from_batches(batches, schema)
 
     def chart(
         self,

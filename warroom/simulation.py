@@ -22,7 +22,7 @@ from warroom.deals.listed import DealList, with_deals
 from warroom.engine.jit.pausing import Pause, never_pause
 from warroom.errors import refusal
 from warroom.game import Game
-from warroom.render.charts.chart import Chart
+from warroom.render.charts.chart import Chart, check_scale
 from warroom.render.charts.simulations import simulation_chart
 from warroom.render.charts.structure import STRUCTURE_CHARTS
 from warroom.render.progress import progress_bar
@@ -138,9 +138,7 @@ class SimulationPlan:
         limit: int | None = None,
         pause: Pause = never_pause,
     ) -> Chart:
-        name, scale = check(name, AnySimulationChart, ("name",)), check(scale, Scale, ("scale",))
-        if scale == "log" and name != "survival":
-            raise refusal(("scale",), "can be log only for the chart survival.")
+        name, scale = check(name, AnySimulationChart, ("name",)), check_scale(scale, name)
         if limit is not None and name not in STRUCTURE_CHARTS:
             raise refusal(("limit",), f"is only for the charts {' and '.join(STRUCTURE_CHARTS)}.")
         if name in STRUCTURE_CHARTS and tally.games:

@@ -4,15 +4,18 @@ from collections.abc import Iterator
 from contextlib import contextmanager
 from typing import Annotated, Any
 
-from fastapi import Path, Response
+from fastapi import Path, Query, Response
 
 from app.access.guests import guest_address
 from app.api.openapi import problems
 from app.context import Context
 from app.errors import BusyError
-from warroom.results.charts import Format
+from warroom.results.charts import Format, Scale
 
 PictureFormat = Annotated[Format, Path(description="The kind of picture.")]
+ScaleQuery = Annotated[
+    Scale, Query(description="For `survival`. `log` shows the tail, up to the longest game.")
+]
 _MEDIA_TYPES = {"svg": "image/svg+xml", "png": "image/png"}
 
 # For a route's `responses`, beside `response_class=Response`.

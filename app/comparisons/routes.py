@@ -3,7 +3,7 @@ from typing import Annotated, Any
 from fastapi import Body, Path, Response
 from fastapi.concurrency import run_in_threadpool
 
-from app.api.charts import CHART_RESPONSES, PictureFormat, chart_response
+from app.api.charts import CHART_RESPONSES, PictureFormat, ScaleQuery, chart_response
 from app.api.dependencies import ContextDep, IdempotencyKey, PathId
 from app.api.openapi import created, text_reply
 from app.api.routing import make_router
@@ -70,9 +70,12 @@ def draw_comparison_figures(
         ComparisonChart, Path(description="The games still going, the mean length, or seat 1's wins.")
     ],
     format: PictureFormat,
+    scale: ScaleQuery = "linear",
 ) -> Response:
     """A chart of the result so far. `means` and `wins` go against a swept number, or are bars by name."""
-    return chart_response(service.draw_chart(context, comparison_id, name, format=format), format)
+    return chart_response(
+        service.draw_chart(context, comparison_id, name, scale=scale, format=format), format
+    )
 
 
 @router.get(

@@ -16,7 +16,7 @@ from app.jobs.tables import JobRow
 from app.setups.service import check_limits
 from app.simulations.service import replay
 from warroom.comparison import ComparisonPlan, Tallies
-from warroom.results.charts import ComparisonChart, Format
+from warroom.results.charts import ComparisonChart, Format, Scale
 from warroom.setup.requests import ComparisonRequest
 
 COMPARISON = JobType(
@@ -39,10 +39,12 @@ def _so_far(context: Context, comparison_id: str) -> tuple[ComparisonPlan, Talli
     return plan, plan.load(row.checkpoint)
 
 
-def draw_chart(context: Context, comparison_id: str, name: ComparisonChart, *, format: Format) -> bytes:
+def draw_chart(
+    context: Context, comparison_id: str, name: ComparisonChart, *, scale: Scale, format: Format
+) -> bytes:
     with drawing(context):
         plan, paired = _so_far(context, comparison_id)
-        return plan.chart(name, paired).draw(format)
+        return plan.chart(name, paired, scale).draw(format)
 
 
 def write_table(context: Context, comparison_id: str) -> str:

@@ -1,11 +1,11 @@
-from typing import Annotated, Any
+from typing import Annotated, Any, Literal
 
 from fastapi import Body, Path, Query, Request, Response
 from fastapi.concurrency import run_in_threadpool
 from pydantic import Field
 
 from app.api.dependencies import ContextDep, IdempotencyKey, PagingQuery, PathId
-from app.api.openapi import created, problems
+from app.api.openapi import created, problems, text_reply
 from app.api.pagination import Page
 from app.api.routing import make_router
 from app.errors import BusyError, ConflictError, HungUpError, NotFoundError
@@ -21,6 +21,7 @@ from app.games.schemas import (
     TurnsPlayed,
     TurnsRequest,
 )
+from app.games.turn_table import download_turns
 from app.setups.service import read_setup
 from app.setups.uploads import DealOptions, takes_deal_file, with_deal_file
 from warroom.results.games import Status, Turn
@@ -51,6 +52,11 @@ TurnQuery = Annotated[
 
 class GameOptions(DealOptions):
     index: Index | None = Field(None, description=ABOUT_INDEX)
+
+
+class HistoryOptions(HistoryPaging):
+    # Left out of the document, since a generated client reads all of a route's replies as one type.
+    format: Literal["json", "csv"] = Query("json", include_in_schema=False)
 
 
 def located(game: Game, response: Response) -> Game:
@@ -129,10 +135,23 @@ async def play_turns(
         return await run_in_threadpool(turns.play_turns, context, game_id, asked, key=key)
 
 
-@router.get("/games/{id}/turns", responses=PLAYS)
-def list_turns(context: ContextDep, game_id: PathId, paging: Annotated[HistoryPaging, Query()]) -> Page[Turn]:
+@router.get("/games/{id}/turns", response_model=Page[Turn], responses=PLAYS)
+def list_turns(
+    request: Request, context: ContextDep, game_id: PathId, options: Annotated[HistoryOptions, Query()]
+) -> Page[Turn] | Response:
     """The turns played so far, oldest first."""
-    return turns.list_turns(context, game_id, paging)
+    if options.format == "json":
+        return turns.list_turns(context, game_id, options)
+    limit = options.limit if "limit" in request.query_params else None
+    return download_turns(context, game_id, after=int(options.cursor or 0), limit=limit)
+
+
+@router.get(
+    "/games/{id}/turns.csv", response_class=Response, responses=text_reply("text/csv", "The table.") | PLAYS
+)
+def read_turns_csv(context: ContextDep, game_id: PathId) -> Response:
+    """All the turns so far, with a flat row for each. `turns?format=csv` gives the same."""
+    return download_turns(context, game_id)
 
 
 @router.get("/players")

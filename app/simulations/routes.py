@@ -4,7 +4,7 @@ from fastapi import Body, Path, Query, Request, Response
 from fastapi.concurrency import run_in_threadpool
 from pydantic import BeforeValidator, Field
 
-from app.api.charts import CHART_RESPONSES, PictureFormat, chart_response
+from app.api.charts import CHART_RESPONSES, PictureFormat, ScaleQuery, chart_response
 from app.api.dependencies import ContextDep, IdempotencyKey, PathId
 from app.api.openapi import created, text_reply
 from app.api.routing import make_router
@@ -15,7 +15,8 @@ from app.setups.uploads import DealOptions, takes_deal_file, with_deal_file
 from app.simulations import service
 from app.simulations.schemas import Histogram
 from app.simulations.service import SIMULATION
-from warroom.results.charts import SimulationChart
+from warroom.results.charts import AnySimulationChart
+from warroom.results.structure import MAX_STRUCTURE_GAMES, SimulationStructure
 from warroom.setup.options import number_from_text
 from warroom.setup.requests import ABOUT_GAMES, ABOUT_SECONDS, CountOrAll, SecondsPerTurn, SimulationRequest
 
@@ -33,6 +34,16 @@ EXAMPLES: dict[str, Any] = {
         "value": {"deck": {"ranks": 3}, "rules": "bataille", "games": "all"},
     },
 }
+
+StructureLimit = Annotated[
+    int | None,
+    Query(
+        ge=1,
+        le=MAX_STRUCTURE_GAMES,
+        description="How many of the first games to play again for the structure. The default is 10,000 of "
+        "a sample, and otherwise all, up to a million.",
+    ),
+]
 
 
 class SimulationOptions(DealOptions):
@@ -80,20 +91,33 @@ def read_histogram_csv(context: ContextDep, simulation_id: PathId) -> Response:
     return Response("turns,count\r\n" + rows, media_type="text/csv")
 
 
-@router.get("/{id}/charts/{name}.{format}", response_class=Response, responses=CHART_RESPONSES)
+@router.get("/{id}/structure", responses=PLAYS)
+def read_simulation_structure(
+    context: ContextDep, simulation_id: PathId, limit: StructureLimit = None
+) -> SimulationStructure:
+    """Seat 1's chances by the cards held, when games are decided, which cards move, and the cycles."""
+    return service.read_structure(context, simulation_id, limit)
+
+
+@router.get("/{id}/charts/{name}.{format}", response_class=Response, responses=CHART_RESPONSES | PLAYS)
 def draw_simulation_chart(
     context: ContextDep,
     simulation_id: PathId,
     name: Annotated[
-        SimulationChart,
+        AnySimulationChart,
         Path(
-            description="The games' lengths, those still going, who wins, or what aces or strength are worth."
+            description="The games' lengths, those still going, who wins, or the worth of aces or strength. "
+            "`chances` and `decided` show the structure."
         ),
     ],
     format: PictureFormat,
+    scale: ScaleQuery = "linear",
+    limit: StructureLimit = None,
 ) -> Response:
     """A chart of the result so far."""
-    return chart_response(service.draw_chart(context, simulation_id, name, format=format), format)
+    return chart_response(
+        service.draw_chart(context, simulation_id, name, scale=scale, limit=limit, format=format), format
+    )
 
 
 @router.post(

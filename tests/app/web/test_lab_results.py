@@ -3,7 +3,16 @@ from contextlib import contextmanager
 
 from playwright.sync_api import expect
 
-from tests.app.web.browsing import PHONE, expect_drawn, expect_status, expect_turn, open_run, panel, press
+from tests.app.web.browsing import (
+    PHONE,
+    expect_drawn,
+    expect_status,
+    expect_turn,
+    open_run,
+    overflows,
+    panel,
+    press,
+)
 from tests.support.calls import ok, simulate
 
 # These would run for hours.
@@ -149,3 +158,18 @@ def test_a_download_shows_its_progress(page, api):
         button.click()
     expect(button).to_have_text("Every game (CSV)")
     assert f"Every game (CSV){download.value.path().stat().st_size / 1e6:.1f} MB" in page.evaluate("labels")
+
+
+def test_the_structure_shows_under_a_simulation_and_fits_a_phone(open_page, api):
+    page, job = open_page(**PHONE), simulate(api, deck={"ranks": 3}, rules="bataille", games="all")
+    open_run(page, "simulations", job)
+    ask, cycles = page.get_by_role("button", name="Show their structure"), page.locator(".structure button")
+    expect(ask.or_(cycles.first)).to_be_visible()
+    if ask.is_visible():
+        ask.click()
+    expect(cycles).to_have_text(["360 games19 turnsReplay it"] * 2)
+    expect(page.locator(".structure .legend li")).to_have_count(5)
+    expect(page.locator(".structure")).to_contain_text("Half are decided by turn 4.")
+    assert not overflows(page)
+    cycles.first.click()
+    expect_turn(page, "The deal")

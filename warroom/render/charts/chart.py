@@ -6,7 +6,8 @@ from os import PathLike
 from pathlib import Path
 from typing import get_args
 
-from warroom.results.charts import Format
+from warroom.errors import refusal
+from warroom.results.charts import Format, Scale
 from warroom.setup.validation import one_of
 
 
@@ -29,3 +30,9 @@ class Chart:
 
     def _repr_svg_(self) -> str:
         return self.draw("svg").decode()
+
+
+def check_scale(scale: Scale, chart: str) -> Scale:
+    if one_of(scale, get_args(Scale), ("scale",)) == "log" and chart != "survival":
+        raise refusal(("scale",), "can be log only for the chart survival.")
+    return scale

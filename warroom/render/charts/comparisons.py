@@ -20,7 +20,7 @@ from warroom.render.charts.lettering import font_families, variant_labels
 from warroom.render.charts.simulations import NOTHING_PLAYED, draw_survival
 from warroom.render.wording import at_least, counted, percent, played_facts
 from warroom.results.base import Json
-from warroom.results.charts import ComparisonChart, Format
+from warroom.results.charts import ComparisonChart, Format, Scale
 from warroom.results.comparisons import FullSweep
 from warroom.setup.rules import OPTIONS
 
@@ -33,7 +33,12 @@ Named = Sequence[tuple[str, PlayedGames]]
 
 
 def draw_comparison(
-    name: ComparisonChart, variants: Named, sweep: FullSweep | None, *, format: Format
+    name: ComparisonChart,
+    variants: Named,
+    sweep: FullSweep | None,
+    *,
+    scale: Scale = "linear",
+    format: Format,
 ) -> bytes:
     """Draw one of a comparison's charts."""
     scope = f"in {counted(len(variants), 'variant')}"
@@ -43,7 +48,7 @@ def draw_comparison(
         scope = f"by “{setting_label}”"
         variants = [(name.removeprefix(setting).strip(), run) for name, run in variants]
     if name == "survival" or not variants[0][1].tally.games:
-        return _survival(variants, scope, format)
+        return _survival(variants, scope, scale, format)
     runs, labels = [run for _, run in variants], variant_labels([name for name, _ in variants])
     is_means = name == "means"
     figures = [run.turns() if is_means else run.seat_1_wins() for run in runs]
@@ -130,7 +135,7 @@ def _draw_bars(
     axes.grid(axis="x", color=GRID)
 
 
-def _survival(variants: Named, scope: str, format: Format) -> bytes:
+def _survival(variants: Named, scope: str, scale: Scale, format: Format) -> bytes:
     """Draw each variant's survival curve."""
     runs = [run for _, run in variants]
     notes = {
@@ -140,7 +145,7 @@ def _survival(variants: Named, scope: str, format: Format) -> bytes:
 
     def draw(axes: "Axes") -> None:
         if any(run.tally.games for run in runs):
-            add_legend(axes, variant_labels([name for name, _ in variants]), draw_survival(axes, runs))
+            add_legend(axes, variant_labels([name for name, _ in variants]), draw_survival(axes, runs, scale))
         else:
             say(axes, NOTHING_PLAYED)
 

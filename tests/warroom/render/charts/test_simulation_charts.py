@@ -6,6 +6,7 @@ from typing import get_args
 
 import pytest
 
+import warroom
 from tests.warroom.render.charts.reading import AWKWARD_NAMES, texts, words
 from warroom.batch.played import PlayedGames
 from warroom.batch.tally import Ending, Tally
@@ -49,6 +50,28 @@ def test_survival_levels_off_at_the_endless_games(drawn):
     simulation_chart("survival", TEN_GAMES, format="svg")
     going = dict(drawn[0].lines[0].get_xydata())
     assert [going[turn] for turn in (0, 9, 10, 20, 30, 31)] == pytest.approx([1, 1, 0.8, 0.4, 0.2, 0.2])
+
+
+def test_survival_on_a_log_scale_reaches_the_record(drawn):
+    run = played({(2, "won", 1): 10_000_000}, {10: 9_999_999, 5_003: 1})
+    assert "0.00001%" in texts(simulation_chart("survival", run, scale="log", format="svg"))
+    going = dict(drawn[0].lines[0].get_xydata())
+    assert (going[max(turn for turn in going if turn < 5_003)], going[5_003]) == pytest.approx((1e-7, 0))
+    assert (drawn[0].get_yscale(), drawn[0].get_xlim()[1] > 5_003) == ("log", True)
+
+
+def test_the_structures_charts_draw_its_figures(drawn):
+    result = warroom.simulate(games="all", deck={"ranks": 2}, rules="bataille")
+    structure = result.structure()
+    assert {"4 aces", "1 ace"} <= set(texts(result.chart("chances").draw("svg")))
+    assert {tuple(point) for line in drawn[0].lines for point in line.get_xydata()} == {
+        (row.cards, cell.seat_1_wins) for row in structure.by_cards_held for cell in row.by_top_cards
+    }
+    result.chart("decided").draw("svg")
+    heights = [bar.get_height() * structure.decided.games for bar in drawn[1].patches]
+    assert heights == pytest.approx(structure.decided.by_share)
+    endless = warroom.simulate(hands=["K 5", "2 9 3"], rules="art-of-war", games=1)
+    assert "No game was won" in words(endless.chart("decided").draw("svg"))
 
 
 def test_wins_show_every_way_that_games_went(drawn):
