@@ -6,7 +6,7 @@ from pydantic import Field
 
 from app.api.dependencies import ContextDep, IdempotencyKey, PagingQuery, PathId
 from app.api.openapi import created, problems, text_reply
-from app.api.pagination import Page
+from app.api.pagination import Limit, Page
 from app.api.routing import make_router
 from app.errors import BusyError, ConflictError, HungUpError, NotFoundError
 from app.games import service, turns
@@ -14,7 +14,6 @@ from app.games.schemas import (
     ABOUT_INDEX,
     Game,
     GameRequest,
-    HistoryPaging,
     Index,
     PlayerRecord,
     RankingPaging,
@@ -52,11 +51,6 @@ TurnQuery = Annotated[
 
 class GameOptions(DealOptions):
     index: Index | None = Field(None, description=ABOUT_INDEX)
-
-
-class HistoryOptions(HistoryPaging):
-    # Left out of the document, since a generated client reads all of a route's replies as one type.
-    format: Literal["json", "csv"] = Query("json", include_in_schema=False)
 
 
 def located(game: Game, response: Response) -> Game:
@@ -137,13 +131,24 @@ async def play_turns(
 
 @router.get("/games/{id}/turns", response_model=Page[Turn], responses=PLAYS)
 def list_turns(
-    request: Request, context: ContextDep, game_id: PathId, options: Annotated[HistoryOptions, Query()]
+    request: Request,
+    context: ContextDep,
+    game_id: PathId,
+    limit: Limit = 100,
+    cursor: Annotated[
+        str | None,
+        Query(pattern="^[0-9]{1,9}$", description="The `next` of the page before: the turn to go on after."),
+    ] = None,
+    # Left out of the document, since a generated client reads all of a route's replies as one type.
+    format: Annotated[Literal["json", "csv"], Query(include_in_schema=False)] = "json",
 ) -> Page[Turn] | Response:
     """The turns played so far, oldest first."""
-    if options.format == "json":
-        return turns.list_turns(context, game_id, options)
-    limit = options.limit if "limit" in request.query_params else None
-    return download_turns(context, game_id, after=int(options.cursor or 0), limit=limit)
+    after = int(cursor or 0)
+    if format == "json":
+        return turns.list_turns(context, game_id, after=after, limit=limit)
+    return download_turns(
+        context, game_id, after=after, limit=limit if "limit" in request.query_params else None
+    )
 
 
 @router.get(

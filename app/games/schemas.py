@@ -43,13 +43,6 @@ class TurnsRequest(Input):
     )
 
 
-class HistoryPaging(BaseModel):
-    limit: Limit = 100
-    cursor: str | None = Field(
-        None, pattern="^[0-9]{1,9}$", description="The `next` of the page before: the turn to go on after."
-    )
-
-
 class RankingPaging(BaseModel):
     limit: Limit = 100
     cursor: str = Field("0", pattern="^[0-9]{1,9}$", description="The `next` of the page before.")

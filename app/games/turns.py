@@ -11,7 +11,7 @@ from app.context import Context
 from app.errors import ConflictError, require_current_engine
 from app.games import history, storage
 from app.games.choices import choose
-from app.games.schemas import Game, HistoryPaging, TurnsPlayed, TurnsRequest
+from app.games.schemas import Game, TurnsPlayed, TurnsRequest
 from app.games.service import find_game, restore, show_game
 from app.games.tables import GameRow
 from app.jobs.compiler import is_compiling
@@ -53,12 +53,12 @@ def play_turns(context: Context, game_id: str, request: TurnsRequest, *, key: Ke
     return _reply(play.shown, play.turns, receipt["start"])
 
 
-def list_turns(context: Context, game_id: str, paging: HistoryPaging) -> Page[Turn]:
+def list_turns(context: Context, game_id: str, *, after: int, limit: int) -> Page[Turn]:
     row = find_game(context, game_id)
-    start = min(int(paging.cursor or 0), row.turn)
+    start = min(after, row.turn)
     with context.cores.for_request() as pause:
         game = restore(context, row, turn=start, pause=pause)
-        traced = history.trace(game, min(start + paging.limit, row.turn), pause=pause)
+        traced = history.trace(game, min(start + limit, row.turn), pause=pause)
         turns = list[Turn](history.first_that_fit(traced))
     return Page(items=turns, next=str(game.turn) if game.turn < row.turn else None)
 

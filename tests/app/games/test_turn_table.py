@@ -31,6 +31,10 @@ def test_a_games_csv_is_the_librarys_table(api, setup):
 
 def test_the_document_shows_the_csv_at_an_address_of_its_own(api):
     paths = ok(api.get("/openapi.json"))["paths"]
-    assert "format" not in [each["name"] for each in paths["/v1/games/{id}/turns"]["get"]["parameters"]]
+    described = {
+        each["name"]: each.get("description") for each in paths["/v1/games/{id}/turns"]["get"]["parameters"]
+    }
+    assert list(described) == ["id", "limit", "cursor"]
+    assert all(described.values())
     assert "/v1/games/{id}/turns.csv" in paths
     refused(api.get(f"/v1/games/{new_game(api)['id']}/turns?format=xlsx"), 422)

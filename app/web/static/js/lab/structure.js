@@ -4,7 +4,7 @@ import { get } from "../api.js";
 import { h, seatColour } from "../dom.js";
 import { bars, plot, ticks } from "../plot.js";
 import { counted, number, percent, playerNames } from "../words.js";
-import { panel } from "./parts.js";
+import { panel, shareUnended } from "./parts.js";
 import { playedAgain, replayButton } from "./replays.js";
 import { topCardName } from "./worth.js";
 
@@ -20,7 +20,7 @@ export function structurePanel(path, job, signal) {
   async function load() {
     const structure = await get(`${path}/structure`, { limit: games }, signal);
     const parts = [chancesPanel, decidedPanel, capturesPanel, cyclesPanel];
-    const shown = parts.map((part) => part(structure, job.setup, path));
+    const shown = parts.map((part) => part(structure, job, path));
     return h("div", { class: "results structure" }, shown);
   }
   const first = `the first ${counted(games, "game")}${job.exhaustive ? ", which are no random sample" : ""}`;
@@ -32,7 +32,7 @@ export function structurePanel(path, job, signal) {
   );
 }
 
-function chancesPanel({ by_cards_held: rows, top_cards_per_row: band }, setup) {
+function chancesPanel({ by_cards_held: rows, top_cards_per_row: band }, { setup, result }) {
   const cells = rows.flatMap(({ cards, by_top_cards: cells }) => cells.map((cell) => ({ cards, ...cell })));
   const sure = cells.filter(({ ci95 }) => !ci95 || ci95[1] - ci95[0] <= WIDEST_INTERVAL);
   const top = topCardName(setup);
@@ -44,8 +44,11 @@ function chancesPanel({ by_cards_held: rows, top_cards_per_row: band }, setup) {
       line: sure.filter((cell) => cell.held === held).map(({ cards, seat_1_wins: share }) => [cards, share]),
     }));
   const across = [0, rows.at(-1).cards + 1];
-  const leftOut = sure.length < cells.length ? " What too few games show is left out." : "";
-  const note = `How often ${playerNames(setup)[0]} goes on to win, by the cards and ${top}s held.${leftOut}`;
+  const note = [
+    `How often ${playerNames(setup)[0]} goes on to win, by the cards and ${top}s held.`,
+    shareUnended(result) > 0 && " A game that did not end counts as not won.",
+    sure.length < cells.length && " Points that rest on too few games are left out.",
+  ];
   const tell = ({ name, line }) => `with ${name}, ${percent(line[0][1], 0)} to ${percent(line.at(-1)[1], 0)}`;
   return panel(
     { title: "Chances in mid-game", note },
@@ -54,9 +57,15 @@ function chancesPanel({ by_cards_held: rows, top_cards_per_row: band }, setup) {
         label: `The chance to win, from few cards to many: ${lines.map(tell).join("; ")}.`,
         x: { range: across, ticks: ticks(across, 6, 1) },
         y: SHARES,
-        layers: lines.map(({ colour, line }) => (line.length > 1 ? { colour, line } : { colour, dot: line[0] })),
+        layers: lines.map(({ colour, line }) =>
+          line.length > 1 ? { colour, line } : { colour, dot: line[0] },
+        ),
       }),
-      h("ul", { class: "legend" }, lines.map(({ name, colour }) => h("li", { "--colour": colour }, name))),
+      h(
+        "ul",
+        { class: "legend" },
+        lines.map(({ name, colour }) => h("li", { "--colour": colour }, name)),
+      ),
     ],
   );
 }
@@ -64,7 +73,11 @@ function chancesPanel({ by_cards_held: rows, top_cards_per_row: band }, setup) {
 function decidedPanel({ decided }) {
   if (!decided) return null;
   const shares = decided.by_share.map((count) => count / decided.games);
-  const columns = shares.map((share, at) => [(at + 0.08) / shares.length, (at + 0.92) / shares.length, share]);
+  const columns = shares.map((share, at) => [
+    (at + 0.08) / shares.length,
+    (at + 0.92) / shares.length,
+    share,
+  ]);
   const up = [0, Math.max(...shares) * 1.12];
   const half = `Half are decided by turn ${number(decided.turns["0.5"])}.`;
   return panel(
@@ -103,8 +116,12 @@ function capturesPanel({ by_rank: ranks }) {
 function cyclesPanel({ cycles, distinct_cycles: distinct }, _, path) {
   const buttons = cycles
     .slice(0, MOST_CYCLES)
-    .map(({ length, count, index }) => replayButton(path, index, counted(count, "game"), counted(length, "turn")));
+    .map(({ length, count, index }) =>
+      replayButton(path, index, counted(count, "game"), counted(length, "turn")),
+    );
   const many = distinct === null ? "more cycles than were counted" : counted(distinct, "distinct cycle");
   const note = `The endless games fall into ${many}.${cycles.length > MOST_CYCLES ? " These are the commonest." : ""}`;
-  return buttons.length > 0 && panel({ title: "Cycles", note }, h("div", { class: "records found" }, buttons));
+  return (
+    buttons.length > 0 && panel({ title: "Cycles", note }, h("div", { class: "records found" }, buttons))
+  );
 }
