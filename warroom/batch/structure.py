@@ -4,7 +4,7 @@ from collections import Counter
 
 import numpy as np
 
-from warroom.batch.batches import CARDS_PER_BATCH, spans
+from warroom.batch.batches import CARDS_PER_BATCH, GAMES_PER_TALLY, spans
 from warroom.batch.details import Details, GameFollower, find_cycle_starts
 from warroom.batch.estimates import share
 from warroom.batch.sequence import GameSequence
@@ -31,7 +31,7 @@ class StructureCounter:
         self._by_share = np.zeros(SHARE_BARS, np.int64)
         self._cycles: dict[str, Json] = {}
         self._has_all_cycles = True
-        for start, stop in spans(0, games, CARDS_PER_BATCH // sequence.setup.dealt):
+        for start, stop in spans(0, games, min(CARDS_PER_BATCH // sequence.setup.dealt, GAMES_PER_TALLY)):
             # The quick path gives the endings first, so that each moment can be counted as it passes.
             played, indexes = sequence.play(start, stop, pause=pause), np.arange(start, stop)
             self.tally += Tally.of(played)

@@ -57,6 +57,15 @@ def test_a_request_is_refused_and_stores_nothing(strict):
     refused(strict.api.post("/v1/rooms", json=SLOW_GAME | {"robots": [1, 2]}), 422, "over_budget")
 
 
+def test_a_structure_is_refused_and_a_games_table_breaks_off(strict):
+    with client(strict, KEY) as owner:
+        job, game = simulate(owner, games=200_000), new_game(owner, **SLOW_GAME)
+        play(owner, game, 200_000)
+    refused(strict.api.get(f"/v1/simulations/{job['id']}/structure?limit=200000"), 422, "over_budget")
+    with pytest.raises(httpx.RemoteProtocolError):
+        strict.api.get(f"/v1/games/{game['id']}/turns.csv")
+
+
 def test_robots_stop_where_the_time_is_used_up_and_go_on_at_the_next_flip(strict):
     setup = SLOW_GAME | {"rules": SLOW_GAME["rules"] | {"max_turns": 4_000_000}}
     room = new_room(strict.api, **setup, robots=[2])
