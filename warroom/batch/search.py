@@ -165,7 +165,8 @@ class Search:
             asked = [*(condition.column for condition in self.where), *(name for name, _ in self.sort)]
             found = found.having(asked, sequence, pause)
             for condition in self.where:
-                found = found.pick(condition.holds(found))
+                if not (holds := condition.holds(found)).all():
+                    found = found.pick(np.flatnonzero(holds))
             kept = [self.first_of(*kept, found)] if self.limit else [*kept, found]
         found = self.first_of(*kept)
         return found if self.sort else self.complete(sequence, found, pause=pause)

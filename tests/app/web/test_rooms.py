@@ -236,7 +236,8 @@ def test_a_guest_needs_no_key_and_stores_nothing_until_they_flip(open_page, star
     def stored(plural):
         return ok(server.api.get(f"/v1/{plural}", headers=KEY))["items"]
 
-    page = open_page(server.url, refusals=["ERR_INCOMPLETE"])
+    # The lab plays a run's games again, which may or may not fit into so small a budget.
+    page = open_page(server.url, refusals=["ERR_INCOMPLETE", 422])
     page.goto("/")
     expect_counts(page, [26, 26])
     assert stored("games") == []
