@@ -18,6 +18,7 @@ ANSWERS = {
     "bedtime.py": r"\Aone pass.*\nfirst to three.*\n32 cards.*\ncount at turn 100(.*\n){4}one card down",
     "distinct_cards.py": r"Wrote distinct-cards.svg",
     "pickup.py": r"high_first +\+1\d\.\d% \(.*\): better",
+    "bot.py": r"#/rooms/\w+\n(Bot|Counter) wins after \d+ turns",
     "room.py": r"#/rooms/\w+\n\w+ wins after \d+ turns",
     "data_and_curve.py": r"Wrote games.csv and survival.png",
 }
