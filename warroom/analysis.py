@@ -37,7 +37,7 @@ class AnalysisPlan:
         """Refuse at once a game that is too large, or has a rule that no solver follows."""
         solvers.check(self.setup, Budget(self.memory), pause=pause)
 
-    def solve(self, *, pause: Pause, report: Callable[[int], None], threads: Callable[[], int]) -> Json:
+    def solve(self, pause: Pause, report: Callable[[int], None], threads: Callable[[], int]) -> Json:
         """Give the API's `result`. `report` gets the `STEPS` done, and `threads` says how many may work."""
         solution = solvers.solve(
             self.setup,
@@ -84,7 +84,7 @@ def solve(
     plan = AnalysisPlan(setup, whole_number(memory, 2**20, 2**60, ("memory",)))
     count = thread_count(threads)
     with progress_bar(STEPS, "", progress) as show:
-        return Analysis(**plan.solve(pause=never_pause, report=show, threads=lambda: count), setup=setup)
+        return Analysis(**plan.solve(never_pause, show, lambda: count), setup=setup)
 
 
 def _present(solution: Solution) -> Json:

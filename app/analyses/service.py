@@ -1,18 +1,15 @@
 """Start an analysis, build its graph, and measure a setup's state space."""
 
-from typing import Any
-
 from app.analyses.schemas import Analysis
 from app.api.idempotency import Key
 from app.context import Context
 from app.errors import BadInputError, ConflictError, require_current_engine
-from app.jobs.job_type import JobError, JobType, Single
+from app.jobs.job_type import JobType
 from app.jobs.runner import Runner
 from app.jobs.service import create_job, find_job
 from app.jobs.tables import JobRow
 from app.setups.service import read_setup
 from warroom.analysis import STEPS, AnalysisPlan
-from warroom.errors import SetupError
 from warroom.results.analyses import StateSpace
 from warroom.results.base import Json
 from warroom.results.graphs import StateGraph
@@ -23,18 +20,15 @@ GRAPH_LIMITS = {"states": 1_000, "transitions": 10_000, "cards": 200}
 PICTURE_LIMITS = {"states": 200, "transitions": 600, "cards": 60}
 
 
-def _solve(request: Json, /, **arguments: Any) -> Json:
-    try:
-        return AnalysisPlan(Setup(**request["setup"]), request["memory"]).solve(**arguments)
-    except SetupError as error:  # the chain has outgrown its estimate
-        raise JobError(str(error)) from None
+def _plan(request: Json, total: int) -> AnalysisPlan:
+    return AnalysisPlan(Setup(**request["setup"]), request["memory"])
 
 
 def _show(row: JobRow) -> Analysis:
     return Analysis.of(row, progress=row.completed / row.total, setup=row.request["setup"], result=row.result)
 
 
-ANALYSIS = JobType("analysis", "analyses", Analysis, _show, Single(_solve))
+ANALYSIS = JobType("analysis", "analyses", Analysis, _show, _plan)
 
 
 def create_analysis(runner: Runner, asked: SetupRequest, *, key: Key | None) -> JobRow:
@@ -55,8 +49,8 @@ def read_graph(context: Context, analysis_id: str, *, limits: dict[str, int]) ->
     if not row.result["exact"]:
         message = "This game was too large to solve state by state, and has no graph. Take fewer cards."
         raise BadInputError(message, "graph_too_large", ("path", "id"))
-    setup = Setup(**row.request["setup"])
-    size = row.result | {"cards": setup.dealt}
+    plan = _plan(row.request, row.total)
+    size = row.result | {"cards": plan.setup.dealt}
     for name, limit in limits.items():
         if size[name] > limit:
             message = (
@@ -66,7 +60,7 @@ def read_graph(context: Context, analysis_id: str, *, limits: dict[str, int]) ->
             advice = "Ask for graph.json or graph.dot." if listed else "Take fewer cards."
             raise BadInputError(f"{message} {advice}", "graph_too_large", ("path", "id"))
     with context.cores.for_request() as pause:
-        return AnalysisPlan(setup, row.request["memory"]).graph(pause), setup
+        return plan.graph(pause), plan.setup
 
 
 def measure_state_space(context: Context, asked: SetupRequest) -> StateSpace:

@@ -123,7 +123,7 @@ def _suit_generated_clients(reply: Json) -> None:
         # FastAPI's `itemSchema` belongs to OpenAPI 3.2.
         content["text/event-stream"] = {"schema": {"type": "string"}}
     # A generated client reads every reply as the first type that it knows, and knows no pictures.
-    if len(content) > 1 or not all(kind.startswith(("text/", "application/json")) for kind in content):
+    if not all(kind.startswith(("text/", "application/json")) for kind in content):
         as_bytes = {"application/octet-stream": {"schema": {"type": "string", "format": "binary"}}}
         reply["content"] = as_bytes | content
     else:

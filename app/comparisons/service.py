@@ -9,7 +9,7 @@ from app.comparisons.schemas import Comparison
 from app.context import Context
 from app.errors import NotFoundError
 from app.games.schemas import Game
-from app.jobs.job_type import Chunked, JobType
+from app.jobs.job_type import JobType
 from app.jobs.runner import Runner
 from app.jobs.service import create_job, find_job
 from app.jobs.tables import JobRow
@@ -19,9 +19,7 @@ from warroom.comparison import ComparisonPlan, Tallies
 from warroom.results.charts import ComparisonChart, Format, Scale
 from warroom.setup.requests import ComparisonRequest
 
-COMPARISON = JobType(
-    "comparison", "comparisons", Comparison, Comparison.show, Chunked(ComparisonPlan.from_json)
-)
+COMPARISON = JobType("comparison", "comparisons", Comparison, Comparison.show, ComparisonPlan.from_json)
 
 
 def create_comparison(runner: Runner, asked: ComparisonRequest, *, key: Key | None) -> JobRow:

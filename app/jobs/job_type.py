@@ -2,7 +2,7 @@
 
 from collections.abc import Callable
 from dataclasses import dataclass
-from typing import Any, Protocol
+from typing import Any, Protocol, runtime_checkable
 
 from app.jobs.schemas import Job
 from app.jobs.tables import JobRow
@@ -11,32 +11,12 @@ from warroom.engine.jit.pausing import Pause
 from warroom.results.base import Json
 
 
-class JobError(Exception):
-    """Fails the job with a message for its user. Any other exception is a fault of ours, and is logged."""
+@runtime_checkable
+class Solver(Protocol):
+    """Work that is one long step in this process. If interrupted, it starts afresh."""
 
-
-@dataclass(frozen=True)
-class Chunked:
-    """Work in chunks, which resumes where it was. `plan` reads the stored request, with the job's total."""
-
-    plan: Callable[[Json, int], Plan[Any]]
-
-
-class Solve(Protocol):
-    def __call__(
-        self, request: Json, /, *, pause: Pause, report: Callable[[int], None], threads: Callable[[], int]
-    ) -> Json: ...
-
-
-@dataclass(frozen=True)
-class Single:
-    """Work that is one long step in this process. If interrupted, it starts afresh.
-
-    `solve` gives the result, and may `report` as often as it likes how much of the job's total is completed.
-    It may ask `threads` how many threads, its own included, it may use for the next moment.
-    """
-
-    solve: Solve
+    def solve(self, pause: Pause, report: Callable[[int], None], threads: Callable[[], int]) -> Json:
+        """Give the result. `report` takes how much is completed, and `threads` says how many may work now."""
 
 
 @dataclass(frozen=True)
@@ -45,4 +25,5 @@ class JobType:
     plural: str  # its routes are under /v1/<plural>
     schema: type[Job]
     show: Callable[[JobRow], Job]  # a large result bypasses it: see `serialize_job`
-    work: Chunked | Single
+    # Reads the stored request, with the job's total. A `Plan` runs in chunks, and resumes where it was.
+    plan: Callable[[Json, int], Plan[Any] | Solver]

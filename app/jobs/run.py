@@ -13,11 +13,12 @@ from app.context import Context
 from app.database import now
 from app.errors import BusyError, OverBudgetError, UnavailableError
 from app.jobs import compiler, leases
-from app.jobs.job_type import Chunked, JobError, JobType, Single
+from app.jobs.job_type import JobType, Solver
 from app.jobs.tables import JobRow
 from app.jobs.workers import StoppedError, Workers, compute_here
 from app.metrics import CHUNKS, GAMES_PLAYED
-from warroom.batch.chunks import Chunks, Task
+from warroom.batch.chunks import Chunks, Plan, Task
+from warroom.errors import SetupError
 from warroom.results.base import Json
 
 log = logging.getLogger(__name__)
@@ -57,13 +58,13 @@ class Run:
         self._wake.set()
 
     def work(self) -> None:
-        work = self.job_type.work
         current_guest.set(self._guest)
         try:
-            if isinstance(work, Single) or self._guest:
+            plan = self.job_type.plan(self.job.request, self.job.total)
+            if isinstance(plan, Solver) or self._guest:
                 self._wait_for_compiler()
-            self._finish(self._run_single(work) if isinstance(work, Single) else self._run_chunked(work))
-        except (JobError, BusyError) as error:
+            self._finish(self._solve(plan) if isinstance(plan, Solver) else self._run_chunks(plan))
+        except (SetupError, BusyError) as error:  # a chain that outgrew its estimate, or a full quota
             self._finish(_ended("failed", error=str(error)))
         except Exception:
             log.exception("The %s %s failed", self.job_type.name, self.job.id)
@@ -86,9 +87,9 @@ class Run:
                 return
         log.info("Leaving the %s %s: %s", self.job_type.name, self.job.id, changes.get("status", "stopped"))
 
-    def _run_chunked(self, work: Chunked) -> Json:
+    def _run_chunks(self, plan: Plan[Any]) -> Json:
         """Chunks finish in any order, but only the unbroken run from index 0 counts as `completed`."""
-        job, workers, plan = self.job, self._workers, work.plan(self.job.request, self.job.total)
+        job, workers = self.job, self._workers
         completed, whole = job.completed, None if job.checkpoint is None else plan.load(job.checkpoint)
         indexes = range(completed, job.total)
         chunks = Chunks(plan.compute, self._submit, indexes, plan.first_chunk())
@@ -129,7 +130,7 @@ class Run:
         if is_blocked:  # An outage says nothing about the job's speed.
             self._began += time.monotonic() - since
 
-    def _run_single(self, work: Single) -> Json:
+    def _solve(self, plan: Solver) -> Json:
         def report(completed: int) -> None:
             self._checkpoint(completed, None, lambda: {"completed": min(completed, self.job.total)})
 
@@ -140,9 +141,7 @@ class Run:
         self.job.seconds = 0
         try:
             result = compute_here(
-                self._context.cores,
-                lambda pause: work.solve(self.job.request, pause=pause, report=report, threads=threads),
-                self._stopped,
+                self._context.cores, lambda pause: plan.solve(pause, report, threads), self._stopped
             )
         except StoppedError:
             return {}

@@ -70,12 +70,13 @@ async def create_simulation(
 add_job_routes(router, SIMULATION)
 
 
-@router.get("/{id}/histogram", response_model=Histogram)
+@router.get("/{id}/histogram", response_model=Histogram, responses=text_reply("text/csv", "The histogram."))
 def read_histogram(
     context: ContextDep,
     simulation_id: PathId,
-    # Left out of the document, since a generated client reads all of a route's replies as one type.
-    format: Annotated[Literal["json", "csv"], Query(include_in_schema=False)] = "json",
+    format: Annotated[
+        Literal["json", "csv"], Query(deprecated=True, description="For CSV, use histogram.csv.")
+    ] = "json",
 ) -> Histogram | Response:
     """How many games ended at each length, so far."""
     read = service.read_histogram if format == "json" else read_histogram_csv

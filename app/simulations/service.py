@@ -9,7 +9,7 @@ from app.context import Context
 from app.errors import NotFoundError, require_current_engine
 from app.games.schemas import Game
 from app.games.service import create_game
-from app.jobs.job_type import Chunked, JobType
+from app.jobs.job_type import JobType
 from app.jobs.runner import Runner
 from app.jobs.service import create_job, find_job
 from app.jobs.tables import JobRow
@@ -20,9 +20,7 @@ from warroom.results.structure import SimulationStructure
 from warroom.setup.requests import SimulationRequest
 from warroom.simulation import SimulationPlan
 
-SIMULATION = JobType(
-    "simulation", "simulations", Simulation, Simulation.show, Chunked(SimulationPlan.from_json)
-)
+SIMULATION = JobType("simulation", "simulations", Simulation, Simulation.show, SimulationPlan.from_json)
 
 
 def create_simulation(runner: Runner, asked: SimulationRequest, *, key: Key | None) -> JobRow:

@@ -9,7 +9,7 @@ from warroom.batch.tally import Tally
 from warroom.engine.jit.pausing import Pause, never_pause
 from warroom.engine.state import GameState
 from warroom.markov.explicit.states import SUPPORTED as CHAIN_SUPPORTS
-from warroom.markov.explicit.states import Seat, Start
+from warroom.markov.explicit.states import Start, StartingHand
 from warroom.markov.solvers import solve_start
 from warroom.odds.sampling import Outlook, sample_futures
 from warroom.results.base import Json
@@ -97,7 +97,7 @@ def odds_history(
 
 def _solved(players: int, position: Outlook, max_states: int, pause: Pause) -> Json | None:
     seats = (
-        Seat(hand, position.know_order, pile)
+        StartingHand(hand, position.know_order, pile)
         for hand, pile in zip(position.hands, position.piles, strict=True)
     )
     start = Start(position.rules, position.cards, tuple(seats))

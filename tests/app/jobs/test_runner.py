@@ -10,7 +10,7 @@ from sqlalchemy import update
 
 from app.context import Context
 from app.jobs import leases
-from app.jobs.job_type import Chunked, JobError, JobType, Single
+from app.jobs.job_type import JobType
 from app.jobs.runner import Runner
 from app.jobs.schemas import Job
 from app.jobs.service import cancel_job, create_job, find_job
@@ -18,6 +18,7 @@ from app.jobs.tables import JobRow
 from app.jobs.workers import LocalWorkers
 from app.settings import Settings
 from tests.support.servers import eventually
+from warroom import SetupError
 
 
 def list_indexes(start, stop, *, pause):
@@ -40,7 +41,11 @@ def listing(compute=list_indexes):
             summary=lambda indexes: {"indexes": indexes, "final": len(indexes) == total},
         )
 
-    return Chunked(plan)
+    return plan
+
+
+def solving(solve):
+    return lambda request, total: SimpleNamespace(solve=solve)
 
 
 def kind_of(work):
@@ -119,7 +124,7 @@ def test_a_job_resumes_unless_the_engine_has_changed(context, make_runner, engin
 
 
 @pytest.mark.parametrize(
-    ("error", "told"), [(JobError("Too large."), "Too large."), (KeyError("secret"), "log")]
+    ("error", "told"), [(SetupError("Too large."), "Too large."), (KeyError("secret"), "log")]
 )
 def test_a_failure_ends_the_job(context, make_runner, error, told):
     def fail(*_, pause):
@@ -132,20 +137,20 @@ def test_a_failure_ends_the_job(context, make_runner, error, told):
 
 
 def test_a_result_that_cannot_be_stored_fails_the_job_rather_than_run_it_for_ever(context, make_runner):
-    kind = kind_of(Single(lambda request, **_: {"answer": object()}))
+    kind = kind_of(solving(lambda *_: {"answer": object()}))
     assert ended(context, create(make_runner(kind), kind)).status == "failed"
 
 
 def test_single_steps_report_progress_and_run_one_at_a_time(context, make_runner):
     may_finish = threading.Event()
 
-    def solve(request, *, pause, report, threads):
+    def solve(pause, report, threads):
         while not may_finish.wait(0.01):
             report(40)
             pause()
         return {"answer": 42}
 
-    kind = kind_of(Single(solve))
+    kind = kind_of(solving(solve))
     runner = make_runner(kind, max_running={"trial": 1})
     runner.start()
     first, second = create(runner, kind), create(runner, kind)

@@ -48,7 +48,7 @@ SUPPORTED = Support(
 )
 
 
-class Seat(NamedTuple):
+class StartingHand(NamedTuple):
     """What a seat starts with: cards that it is known to hold, and `drawn` more from the stock."""
 
     hand: Ranks
@@ -67,14 +67,14 @@ class Start:
 
     rules: Rules
     cards: tuple[Card, ...]  # one of each rank, from the lowest up
-    seats: tuple[Seat, ...]
+    seats: tuple[StartingHand, ...]
     stock: Ranks = ()
 
     @classmethod
     def of(cls, setup: Setup) -> "Start":
         rank, cards = setup.order.ranks, setup.order.cards
         seats = (
-            Seat(tuple(rank[card] for card in share.named), share.in_order, drawn=share.drawn)
+            StartingHand(tuple(rank[card] for card in share.named), share.in_order, drawn=share.drawn)
             for share in setup.shares
         )
         stock = tuple(rank[card] for card in setup.stock)
@@ -106,11 +106,11 @@ class Start:
 
     def key(self) -> Cards:
         """Write the state before the deal as a key, with the stock as the cards of one more seat."""
-        seats = [*self.seats, Seat(self.stock, in_order=False)]
+        seats = [*self.seats, StartingHand(self.stock, in_order=False)]
         return np.array([number for seat in seats for number in _written(seat)], np.int16)
 
 
-def _written(seat: Seat) -> list[int]:
+def _written(seat: StartingHand) -> list[int]:
     # What is drawn joins the pile, so a shuffled hand waits for it there.
     hand, pile = (seat.hand, seat.pile) if seat.in_order or seat.pile else ((), seat.hand)
     queue = [2 * rank for rank in hand] if seat.in_order else _block(hand)

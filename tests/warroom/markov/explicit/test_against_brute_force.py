@@ -9,7 +9,7 @@ from hypothesis import strategies as st
 from tests.strategies import PICKUPS
 from tests.warroom.markov.explicit.brute_force import brute_force
 from tests.warroom.markov.explicit.setups import cards, small_setups
-from warroom.markov.explicit.states import Seat, Start
+from warroom.markov.explicit.states import Start, StartingHand
 from warroom.markov.solvers import solve, solve_start
 from warroom.setup.cards import Card
 from warroom.setup.decks import Deck
@@ -70,7 +70,7 @@ def test_a_position_with_side_piles(values, split, know_order):
             position = ((cards(*first), cards(*piles[0])), (cards(*second), ()))
             starts[position] = starts.get(position, 0) + Fraction(1, len(orders[0]) * len(orders[1]))
     seats = tuple(
-        Seat(ranks(setup, hand), know_order, ranks(setup, pile))
+        StartingHand(ranks(setup, hand), know_order, ranks(setup, pile))
         for hand, pile in zip(hands, piles, strict=True)
     )
     solution = solve_start(Start(rules, setup.order.cards, seats), max_states=10**4)
