@@ -13,8 +13,9 @@ MAX_TURNS_SHOWN = 1000
 MAX_CARDS_SHOWN = 150_000
 
 CARDS_BETWEEN_SNAPSHOTS = 1_000_000
-# The longest game there can be gets no more than 200.
+# The longest game there can be gets no more than 200, unless it has a card counter, whose turns are slow.
 MIN_TURNS_BETWEEN_SNAPSHOTS = 50_000
+COUNTED_TURNS_BETWEEN_SNAPSHOTS = 2_000
 
 
 def advance(game: Game, goal: int, *, pause: Pause) -> dict[int, Json]:
@@ -30,7 +31,7 @@ def advance(game: Game, goal: int, *, pause: Pause) -> dict[int, Json]:
 
 def snapshot_if_due(game: Game) -> dict[int, Json]:
     """Give the game's snapshot, keyed by its turn, if this is a turn at which one is kept."""
-    is_due = game.turn >= MIN_TURNS_BETWEEN_SNAPSHOTS and game.turn % _snapshot_spacing(game.setup) == 0
+    is_due = game.turn >= COUNTED_TURNS_BETWEEN_SNAPSHOTS and game.turn % _snapshot_spacing(game.setup) == 0
     return {game.turn: game.snapshot()} if is_due else {}
 
 
@@ -71,6 +72,8 @@ def _cards_shown(turn: Turn) -> int:
 
 def _snapshot_spacing(setup: Setup) -> int:
     """Give the turns between snapshots. They lie closer together where a turn moves more cards."""
+    if setup.rules.has_counter:
+        return COUNTED_TURNS_BETWEEN_SNAPSHOTS
     face_down = setup.rules.face_down_after(max(setup.order.cards))
     cards_per_turn = setup.players * (1 + (face_down + 1) // len(setup.order.cards))
     if "shuffle_in" in setup.rules.pickups(setup.players):

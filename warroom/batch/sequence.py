@@ -96,6 +96,8 @@ class GameSequence:
         # Where chance mixes the cards and ties are settled, a game seldom lasts the square of their number.
         is_brisk = rules.uses_chance and rules.ties != "return" and not rules.score
         turns = min(rules.max_turns, cards**2) if is_brisk else rules.max_turns
+        if rules.has_counter:
+            turns *= rules.futures * cards  # those that it imagines
         return TURNS_IN_FIRST_CHUNK // (turns + cards)
 
     def played(self, tally: Tally, games: int) -> PlayedGames:

@@ -18,6 +18,7 @@ Word = np.uint64
 # What a word is used for. 1 to 64 are the seats, each shuffling cards of its own.
 TABLE = 0
 COINS = 65
+IMAGINING = 66  # the keys of a card counter's futures
 
 PICKS_PER_WORD = 4
 _USE_STRIDE = 1_031  # more than the words that a shuffle of 4,096 cards takes

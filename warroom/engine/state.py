@@ -3,15 +3,17 @@
 import functools
 import threading
 from collections.abc import Callable, Mapping, Sequence
+from contextlib import nullcontext
 from typing import Any, Self, TypeVar
 
 import numpy as np
 
 from warroom.engine.chance import Word, game_key
 from warroom.engine.choices import HAND_OVER, put_in_order, read_choice
+from warroom.engine.counter.memory import read_memory, write_memory
 from warroom.engine.dealing import Dealer
 from warroom.engine.endings import play_out, play_until
-from warroom.engine.jit.interpreting import at_once, run_metered
+from warroom.engine.jit.interpreting import at_once, compiled_only, run_metered
 from warroom.engine.jit.pausing import Pause, WorkMeter, never_pause
 from warroom.engine.rows import ACTIVE, CYCLE, STATUSES, WAYS_TO_WIN
 from warroom.engine.table import HIGH_FIRST, NOBODY, Cards, Seating, Table, lay_table, start_game
@@ -105,7 +107,9 @@ class GameState:
             return self.turn - before
 
     def _play_until(self, last_turn: int, pause: Pause) -> None:
-        run_metered(play_until, lambda play, meter: play(self._table, last_turn, meter), pause)
+        # As plain Python, a counter could think for a minute with no pause.
+        with compiled_only() if self._table.futures else nullcontext():
+            run_metered(play_until, lambda play, meter: play(self._table, last_turn, meter), pause)
 
     def _play_turn(self) -> Json:
         with self._lock:
@@ -295,6 +299,8 @@ class GameState:
         if self.setup.rules.has_chooser:
             snapshot["choosers"] = self._choosers[:]
             snapshot["choosing"] = (pot := self.choosing) and [pot.seat - 1, len(pot.cards)]
+        if self.setup.rules.has_counter:
+            snapshot["memory"] = read_memory(self._table)
         return snapshot
 
     @_when_still
@@ -345,6 +351,8 @@ class GameState:
             table.battle, table.pot_size, table.pot[: len(pot)] = 1, len(pot), pot
         if discards := [number[card] for card in snapshot.get("discarded", "").split()]:
             table.discarded, table.discards[: len(discards)] = len(discards), discards
+        if setup.rules.has_counter:
+            write_memory(table, snapshot["memory"])
         if game._choosers:
             game._restore_choosers(snapshot["choosers"], snapshot["choosing"])
         return game

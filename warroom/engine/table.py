@@ -2,7 +2,7 @@
 
 from dataclasses import dataclass
 from itertools import accumulate, pairwise
-from typing import Annotated, Any, get_args
+from typing import Annotated, Any, cast, get_args
 
 import numba
 import numpy as np
@@ -11,7 +11,7 @@ from numba.core import cgutils
 from numpy.typing import NDArray
 
 from warroom.engine.chance import Word
-from warroom.engine.jit.compiling import Struct, blank, compiled, inlined, pasted, primitive
+from warroom.engine.jit.compiling import Struct, blank, blanks, compiled, inlined, pasted, primitive
 from warroom.engine.rows import ACTIVE
 from warroom.setup.cards import MAX_CARDS, Card
 from warroom.setup.formulas import FACTS, MAX_LENGTH, MAX_PARTS, Formula, Op
@@ -67,6 +67,7 @@ class Table(Struct):
     wars_to_win: int  # or NEVER
     count_at: int  # the turn after which the most cards win, or NEVER
     may_cycle: int
+    futures: int  # that a card counter imagines, or 0 if there is none
     scores: int  # whether a formula says who leads
     counts_face_down: int  # whether `face_down_after` is not enough to tell
     sifts: PerSeat  # whether a formula has a say in the seat's pots
@@ -191,8 +192,22 @@ class Seating:
 
 def lay_table(seating: Seating, ranks: list[int] | None = None) -> Table:
     """Make an empty table. `ranks` gives each card's rank; without it, cards are their own ranks."""
+    if not seating.rules.has_counter:
+        table = blank(Table, scratch_from="sort_keys")  # clearing a megabyte takes longer than a game
+        _load_rules(table, seating, ranks)
+        return table
+    # Compiled code finds the other two behind it: one to imagine on, and the memory for the counters' `Mind`.
+    table, imagined, _ = cast(list[Table], blanks(Table, 3))
+    table.futures = seating.rules.futures
+    _load_rules(table, seating, ranks)
+    _load_rules(imagined, seating, None)
+    imagined.order[imagined.order >= COUNTER] = RANDOM
+    imagined.goes_by_pairs = _can_go_by_pairs(imagined, seating)
+    return table
+
+
+def _load_rules(table: Table, seating: Seating, ranks: list[int] | None) -> None:
     rules, players = seating.rules, len(seating.held)
-    table = blank(Table, scratch_from="sort_keys")  # clearing a megabyte takes longer than a game
     table.players = players
     strengths = np.array(seating.strengths)
     table.face_down_after[: strengths[-1] + 1] = seating.face_downs
@@ -222,7 +237,11 @@ def lay_table(seating: Seating, ranks: list[int] | None = None) -> Table:
     table.horizon = seating.horizon or rules.max_turns
     if table.count_at != NEVER:
         table.horizon = min(table.horizon, table.count_at)
-    return table
+
+
+def _can_go_by_pairs(table: Table, seating: Seating) -> bool:
+    is_plain = (table.destination == UNDER_HAND).all() and not seating.rules.names_any("held")
+    return bool(table.players == 2 and len(seating.cards) <= PAIR_RANKS and is_plain)
 
 
 def _load_formulas(table: Table, seating: Seating) -> None:
@@ -233,8 +252,7 @@ def _load_formulas(table: Table, seating: Seating) -> None:
     table.scores = bool(rules.score)
     table.counts_face_down = bool(rules.score) or isinstance(rules.face_down, Formula)
     table.sifts[:players] = (table.order[:players] == BY_FORMULA) | bool(rules.discard)
-    is_plain = (table.destination == UNDER_HAND).all() and not rules.names_any("held")
-    table.goes_by_pairs = players == 2 and len(cards) <= PAIR_RANKS and is_plain
+    table.goes_by_pairs = _can_go_by_pairs(table, seating) and not table.futures
     table.pairs[:] = 0
 
     others = {SCORE: rules.score, DISCARDING: rules.discard, FACE_DOWN: rules.face_down}

@@ -11,6 +11,7 @@ from warroom.errors import SetupError, refusal
 from warroom.setup.cards import MAX_CARDS, Card
 from warroom.setup.decks import Deck
 from warroom.setup.hands import REST, Allotment, Hand, HandLike, read_given_hands, share_out
+from warroom.setup.pickups import MAX_COUNTED_CARDS, MAX_COUNTED_PLAYERS
 from warroom.setup.ranking import CardOrder
 from warroom.setup.requests import MAX_SEED, SetupRequest
 from warroom.setup.rules import DefaultLimit, Rules, RulesLike
@@ -121,3 +122,9 @@ class Setup:
             raise SetupError(message, "too_many_cards", ("hands",))
         if sum(share.size > 0 for share in self.shares) < 2:
             raise SetupError("At least two players must hold cards.", "bad_hands", ("hands",))
+        if self.rules.has_counter and (self.players > MAX_COUNTED_PLAYERS or self.dealt > MAX_COUNTED_CARDS):
+            message = (
+                f"A counter plays with at most {MAX_COUNTED_PLAYERS} players and {MAX_COUNTED_CARDS} cards, "
+                f"and this game has {self.players} players and {self.dealt:,} cards."
+            )
+            raise SetupError(message, "unsupported_rule", ("rules", "pickup"))

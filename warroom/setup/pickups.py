@@ -17,6 +17,10 @@ Order = Literal[
 ]
 Destination = Literal["under_hand", "into_hand", "pile", "aside"]
 
+# The most that a game with a card counter may have.
+MAX_COUNTED_PLAYERS = 6
+MAX_COUNTED_CARDS = 104
+
 
 class Pickup(NamedTuple):
     order: Order

@@ -236,7 +236,7 @@ class Rules:
         ),
     )
     futures: int = _option(
-        32,
+        64,
         label="Futures that a card counter imagines",
         help="How many tables a `counter` imagines for each pot. With more it plays better, and more slowly.",
         says="futures: {futures}",
@@ -252,6 +252,9 @@ class Rules:
         if self.suit_order and self.lowest_beats_highest:
             complaint = "cannot go with lowest_beats_highest. Leave one of them out."
             raise refusal(("rules", "suit_order"), complaint, "bad_rules")
+        if self.score and self.has_counter:
+            complaint = "cannot go with the pickup counter, which values a card by its rank."
+            raise refusal(("rules", "score"), complaint, "unsupported_rule")
         for other in ("suit_order", "lowest_beats_highest", "ranking"):
             if self.score and getattr(self, other) != OPTIONS[other].default:
                 complaint = f"cannot go with {other}. Put that rule in the formula, or leave one of them out."
@@ -307,6 +310,10 @@ class Rules:
         return any(not formula.names.isdisjoint(facts) for _, formula in self.formulas())
 
     @property
+    def has_counter(self) -> bool:
+        return "counter" in self.pickups(1)
+
+    @property
     def uses_chance(self) -> bool:
         """Whether anything is left to chance, or to a player's choice, after the deal."""
         return any(Pickup.of(each).uses_chance for each in self.pickups(1))
@@ -325,7 +332,7 @@ class Rules:
     @property
     def turns_pots_up(self) -> bool:
         """Whether everybody sees all the cards of a pot as it is taken."""
-        return self.has_chooser or "counter" in self.pickups(1)
+        return self.has_chooser or self.has_counter
 
     @property
     def may_cycle(self) -> bool:
