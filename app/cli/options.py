@@ -67,6 +67,7 @@ def _setup_flags(
 
 def _rule_flag(option: Option) -> inspect.Parameter:
     values = [*["N"] * bool(option.bounds), *option.words, *["TEXT"] * bool(option.free_form)]
+    values += ["FORMULA"] * bool(option.formula)
     text = option.help.replace("`", "") + " Put commas between those of a list." * option.per_seat
     flag = typer.Option(help=text, metavar="|".join(values) or None, show_default=False)
     annotation: Any = Annotated[bool | None, flag] if option.is_switch else Annotated[str | None, flag]

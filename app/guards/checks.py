@@ -19,8 +19,9 @@ _DEFAULT_PORTS = {"http": ":80", "https": ":443"}
 
 
 def is_guarded(path: str) -> bool:
-    # An <img> cannot send a key.
-    return f"{path}/".startswith("/v1/") and not path.startswith("/v1/cards/")
+    # A table shows many cards at once, and an SVG costs next to nothing.
+    is_svg_card = path.startswith("/v1/cards/") and path.endswith(".svg")
+    return f"{path}/".startswith("/v1/") and not is_svg_card
 
 
 def check_host(request: Request, settings: Settings) -> None:

@@ -6,7 +6,7 @@ from typing import NamedTuple
 
 
 class Access(Enum):
-    # Whoever knows a room's id, even where guests are off.
+    # Whoever has the link, to a room or a card, even where guests are off.
     LINK = auto()
     # Any guest. Where guests are off, anyone for the game of a room.
     GUESTS_AND_LINK = auto()
@@ -32,6 +32,7 @@ OPEN_ROUTES: dict[str, OpenRoute] = {
     "POST /v1/rooms/{id}/flips": OpenRoute(Access.LINK),
     "GET /v1/rooms/{id}/seat": OpenRoute(Access.LINK),
     "POST /v1/rooms/{id}/rematch": OpenRoute(Access.LINK, "slow"),
+    "GET /v1/cards/{card}.png": OpenRoute(Access.LINK, "slow"),
     "POST /v1/rooms": _GUESTS,
     "POST /v1/rooms/qr-code": _GUESTS_SLOW,
     "GET /v1/presets": _GUESTS,

@@ -42,8 +42,9 @@ def render(
     """Make a chart's file from a function that draws its axes. `facts` go under the title, `note` below."""
     from matplotlib.figure import Figure
 
-    # Non-breaking spaces keep each fact on one line.
-    subtitle = _wrap(" · ".join(fact.replace(" ", "\xa0") for fact in facts))
+    # Non-breaking spaces keep each fact on one line, unless it is a formula too long for one.
+    whole = (fact.replace(" ", "\xa0") if len(fact) < _LETTERS_PER_LINE else fact for fact in facts)
+    subtitle = _wrap(" · ".join(whole))
     footer = _wrap(note)
     above = 1.7 * _MARGIN + _TITLE + _LINE * len(subtitle)
     below = _MARGIN / 2 + _LINE * len(footer)

@@ -25,7 +25,7 @@ def test_every_route_is_known_to_be_open_or_closed_to_guests(guest):
         f"{method.upper()} {path}": operation
         for path, operations in ok(guest.get("/openapi.json"))["paths"].items()
         for method, operation in operations.items()
-        if path.startswith("/v1/") and not path.startswith("/v1/cards/")
+        if path.startswith("/v1/") and path != "/v1/cards/{card}.svg"
     }
     assert routes.keys() - CLOSED_ROUTES == OPEN_ROUTES.keys()
     for name, operation in routes.items():

@@ -98,3 +98,10 @@ def test_an_address_has_so_many_requests_a_minute_and_its_records_expire(start_s
 
         eventually(lambda: all(owner.get(address).status_code == 404 for address in made))
         ok(owner.get(f"/v1/games/{kept['id']}"))
+
+
+def test_png_cards_need_no_key_but_count_among_an_addresss_requests(start_server):
+    stranger = start_server(api_key="open-sesame", guest_requests_per_minute=1).api
+    assert stranger.get("/v1/cards/2.png").headers["content-type"] == "image/png"
+    refused(stranger.get("/v1/cards/3.png"), 429, "too_many_requests")
+    assert stranger.get("/v1/cards/3.svg").status_code == 200
