@@ -17,7 +17,7 @@ def test_all_of_v1_but_the_pictures_and_room_links_wants_the_key_and_says_so(loc
     wanting = set()
     for method, path, operation in operations(locked.api):
         reply = locked.api.request(method, re.sub("{.*?}", "2", path))
-        if path.startswith("/v1/rooms/") and (method == "get" or path.endswith("/flips")):
+        if path.startswith("/v1/rooms/") and (method == "get" or path.endswith(("/flips", "/rematch"))):
             refused(reply, 404)
             assert {"ApiKey": []} not in operation.get("security", [])
         elif path.startswith("/v1/") and not path.startswith("/v1/cards/"):

@@ -113,3 +113,26 @@ def test_the_lab_sweeps_recipes_and_formulas_with_commas_in_them(open_page, api)
     expect(page.locator(".side-by-side thead th").last).to_have_text("Cards that leave the game: 1 <nth> 2")
     expect(page.get_by_label("Formula 1")).to_have_value("value in (2, 3)")
     expect(page.get_by_label("beaten by just one rank")).to_be_checked()
+
+
+def test_a_rule_set_in_the_lab_has_a_pickup_for_each_of_the_players(open_page, api):
+    page = open_page(refusals=[422])
+    page.goto("/#/lab")
+    page.get_by_role("radio", name="Compare").check()
+    page.get_by_label("Games", exact=True).fill("20")
+    second = page.locator(".variant").nth(1)
+    second.get_by_text("House rules").click()
+    second.get_by_label("Picking up the pot").select_option("Each seat its own")
+    page.get_by_label("Players", exact=True).fill("3")
+    third = second.get_by_label("Seat 3 picks up")
+    third.select_option("The whole pile turned over")
+    third.fill("(-nth, mien)")
+    press(page, "Compare")
+    expect_error_beside(third, "^“Seat 3 picks up” cannot have 'mien' at character 8")
+    page.keyboard.type("mine")
+    press(page, "Compare")
+    expect_status(page, "Done")
+    pickups = on_show(page, api, "comparisons")["variants"][1]["rules"]["pickup"]
+    assert pickups == ["random", "random", "(-nth, mine)"]
+    page.reload()
+    expect(third).to_have_value("(-nth, mine)")
