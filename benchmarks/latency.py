@@ -16,6 +16,7 @@ from warroom.setup.model import Setup
 from warroom.warming import warm_up
 
 IMPORTS = [sys.executable, "-c", "import numba, fastapi, sqlalchemy.orm"]
+COMPILING = "from warroom.warming import warm_up; warm_up(everything=True)"
 
 
 def warm_start(server: Server) -> None:
@@ -27,33 +28,48 @@ def warm_start(server: Server) -> None:
     show("a warm start", f"{took['start']:.2f} s, {took['start'] / took['imports']:.2f}x the bare imports")
 
 
-def cold_start() -> None:
-    """With nothing compiled yet."""
+def command(*arguments: str) -> Callable[[], float]:
+    return timed(lambda: subprocess.run([WARROOM, *arguments], check=True, stdout=subprocess.DEVNULL))
 
-    def play() -> None:
-        subprocess.run([WARROOM, "play", "--seed", "1"], check=True, stdout=subprocess.DEVNULL)
 
-    def first_turn() -> float:
+def served(ask: Callable[[Server], object]) -> Callable[[], float]:
+    """Measure from the start of a server to its answer."""
+
+    def measure() -> float:
         began = time.perf_counter()
         with serving() as server:
-            address = server.api.post("/v1/games").headers["location"]
-            server.api.post(f"{address}/turns").raise_for_status()
+            ask(server)
             return time.perf_counter() - began
 
-    def first_simulation() -> None:
-        with serving() as server:
-            run_job(server, {"games": 1000})
+    return measure
+
+
+def cold_start(rounds: int = 5) -> None:
+    """With nothing compiled yet, and with only what the Dockerfile compiles."""
+
+    def first_turn(server: Server) -> None:
+        server.api.post(server.api.post("/v1/games").headers["location"] + "/turns").raise_for_status()
 
     def cold(measure: Callable[[], float]) -> float:
         with tempfile.TemporaryDirectory() as empty, patch.dict(os.environ, NUMBA_CACHE_DIR=empty):
             return measure()
 
-    measures = {"warroom play": timed(play), "from serve to the first turn": first_turn}
-    imports = timed(lambda: subprocess.run(IMPORTS, check=True))
-    took = medians({name: partial(cold, each) for name, each in measures.items()} | {"imports": imports}, 5)
+    million = {
+        "a million games, by the command": command("simulate", "--games", "1000000"),
+        "a million games, from serve": served(lambda server: run_job(server, {"games": 10**6})),
+    }
+    small = {
+        "warroom play": command("play", "--seed", "1"),
+        "warroom simulate --games 10": command("simulate", "--games", "10", "--seed", "1"),
+        "from serve to the first turn": served(first_turn),
+    }
+    measures = {f"cold: {name}": partial(cold, each) for name, each in (small | million).items()}
+    as_in_the_image = patch.dict(os.environ, NUMBA_CPU_NAME="haswell", NUMBA_CPU_FEATURES="")
+    as_in_the_image(subprocess.run)([sys.executable, "-c", COMPILING], check=True)
+    measures |= {f"as in the image: {name}": as_in_the_image(each) for name, each in million.items()}
+    took = medians(measures | {"imports": timed(lambda: subprocess.run(IMPORTS, check=True))}, rounds)
     for name in measures:
-        show(f"cold: {name}", f"{took[name]:.2f} s, {took[name] / took['imports']:.2f}x the bare imports")
-    show("cold: from serve to the first simulation", f"{cold(timed(first_simulation)):.0f} s")
+        show(name, f"{took[name]:.2f} s, {took[name] / took['imports']:.2f}x the bare imports")
 
 
 def short_simulation(server: Server) -> None:
