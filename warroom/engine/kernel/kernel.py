@@ -142,6 +142,14 @@ def _play_turn_on_table(lane: Lane, table: Table, meter: WorkMeter) -> None:
         lane.mark_held = NO_MARK
 
 
+@on_demand
+def _play_out_on_table(
+    lane: Lane, table: Table, mark: Table, deal: Cards, want_start: bool, meter: WorkMeter
+) -> None:
+    give_to_table(lane, table)
+    play_out(table, mark, deal, want_start, meter)
+
+
 @inlined
 def _finish(
     lane: Lane,
@@ -157,8 +165,7 @@ def _finish(
     if lane.status == ACTIVE and lane.turn == table.count_at:
         lane.status, lane.won_by = DRAW if lane.held[0] == lane.held[1] else WON, BY_MOST_CARDS
     if lane.status == ACTIVE or (lane.status == CYCLE and want_start):
-        give_to_table(lane, table)
-        play_out(table, mark, deal, want_start, meter)
+        _play_out_on_table(lane, table, mark, deal, want_start, meter)
         write_row(table, want_start, row, depths)
     elif lane.status == CYCLE:
         row.status, row.cycle_length = CYCLE, lane.turn - lane.marked_at

@@ -7,7 +7,6 @@ from numpy.typing import NDArray
 
 from warroom.engine.chance import TABLE, Word, coins, splitmix, stream
 from warroom.engine.jit.compiling import Struct, compiled, inlined
-from warroom.engine.jit.linking import on_demand
 from warroom.engine.kernel.rules import MAX_LANE_CARDS, WIDE, DuelRules
 from warroom.engine.kernel.vectors import BLOCK, Bytes, load_block, store
 from warroom.engine.rows import ACTIVE, BY_LAST_PLAYER
@@ -154,7 +153,7 @@ def take_from_table(lane: Lane, table: Table) -> None:
         lane.depths[depth] = table.depths[depth]
 
 
-@on_demand
+@compiled
 def give_to_table(lane: Lane, table: Table) -> None:
     """Have the general engine go on with the lane's game."""
     for seat in range(table.players):
