@@ -93,7 +93,7 @@ class Game(GameState):
 
     def structure(self, *, pause: Pause = never_pause) -> Structure:
         """Give the game so far: cards held, wars, lead changes, low points and the top cards' travels."""
-        from warroom.odds.structure import trace_structure
+        from warroom.engine.following.one_game import trace_structure
 
         return trace_structure(self.at_deal(), self.turn, pause=pause)
 

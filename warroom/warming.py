@@ -8,13 +8,13 @@ from warroom.batch.batches import tally_games
 from warroom.batch.search import Search
 from warroom.batch.sequence import GameSequence
 from warroom.checking import test_cases
+from warroom.engine.following.one_game import trace_structure
 from warroom.engine.jit.cache import cache_folders, digest
 from warroom.engine.jit.interpreting import compiled_only
 from warroom.engine.jit.linking import link
 from warroom.engine.jit.second_core import compile_elsewhere
 from warroom.game import Game
 from warroom.odds.chances import QUICK, odds
-from warroom.odds.structure import trace_structure
 from warroom.setup.decks import Deck
 from warroom.setup.model import Setup
 from warroom.setup.rules import PRESETS

@@ -1,1 +1,1 @@
-"""What can be said about one game: its odds, and its structure."""
+"""One game's odds."""

@@ -4,8 +4,8 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from tests.strategies import setups
+from warroom.engine.following.one_game import MAX_ITEMS, trace_structure
 from warroom.game import Game
-from warroom.odds.structure import MAX_ITEMS, trace_structure
 from warroom.setup.cards import Card
 from warroom.setup.decks import Deck
 from warroom.setup.model import Setup
