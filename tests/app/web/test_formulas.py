@@ -123,7 +123,7 @@ def test_a_rule_set_in_the_lab_has_a_pickup_for_each_of_the_players(open_page, a
     second = page.locator(".variant").nth(1)
     second.get_by_text("House rules").click()
     second.get_by_label("Picking up the pot").select_option("Each seat its own")
-    page.get_by_label("Players", exact=True).fill("3")
+    page.get_by_role("textbox", name="Players").fill("3")
     third = second.get_by_label("Seat 3 picks up")
     third.select_option("The whole pile turned over")
     third.fill("(-nth, mien)")
