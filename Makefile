@@ -3,7 +3,7 @@ PYTHON ?= python3
 UV := $(shell command -v uv || echo .uv/bin/uv)
 RUN := $(UV) run --frozen --all-extras
 PYTEST := $(RUN) pytest -n auto --maxprocesses 4 --dist worksteal
-BENCHMARKS ?= speed latency requests rooms every_deal checking chains cluster load randomness
+BENCHMARKS ?= speed counter latency requests rooms every_deal checking chains cluster load randomness
 
 .PHONY: run test test-slow compile lint bench wheel uv
 

@@ -48,13 +48,19 @@ def turns_played(job: Json) -> float:
 
 
 @contextmanager
+def built(name: str) -> Iterator[Path]:
+    """Build one of the C programs in this folder."""
+    with tempfile.TemporaryDirectory() as folder:
+        program, source = Path(folder) / name, Path(__file__).with_name(f"{name}.c")
+        compiler = os.environ.get("CC", "cc")
+        subprocess.run([compiler, "-O3", "-march=native", "-o", program, source, "-lm"], check=True)
+        yield program
+
+
+@contextmanager
 def baseline() -> Iterator[Callable[[], float]]:
     """Builds war.c. The function runs it, and gives its seconds per turn."""
-    with tempfile.TemporaryDirectory() as folder:
-        program, source = Path(folder) / "war", Path(__file__).with_name("war.c")
-        subprocess.run(
-            [os.environ.get("CC", "cc"), "-O3", "-march=native", "-o", program, source], check=True
-        )
+    with built("war") as program:
 
         def seconds_per_turn() -> float:
             figures = json.loads(subprocess.run([program, "500000"], capture_output=True, check=True).stdout)

@@ -18,6 +18,7 @@ ANSWERS = {
     "bedtime.py": r"\Aone pass.*\nfirst to three.*\n32 cards.*\ncount at turn 100(.*\n){4}one card down",
     "distinct_cards.py": r"Wrote distinct-cards.svg",
     "pickup.py": r"high_first +\+1\d\.\d% \(.*\): better",
+    "every_pickup.py": r"\n 1 counter ( +\d+){4}( +100){7}\n(.*\n){9}11 last_first",
     "bot.py": r"#/rooms/\w+\n(Bot|Counter) wins after \d+ turns",
     "room.py": r"#/rooms/\w+\n\w+ wins after \d+ turns",
     "data_and_curve.py": r"Wrote games.csv and survival.png",
@@ -29,7 +30,7 @@ ANSWERS = {
 )
 def test_an_example_answers_its_question(server, tmp_path, name):
     environment = os.environ | {"WARROOM_URL": server.url, "no_proxy": "*"}
-    command = [sys.executable, ROOT / "examples" / name]
+    command = [sys.executable, ROOT / "examples" / name, *["5"] * (name == "every_pickup.py")]
     ran = subprocess.run(command, cwd=tmp_path, env=environment, capture_output=True, text=True)
     assert re.search(ANSWERS[name], ran.stdout), ran.stdout + ran.stderr
     if name == "distinct_cards.py":

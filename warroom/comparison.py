@@ -19,7 +19,7 @@ from warroom.engine.jit.pausing import Pause, never_pause
 from warroom.render.charts.chart import Chart, check_scale
 from warroom.render.charts.comparisons import draw_comparison
 from warroom.render.reports import Report, comparison_report
-from warroom.render.table import table_row, to_csv
+from warroom.render.table import table_rows, to_csv
 from warroom.results.base import Json, Output
 from warroom.results.charts import ComparisonChart, Scale
 from warroom.results.comparisons import Difference, FullSweep
@@ -132,7 +132,7 @@ class ComparisonPlan:
         )
 
     def csv(self, paired: Tallies) -> str:
-        return to_csv([table_row(*variant) for variant in self.played(paired)])
+        return to_csv(table_rows(self.played(paired)))
 
 
 class SimulatedVariant(Output):
@@ -178,7 +178,7 @@ class Comparison(Report, Output):
 
     def overview(self) -> list[Json]:
         """List each variant's main figures, as the API's `table.csv` does."""
-        return [table_row(*variant) for variant in self._plan.played(self._paired)]
+        return table_rows(self._plan.played(self._paired))
 
     def to_arrow(self) -> "pyarrow.Table":
         """Give the `overview` as an Arrow table."""

@@ -106,7 +106,7 @@ def _difference(ours: PlayedGames, first: PlayedGames, both: Products) -> Json:
     return {
         "mean_turns": mean_turns,
         "cycle_share": of_shares(our_cycles, first_cycles, both.cycle_cycle),
-        "seat_1_wins": of_shares(ours.seat_1_wins(), first.seat_1_wins(), both.win_win),
+        "seat_1_wins": of_shares(ours.wins(1), first.wins(1), both.win_win),
     }
 
 

@@ -31,8 +31,8 @@ class PlayedGames:
         """Give a count's share of all the games, or of `total`, with its interval."""
         return share(count, total or self.tally.games, exact=self.exhaustive, unplayed=self.unplayed)
 
-    def seat_1_wins(self) -> Json:
-        return self.share(sum(count for ending, count in self.tally.endings.items() if ending.winner == 1))
+    def wins(self, seat: int) -> Json:
+        return self.share(sum(count for ending, count in self.tally.endings.items() if ending.winner == seat))
 
     def mean(self, values: Moments, within: tuple[int, int]) -> Json:
         """Give a mean with its interval. `within` is the least and the most that one game's value can be."""

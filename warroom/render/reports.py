@@ -12,9 +12,10 @@ from warroom.batch.played import PlayedGames
 from warroom.batch.sequence import GameSequence
 from warroom.batch.tally import RECORDS
 from warroom.render.html import draw_table
-from warroom.render.table import table_row
+from warroom.render.table import table_rows
 from warroom.render.wording import at_least, counted, percent, played_facts, setup_facts
 from warroom.results.analyses import AnalysisResult
+from warroom.results.base import Json
 from warroom.results.comparisons import Difference
 from warroom.results.odds import Chance, Odds
 from warroom.results.simulations import Mean, Share, SimulationResult
@@ -159,23 +160,26 @@ def _deal(played: PlayedGames, index: int) -> str:
 
 def comparison_report(variants: Sequence[tuple[str, PlayedGames, Difference | None]]) -> Tables:
     runs = [played for _, played, _ in variants]
-    header = ["Variant", "Mean turns", "Against the first", "Median", "Seat 1 wins", *_UNWON.values()]
-    rows = [[*header, "Mean with those"], *(_variant_row(*variant) for variant in variants)]
+    seats = range(1, max(run.setup.players for run in runs) + 1)
+    header = ["Variant", "Mean turns", "Against the first", "Median", *(f"Seat {n} wins" for n in seats)]
+    rows = [[*header, *_UNWON.values(), "Mean with those"]]
+    for row, (_, run, difference) in zip(table_rows([each[:2] for each in variants]), variants, strict=True):
+        rows.append(_variant_row(row, seats, run, difference))
     if not any(run.count("turn_limit") for run in runs):
         rows = [row[:-1] for row in rows]
     notes = [["Note", "Mean turns and Median cover only the games that ended."]]
     return _heading(*runs), [rows, notes if any(run.ended < run.tally.games for run in runs) else []]
 
 
-def _variant_row(name: str, played: PlayedGames, difference: Difference | None) -> Row:
-    row, gap = table_row(name, played), difference and difference.mean_turns
+def _variant_row(row: Json, seats: range, played: PlayedGames, difference: Difference | None) -> Row:
+    gap = difference and difference.mean_turns
     margin = f" ± {(gap.ci95[1] - gap.ci95[0]) / 2:,.2f}" if gap and not played.exhaustive else ""
     return [
-        name,
+        row["name"],
         f"{row['mean_turns']:,.2f}" if played.ended else "–",
         f"{gap.value:+,.2f}{margin}" if gap else "–",
         f"{row['median_turns']:,}" if played.ended else "–",
-        percent(row["seat_1_wins"]),
+        *(percent(row[f"seat_{n}_wins"]) if n <= played.setup.players else "–" for n in seats),
         *(percent(row[f"{status}_share"]) for status in _UNWON),
         at_least(row["mean_turns_at_least"]) if played.count("turn_limit") else "–",
     ]

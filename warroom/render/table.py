@@ -1,6 +1,7 @@
 """A comparison as a table, with a row of main figures for each variant."""
 
 import re
+from collections.abc import Sequence
 
 from warroom.batch.played import PlayedGames
 from warroom.batch.summary import quantiles_of
@@ -13,11 +14,17 @@ _NOT_TEXT = re.compile(
 )
 
 
-def table_row(name: str, played: PlayedGames) -> Json:
-    """Give one variant's row. A figure that there is none of is None."""
+def table_rows(variants: Sequence[tuple[str, PlayedGames]]) -> list[Json]:
+    """Give each variant's row. A figure that there is none of is None."""
+    seats = max(played.setup.players for _, played in variants)
+    return [_row(name, played, seats) for name, played in variants]
+
+
+def _row(name: str, played: PlayedGames, seats: int) -> Json:
     games, turns = played.tally.games, played.turns()
     low, high = turns.get("ci95", (None, None))
     unwon = ("draw", "cycle", "turn_limit")
+    wins = {seat: played.wins(seat)["share"] for seat in range(1, played.setup.players + 1) if games}
     return {
         "name": name,
         "games": games,
@@ -25,11 +32,12 @@ def table_row(name: str, played: PlayedGames) -> Json:
         "mean_turns_low": low,
         "mean_turns_high": high,
         "median_turns": quantiles_of(played.tally.lengths)["0.5"] if turns else None,
-        "seat_1_wins": played.seat_1_wins()["share"] if games else None,
+        "seat_1_wins": wins.get(1),
         **{f"{status}_share": played.count(status) / games if games else None for status in unwon},
         "games_ended": played.ended,
         "mean_turns_at_least": played.mean_turns_at_least,
         "played": which_games(played),
+        **{f"seat_{seat}_wins": wins.get(seat) for seat in range(2, seats + 1)},
     }
 
 

@@ -87,7 +87,19 @@ def test_the_table_has_the_results_figures_and_keeps_names_as_text(api):
         ended += result["outcomes"]["draw"]["count"]
         bound = pytest.approx((turns["mean"] * ended + 40 * cut) / (ended + cut))
         assert row.pop("played") == "200 games"
-        assert list(map(float, row.values())) == [*figures, ended, bound]
+        assert list(map(float, row.values())) == [*figures, ended, bound, result["wins"][1]["share"]]
+
+
+def test_the_table_and_the_printout_have_every_seats_wins(api):
+    asked = {"games": 200, "seed": 1, "deck": {"ranks": 4}, "sweep": {"of": "players", "values": [2, 3]}}
+    address, job = compare(api, **asked)
+    two, three = ([won["share"] for won in each["result"]["wins"]] for each in job["result"]["variants"])
+    cells = [[row[f"seat_{seat}_wins"] for seat in (1, 2, 3)] for row in table(api, address)]
+    assert cells == [[*map(str, two), ""], [*map(str, three)]]
+    printed = " ".join(str(warroom.compare(**asked)).split())
+    assert "Seat 1 wins Seat 2 wins Seat 3 wins" in printed
+    assert "{:.1%} {:.1%} –".format(*two) in printed
+    assert "{:.1%} {:.1%} {:.1%}".format(*three) in printed
 
 
 def test_a_variant_with_no_finished_game_has_empty_cells(api):

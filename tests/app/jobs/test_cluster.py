@@ -25,6 +25,7 @@ from warroom.setup.decks import Deck
 from warroom.setup.model import Setup
 
 OTHER_JOBS = [
+    ("simulations", {"games": 40, "rules": {"pickup": ["counter", "random"], "futures": 4}}),
     ("simulations", {"games": "all", "deck": {"ranks": 3, "suits": 2}, "rules": "bataille"}),
     ("comparisons", {"games": 3000, "variants": [{"name": "two"}, {"name": "three", "players": 3}]}),
 ]

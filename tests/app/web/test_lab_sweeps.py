@@ -14,7 +14,7 @@ from tests.app.web.browsing import (
     panel,
     press,
 )
-from tests.support.calls import finish_job, simulate
+from tests.support.calls import finish_job, ok, simulate
 
 
 def test_a_sweep_is_plotted_comes_back_to_the_form_and_replays_a_record(open_page, api):
@@ -111,6 +111,25 @@ def test_the_bedtime_question_tries_the_other_endings(page, api):
     expect(page.locator("thead th")).to_contain_text(
         ["wars to win: 3", "most cards wins at turn 100", "One pass"]
     )
+
+
+def test_the_strategy_question_shows_who_wins(page, api):
+    page.route(
+        "**/v1/comparisons",
+        lambda route: route.continue_(
+            post_data=json.dumps(route.request.post_data_json | {"games": 40, "seed": 1})
+        ),
+    )
+    page.goto("/#/lab")
+    page.get_by_role("button", name="Is there a strategy?").click()
+    expect_status(page, "^Done")
+    job = ok(api.get(f"/v1/comparisons/{page.url.rpartition('/')[2]}"))
+    wins = job["result"]["variants"][-1]["result"]["wins"]
+    assert wins[0]["share"] > 0.8
+    bar = panel(page, "How often seat 1 wins").get_by_role("listitem").last
+    expect(bar).to_contain_text(f"Counting cards{wins[0]['share']:.1%}")
+    last = page.get_by_role("row", name="Seat 2 wins").get_by_role("cell").last
+    expect(last).to_have_text(f"{wins[1]['share']:.2%}")
 
 
 def test_a_simulation_says_how_games_are_won_and_what_strength_is_worth(page, api):

@@ -13,7 +13,6 @@ from tests.counter_oracle import CountedOracle
 from tests.strategies import PICKUPS, formulas, rarely, rule_sets
 from tests.support.calls import load_cases
 from warroom import Deck, Game, Setup, SetupError
-from warroom.batch.batches import play_games
 from warroom.batch.sequence import GameSequence
 from warroom.setup.cards import written
 
@@ -60,7 +59,7 @@ def test_it_chooses_as_an_oracle_that_is_told_nothing_hidden_and_none_of_the_gam
         assert (game.hands, game.piles) == (oracle.hands, oracle.piles)
     assert (game.status, game.winner) == (oracle.status, oracle.winner)
     if not setup.rules.has_chooser:
-        [row] = play_games(setup, 0, 1).rows
+        [row] = GameSequence(setup).play(0, 1).rows
         assert (row["turns"], row["wars"], row["winner"]) == (game.turn, game.wars, game.winner or 0)
 
 
@@ -98,7 +97,7 @@ def test_a_seed_gives_the_game_that_it_always_gave(golden):
     game.advance()
     assert (game.status, game.turn, game.winner) == (golden["status"], golden["turns"], golden["winner"])
     assert [written(player.hand + player.pile) for player in game.players] == golden["cards"]
-    row = play_games(setup, 0, index + 1).rows[index]
+    row = GameSequence(setup).play(0, index + 1).rows[index]
     assert (row["turns"], row["winner"]) == (golden["turns"], golden["winner"] or 0)
 
 

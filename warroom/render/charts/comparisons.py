@@ -51,7 +51,7 @@ def draw_comparison(
         return _survival(variants, scope, scale, format)
     runs, labels = [run for _, run in variants], variant_labels([name for name, _ in variants])
     is_means = name == "means"
-    figures = [run.turns() if is_means else run.seat_1_wins() for run in runs]
+    figures = [run.turns() if is_means else run.wins(1) for run in runs]
     points = {
         place: _with_margins(figure, runs[0].exhaustive) for place, figure in enumerate(figures) if figure
     }

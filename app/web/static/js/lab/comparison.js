@@ -101,15 +101,21 @@ const ROWS = {
     when: (variants) => variants.some(({ result }) => wonOtherwise(result)),
     cell: ({ result }) => (result.outcomes.won.count ? waysWon(result) : "none won"),
   },
-  "Seat 1 wins": {
-    cell: ({ result, difference }, job) => [
-      percent(result.wins[0].share, 2),
-      change(difference?.seat_1_wins, job, "points", 100),
-    ],
-  },
+};
+
+const RECORD_ROWS = {
   "Longest game": recordRow("longest", null),
   "Longest cycle": recordRow("longest_cycle", "none"),
 };
+
+function winRows(variants) {
+  const seats = Math.max(...variants.map(({ result }) => result.wins.length));
+  const cellOf = (at) => (variant, job) => [
+    variant.result.wins[at] ? percent(variant.result.wins[at].share, 2) : "no such seat",
+    at === 0 && change(variant.difference?.seat_1_wins, job, "points", 100),
+  ];
+  return Array.from({ length: seats }, (_, at) => [`Seat ${at + 1} wins`, { cell: cellOf(at) }]);
+}
 
 function tableParts(job, path, ended) {
   const { variants } = job.result;
@@ -119,7 +125,7 @@ function tableParts(job, path, ended) {
     h("td"),
     variants.map(({ name }) => h("th", { scope: "col" }, name)),
   );
-  const rows = Object.entries(ROWS)
+  const rows = [...Object.entries(ROWS), ...winRows(variants), ...Object.entries(RECORD_ROWS)]
     .filter(([, { when }]) => when?.(variants, ended) ?? true)
     .map(([title, { cell }]) =>
       h(
@@ -150,6 +156,18 @@ function meanBars(variants) {
   );
 }
 
+/** Where the seats pick up in different ways, the question is who wins. */
+function winsPanel(variants) {
+  if (!variants.some(({ setup }) => new Set([setup.rules.pickup].flat()).size > 1)) return null;
+  const shares = variants.map(({ name, result: { wins } }, at) => ({
+    label: name,
+    share: wins[0].share,
+    colour: seatColour(at + 1),
+    value: percent(wins[0].share),
+  }));
+  return panel({ title: "How often seat 1 wins", whole: true }, bars(shares));
+}
+
 /** The API names a sweep's variants for programs, such as "max_turns 10". */
 function inWords(job) {
   if (!job.sweep) return job;
@@ -174,6 +192,7 @@ export function comparisonView(path, signal) {
     note.textContent = `${basisOf(job)} Differences are from “${variants[0].name}”. Times are ${paceOf(job)}.`;
     fill(table, tableParts(job, path, ended));
     return [
+      !sweepsNumbers(job) && winsPanel(variants),
       panel(
         {
           title: "Mean length",

@@ -9,6 +9,13 @@ const BEDTIME = [
   { preset: "one-pass" },
 ].map((rules) => ({ rules: { preset: "classic", ...rules } }));
 
+const STRATEGIES = [
+  ["Any order, like seat 2", "random"],
+  ["Low cards first", "low_first"],
+  ["High cards first", "high_first"],
+  ["Counting cards", "counter"],
+].map(([name, pickup]) => ({ name, rules: { preset: "classic", pickup: [pickup, "random"] } }));
+
 export const QUESTIONS = [
   { text: "How long does a game last?", card: "KS", kind: "simulations" },
   {
@@ -25,6 +32,7 @@ export const QUESTIONS = [
     games: 300_000,
     variants: BEDTIME,
   },
+  { text: "Is there a strategy?", card: "JC", kind: "comparisons", games: 500, variants: STRATEGIES },
   {
     text: "Can a game go on for ever?",
     card: "JOKER",
