@@ -11,7 +11,7 @@ from unittest.mock import patch
 
 from benchmarks.harness import heading, medians, run_job, serving, show, timed
 from tests.support.servers import WARROOM, Server
-from warroom.batch.batches import tally_games
+from warroom.batch.sequence import GameSequence
 from warroom.setup.model import Setup
 from warroom.warming import warm_up
 
@@ -76,7 +76,7 @@ def short_simulation(server: Server) -> None:
     took = medians(
         {
             "whole": timed(lambda: run_job(server, {"games": 10_000})),
-            "computing": timed(lambda: tally_games(Setup(), 0, 10_000)),
+            "computing": timed(lambda: GameSequence(Setup()).tally(0, 10_000)),
             "plain": timed(lambda: server.api.post("/v1/games").raise_for_status()),
         },
         101,

@@ -5,7 +5,7 @@ import math
 import numpy as np
 
 from benchmarks.harness import Json, heading, run_job, serving, show
-from warroom.batch.batches import play_games
+from warroom.batch.sequence import GameSequence
 from warroom.setup.model import Setup
 
 SEEDS = 200
@@ -29,7 +29,7 @@ def check_share(label: str, count: int, games: int, expected: float) -> None:
 
 
 def neighbours() -> None:
-    rows = np.array([play_games(Setup(seed=seed), 0, INDEXES).rows for seed in range(SEEDS)])
+    rows = np.array([GameSequence(Setup(seed=seed)).play(0, INDEXES).rows for seed in range(SEEDS)])
     for column in ("turns", "winner", "strength"):
         values = rows[column]
         pairs = {"seeds": (values[:-1], values[1:]), "indexes": (values[:, :-1], values[:, 1:])}

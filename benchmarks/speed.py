@@ -14,7 +14,8 @@ from llvmlite.binding import get_host_cpu_features
 from benchmarks.harness import Json, baseline, heading, medians, run_job, serving, show, timed, turns_played
 from tests.support.servers import Server
 from warroom import OPTIONS, Setup
-from warroom.batch.batches import GAMES_PER_TALLY, play_games, tally_games
+from warroom.batch.batches import GAMES_PER_TALLY
+from warroom.batch.sequence import GameSequence
 from warroom.batch.statistics import ByStrength, Columns
 
 ROUNDS = 7
@@ -136,8 +137,11 @@ def searches() -> None:
 
 
 def strength() -> None:
-    columns = Columns(play_games(Setup(), 0, GAMES_PER_TALLY))
-    whole, part = partial(tally_games, Setup(), 0, GAMES_PER_TALLY), partial(ByStrength().count, columns)
+    columns = Columns(GameSequence(Setup()).play(0, GAMES_PER_TALLY))
+    whole, part = (
+        partial(GameSequence(Setup()).tally, 0, GAMES_PER_TALLY),
+        partial(ByStrength().count, columns),
+    )
     took = medians({"whole": timed(whole), "part": timed(part)}, 51)
     show("by_strength", f"{took['part'] / took['whole']:10.1%} of the time of classic, without the server")
 

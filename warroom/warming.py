@@ -4,7 +4,6 @@ from contextlib import suppress
 from dataclasses import replace
 from pathlib import Path
 
-from warroom.batch.batches import tally_games
 from warroom.batch.search import Search
 from warroom.batch.sequence import GameSequence
 from warroom.checking import test_cases
@@ -25,8 +24,8 @@ def warm_up(*, everything: bool = False) -> None:
     """Compile, or load, what games and simulations need; with `everything`, chains and odds too."""
     setup = Setup(rules=PRESETS["bataille"].rules)
     Game(setup).play_turn()
-    tally_games(setup, 0, 1)
-    tally_games(replace(setup, deck=Deck(suits=20)), 0, 1)  # too many cards for a duel
+    GameSequence(setup).tally(0, 1)
+    GameSequence(replace(setup, deck=Deck(suits=20))).tally(0, 1)  # too many cards for a duel
     link()
     if everything:
         tiny = replace(setup, deck=Deck(2))
@@ -42,7 +41,7 @@ def warm_up(*, everything: bool = False) -> None:
 @compiled_only()
 def warm_up_in_the_background() -> None:
     """Compile a classic simulation, and then the rest in another process, which leaves this one the GIL."""
-    tally_games(Setup(), 0, 1)
+    GameSequence(Setup()).tally(0, 1)
     compile_elsewhere(_warm_everything)
     _warm_everything()
 

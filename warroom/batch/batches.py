@@ -31,16 +31,14 @@ GAMES_PER_TALLY = 1 << 16
 class BatchPlayer:
     """Plays deals that share a seating, on one thread. A deal is a row of ranks, seat after seat."""
 
-    def __init__(
-        self, seating: Seating, seed: int, *, cycle_starts: bool = False, tuned: bool = True
-    ) -> None:
-        """`cycle_starts` asks for more columns. `tuned` changes only the speed."""
+    def __init__(self, seating: Seating, seed: int, *, cycle_starts: bool = False) -> None:
+        """`cycle_starts` asks for more columns."""
         self._seating = seating
         self._seed = seed
         self._cycle_starts = cycle_starts
         self._values = np.array([card.value for card in seating.cards], np.int64)
         self._tables = lay_table(seating), lay_table(seating)
-        self._entry_point = play_duels if tuned and can_duel(seating) else play_batch
+        self._entry_point = play_duels if can_duel(seating) else play_batch
         self._play_batch = duel_player(seating) if self._entry_point is play_duels else play_batch
         self.batch_size = CARDS_PER_BATCH // sum(seating.held)
 
@@ -107,14 +105,3 @@ def spans(start: int, stop: int, size: int) -> Iterator[tuple[int, int]]:
 
 def shuffled_deals(setup: Setup) -> DealSource:
     return Dealer(setup, setup.order.ranks.__getitem__).deal
-
-
-def play_games(
-    setup: Setup, start: int, stop: int, *, cycle_starts: bool = False, pause: Pause = never_pause
-) -> Games:
-    player = BatchPlayer(Seating.of(setup), setup.seed, cycle_starts=cycle_starts)
-    return player.play(shuffled_deals(setup), start, stop, pause=pause)
-
-
-def tally_games(setup: Setup, start: int, stop: int, *, pause: Pause = never_pause) -> Tally:
-    return BatchPlayer(Seating.of(setup), setup.seed).tally(shuffled_deals(setup), start, stop, pause=pause)

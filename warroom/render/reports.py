@@ -13,7 +13,7 @@ from warroom.batch.sequence import GameSequence
 from warroom.batch.tally import RECORDS
 from warroom.render.html import draw_table
 from warroom.render.table import table_rows
-from warroom.render.wording import at_least, counted, percent, played_facts, setup_facts
+from warroom.render.wording import UNWON, at_least, counted, percent, played_facts, setup_facts
 from warroom.results.analyses import AnalysisResult
 from warroom.results.base import Json
 from warroom.results.comparisons import Difference
@@ -26,7 +26,6 @@ Row = list[str]
 # A heading, and tables whose rows each begin with a label.
 Tables = tuple[str, list[list[Row]]]
 
-_UNWON = {"draw": "Draw", "cycle": "Never ends", "turn_limit": "Cut off"}
 _WON_BY = {"last_player": "Won as last player", "most_cards": "Won by most cards", "wars": "Won by wars"}
 
 
@@ -102,9 +101,7 @@ def _endings(result: SimulationResult, played: PlayedGames) -> Iterator[Row]:
         (f"{played.setup.names[won.seat - 1]} wins", won) for won in result.wins
     ]
     shares += [
-        (label, share)
-        for status, label in _UNWON.items()
-        if (share := getattr(result.outcomes, status)).count
+        (label, share) for status, label in UNWON.items() if (share := getattr(result.outcomes, status)).count
     ]
     if result.won_by.last_player.count < result.outcomes.won.count:
         shares += [
@@ -162,7 +159,7 @@ def comparison_report(variants: Sequence[tuple[str, PlayedGames, Difference | No
     runs = [played for _, played, _ in variants]
     seats = range(1, max(run.setup.players for run in runs) + 1)
     header = ["Variant", "Mean turns", "Against the first", "Median", *(f"Seat {n} wins" for n in seats)]
-    rows = [[*header, *_UNWON.values(), "Mean with those"]]
+    rows = [[*header, *UNWON.values(), "Mean with those"]]
     for row, (_, run, difference) in zip(table_rows([each[:2] for each in variants]), variants, strict=True):
         rows.append(_variant_row(row, seats, run, difference))
     if not any(run.count("turn_limit") for run in runs):
@@ -180,16 +177,14 @@ def _variant_row(row: Json, seats: range, played: PlayedGames, difference: Diffe
         f"{gap.value:+,.2f}{margin}" if gap else "–",
         f"{row['median_turns']:,}" if played.ended else "–",
         *(percent(row[f"seat_{n}_wins"]) if n <= played.setup.players else "–" for n in seats),
-        *(percent(row[f"{status}_share"]) for status in _UNWON),
+        *(percent(row[f"{status}_share"]) for status in UNWON),
         at_least(row["mean_turns_at_least"]) if played.count("turn_limit") else "–",
     ]
 
 
 def analysis_report(result: AnalysisResult, setup: Setup) -> Tables:
     chances = [(f"{setup.names[won.seat - 1]} wins", won.probability) for won in result.wins]
-    chances += [
-        (_UNWON[status], getattr(result.outcomes, status).probability) for status in ("draw", "cycle")
-    ]
+    chances += [(UNWON[status], getattr(result.outcomes, status).probability) for status in ("draw", "cycle")]
     if result.error_estimate is None:
         digits, accuracy = (
             ",.10g",

@@ -5,7 +5,7 @@ from collections.abc import Sequence
 
 from warroom.batch.played import PlayedGames
 from warroom.batch.summary import quantiles_of
-from warroom.render.wording import which_games
+from warroom.render.wording import UNWON, which_games
 from warroom.results.base import Json
 
 # What a spreadsheet would take for a formula, or change into a date, a fraction or another number.
@@ -23,7 +23,6 @@ def table_rows(variants: Sequence[tuple[str, PlayedGames]]) -> list[Json]:
 def _row(name: str, played: PlayedGames, seats: int) -> Json:
     games, turns = played.tally.games, played.turns()
     low, high = turns.get("ci95", (None, None))
-    unwon = ("draw", "cycle", "turn_limit")
     wins = {seat: played.wins(seat)["share"] for seat in range(1, played.setup.players + 1) if games}
     return {
         "name": name,
@@ -33,7 +32,7 @@ def _row(name: str, played: PlayedGames, seats: int) -> Json:
         "mean_turns_high": high,
         "median_turns": quantiles_of(played.tally.lengths)["0.5"] if turns else None,
         "seat_1_wins": wins.get(1),
-        **{f"{status}_share": played.count(status) / games if games else None for status in unwon},
+        **{f"{status}_share": played.count(status) / games if games else None for status in UNWON},
         "games_ended": played.ended,
         "mean_turns_at_least": played.mean_turns_at_least,
         "played": which_games(played),

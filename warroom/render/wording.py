@@ -10,6 +10,8 @@ from warroom.setup.model import Setup
 from warroom.setup.options import Option
 from warroom.setup.rules import OPTIONS, PRESETS, Rules
 
+# The ways in which a game can have no winner.
+UNWON = {"draw": "Draw", "cycle": "Never ends", "turn_limit": "Cut off"}
 _MOST_CARDS_NAMED = 8
 _MOST_HANDS_NAMED = 3
 

@@ -19,8 +19,8 @@ from tests.support.calls import ENDLESS, finish_job, new_game, ok, play, progres
 from tests.support.cluster import Cluster
 from tests.support.metrics import metric
 from tests.support.servers import environment, eventually
-from warroom.batch.batches import tally_games
 from warroom.batch.chunks import timed
+from warroom.batch.sequence import GameSequence
 from warroom.setup.decks import Deck
 from warroom.setup.model import Setup
 
@@ -135,7 +135,7 @@ def test_only_workers_that_are_fit_and_alive_compute_chunks(cluster, tmp_path, c
     cluster.start_scheduler(DASK_DISTRIBUTED__SCHEDULER__WORKER_TTL="5s")
     unfit = [cluster.start_worker(**python_with(tmp_path / name, code)) for name, code in UNFIT.items()]
     with closing(dask.DaskWorkers(cluster.address)) as workers:
-        chunk = compute(partial(timed, partial(tally_games, Setup()), range(100)))
+        chunk = compute(partial(timed, GameSequence(Setup()).tally, range(100)))
         eventually(lambda: caplog.text.count("cannot run") == 2, seconds=60)
         assert "has engine version 2" in caplog.text
         assert "ModuleNotFoundError" in caplog.text
@@ -143,7 +143,7 @@ def test_only_workers_that_are_fit_and_alive_compute_chunks(cluster, tmp_path, c
         assert not chunk.done()
 
         fit = cluster.start_worker("--preload", "app.jobs.cluster")
-        assert chunk.result(60)[0] == tally_games(Setup(), 0, 100)
+        assert chunk.result(60)[0] == GameSequence(Setup()).tally(0, 100)
         assert workers.waiting_for() is None
         for worker in unfit:
             worker.kill()
@@ -155,7 +155,7 @@ def test_only_workers_that_are_fit_and_alive_compute_chunks(cluster, tmp_path, c
 
         # A chunk that would take days gives up the worker's one thread when it is cancelled.
         used = psutil.Process(fit.pid).cpu_times().user
-        endless = compute(partial(timed, partial(tally_games, Setup(deck=Deck(suits=8))), range(10**12)))
+        endless = compute(partial(timed, GameSequence(Setup(deck=Deck(suits=8))).tally, range(10**12)))
         eventually(lambda: psutil.Process(fit.pid).cpu_times().user > used + 0.3)
         endless.cancel()
         assert compute(callable).result(30) is True

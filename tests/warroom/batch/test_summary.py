@@ -9,9 +9,10 @@ import numpy as np
 import pytest
 from scipy.stats import binomtest, t
 
-from warroom.batch.batches import play_games, spans, tally_games
+from warroom.batch.batches import spans
 from warroom.batch.estimates import share
 from warroom.batch.played import PlayedGames
+from warroom.batch.sequence import GameSequence
 from warroom.batch.summary import histogram, summarise
 from warroom.batch.tally import Tally
 from warroom.engine.jit.compiling import dtype_of
@@ -35,8 +36,8 @@ def tally_of(status, turns, wars=0):
 
 
 def test_tallies_add_up_the_same_in_any_order_and_through_json():
-    parts = [tally_games(MIXED, *span) for span in spans(0, 5_000, 333)]
-    whole = tally_games(MIXED, 0, 5_000)
+    parts = [GameSequence(MIXED).tally(*span) for span in spans(0, 5_000, 333)]
+    whole = GameSequence(MIXED).tally(0, 5_000)
     assert reduce(add, parts) == reduce(add, reversed(parts), Tally()) == whole
     stored = Tally.from_json(json.loads(json.dumps(whole.to_json(), sort_keys=True)))
     assert stored == whole
@@ -44,7 +45,7 @@ def test_tallies_add_up_the_same_in_any_order_and_through_json():
 
 
 def test_a_result_says_what_the_rows_say():
-    games = play_games(MIXED, 100, 20_100)
+    games = GameSequence(MIXED).play(100, 20_100)
     rows, tally = games.rows, Tally.of(games)
     result = result_of(tally, 3, seconds_per_turn=60)
     ended = np.isin(rows["status"], (WON, DRAW))

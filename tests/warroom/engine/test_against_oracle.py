@@ -10,7 +10,7 @@ from hypothesis import strategies as st
 
 from tests.oracle import Oracle
 from tests.strategies import PICKUPS, setups
-from warroom.batch.batches import play_games
+from warroom.batch.sequence import GameSequence
 from warroom.engine.rows import STATUSES, WAYS_TO_WIN
 from warroom.game import Game
 from warroom.setup.cards import Card
@@ -65,7 +65,10 @@ def test_a_game_is_the_oracles_turn_for_turn(setup, index):
 @given(setups(players=(2, 2, 3, 4, 5, 6), one_in=2), indexes)
 def test_a_game_of_formulas_is_what_python_makes_of_them(setup, index):
     assert_same_turns(setup, index)
-    [row], oracle = play_games(setup, index, index + 1, cycle_starts=True).rows, Oracle(setup, index).finish()
+    [row], oracle = (
+        GameSequence(setup).play(index, index + 1, cycle_starts=True).rows,
+        Oracle(setup, index).finish(),
+    )
     assert (STATUSES[row["status"]], row["turns"], row["wars"]) == (oracle.status, oracle.turn, oracle.wars)
 
 
@@ -95,7 +98,7 @@ def test_a_cycle_at_every_distance_from_the_turn_limit(players):
         setup = Setup(
             players, Deck(4, 3), Rules(0, pickup="winner_last", max_turns=max_turns), seed=max_turns
         )
-        statuses = [STATUSES[status] for status in play_games(setup, 0, 15).rows["status"]]
+        statuses = [STATUSES[status] for status in GameSequence(setup).play(0, 15).rows["status"]]
         assert statuses == [Oracle(setup, index).finish().status for index in range(15)]
 
 
@@ -113,7 +116,7 @@ def test_a_restored_game_goes_on_as_it_would_have(setup, index, turns):
 @settings(seeded, max_examples=600)
 @given(setups(), indexes, st.booleans())
 def test_a_simulation_has_the_oracles_rows(setup, start, cycle_starts):
-    games = play_games(setup, start, start + 6, cycle_starts=cycle_starts)
+    games = GameSequence(setup).play(start, start + 6, cycle_starts=cycle_starts)
     depths = Counter()
     for index, row in enumerate(games.rows, start):
         oracle = Oracle(setup, index).finish()

@@ -8,7 +8,8 @@ import pytest
 from scipy.stats import chisquare
 
 from tests.support.calls import load_cases
-from warroom.batch.batches import play_games, shuffled_deals
+from warroom.batch.batches import shuffled_deals
+from warroom.batch.sequence import GameSequence
 from warroom.engine.chance import Word, splitmix
 from warroom.game import Game
 from warroom.setup.cards import Card
@@ -43,7 +44,7 @@ def test_a_seed_gives_the_game_that_it_always_gave(golden):
     ending = (golden["turns"], golden["wars"], golden["winner"])
     assert (game.turn, game.wars, game.winner) == ending
     assert " ".join(map(str, game.hands[game.winner - 1] + game.piles[game.winner - 1])) == golden["cards"]
-    rows = play_games(setup, golden["index"], golden["index"] + 1).rows
+    rows = GameSequence(setup).play(golden["index"], golden["index"] + 1).rows
     assert rows[["turns", "wars", "winner"]].item() == ending
 
 
@@ -91,13 +92,13 @@ def test_the_first_turn_is_a_tie_3_times_in_51():
 
 
 def test_13_distinct_cards_last_7_times_6_turns():
-    turns = play_games(Setup(deck=Deck(13, 1), rules=Rules(leftover="deal")), 0, 300_000).rows["turns"]
+    turns = GameSequence(Setup(deck=Deck(13, 1), rules=Rules(leftover="deal"))).play(0, 300_000).rows["turns"]
     assert turns.mean() == pytest.approx(42, abs=4 * turns.std() / math.sqrt(len(turns)))
 
 
 @pytest.mark.parametrize("column", ["turns", "winner", "strength"])
 def test_neighbouring_seeds_and_indexes_are_unrelated(column):
-    values = np.array([play_games(Setup(seed=seed), 0, 2_000).rows[column] for seed in range(50)])
+    values = np.array([GameSequence(Setup(seed=seed)).play(0, 2_000).rows[column] for seed in range(50)])
     for these, those in [
         (values[:-1], values[1:]),
         (values[:, :-1], values[:, 1:]),

@@ -5,7 +5,7 @@ import pytest
 from tests.oracle import Dice, Oracle, splitmix
 from tests.support.calls import load_cases
 from warroom import Game, Setup
-from warroom.batch.batches import play_games
+from warroom.batch.sequence import GameSequence
 from warroom.setup.cards import written
 
 KEY = splitmix(splitmix(1, 0), 0)
@@ -26,7 +26,7 @@ def test_a_seed_gives_the_game_that_it_always_gave(golden):
         assert [
             written(hand + pile) for hand, pile in zip(played.hands, played.piles, strict=True)
         ] == golden["cards"]
-    [row] = play_games(setup, index, index + 1).rows
+    [row] = GameSequence(setup).play(index, index + 1).rows
     assert (row["turns"], row["winner"]) == (golden["turns"], golden["winner"] or 0)
 
 

@@ -8,13 +8,15 @@ import sys
 from dataclasses import replace
 from itertools import product
 from typing import get_args
+from unittest.mock import patch
 
 import numpy as np
 import pytest
 from llvmlite.binding import get_host_cpu_features
 
 from tests.strategies import PICKUPS
-from warroom.batch.batches import BatchPlayer, shuffled_deals, tally_games
+from warroom.batch.batches import BatchPlayer, shuffled_deals
+from warroom.batch.sequence import GameSequence
 from warroom.engine.chance import shuffle
 from warroom.engine.kernel.rules import can_duel
 from warroom.engine.kernel.shuffles import shuffle_pile
@@ -28,12 +30,11 @@ from warroom.setup.rules import PRESETS, Rules, ShortHand
 def assert_paths_agree(setup, games, seating=None, cycle_starts=False):
     seating = seating or Seating.of(setup)
     assert can_duel(seating)
-    tuned, general = (
-        BatchPlayer(seating, setup.seed, cycle_starts=cycle_starts, tuned=tuned).play(
-            shuffled_deals(setup), 7, 7 + games
-        )
-        for tuned in (True, False)
-    )
+    players = [BatchPlayer(seating, setup.seed, cycle_starts=cycle_starts)]
+    with patch("warroom.batch.batches.can_duel", return_value=False):
+        players.append(BatchPlayer(seating, setup.seed, cycle_starts=cycle_starts))
+    assert players[0]._entry_point is not players[1]._entry_point
+    tuned, general = (player.play(shuffled_deals(setup), 7, 7 + games) for player in players)
     assert np.flatnonzero(tuned.rows != general.rows).tolist() == [], setup
     assert tuned.depths.tolist() == general.depths.tolist(), setup
 
@@ -145,10 +146,10 @@ import json, sys
 from warroom.setup.decks import Deck
 from warroom.setup.rules import Rules
 from warroom.setup.model import Setup
-from warroom.batch.batches import tally_games
+from warroom.batch.sequence import GameSequence
 games, pickups = json.loads(sys.argv[1])
 setups = [Setup(n, Deck(6, 4), Rules(1, pickup=p, max_turns=200)) for p in pickups for n in (2, 3)]
-print(json.dumps([tally_games(setup, 0, games).to_json() for setup in setups]))
+print(json.dumps([GameSequence(setup).tally(0, games).to_json() for setup in setups]))
 """
 
 
@@ -178,4 +179,4 @@ def test_the_same_games_however_it_is_compiled(environment, games):
     setups = [
         Setup(players, Deck(6, 4), Rules(1, pickup=p, max_turns=200)) for p in PICKUPS for players in (2, 3)
     ]
-    assert json.loads(ran.stdout) == [tally_games(setup, 0, games).to_json() for setup in setups]
+    assert json.loads(ran.stdout) == [GameSequence(setup).tally(0, games).to_json() for setup in setups]

@@ -2,7 +2,7 @@
 
 import pytest
 
-from warroom.batch.batches import tally_games
+from warroom.batch.sequence import GameSequence
 from warroom.game import Game
 from warroom.setup.cards import Card
 from warroom.setup.decks import Deck
@@ -23,8 +23,8 @@ def give_up():
         lambda pause: Game(
             Setup(deck=Deck(4095, 1), rules=Rules(pickup="seat_order", max_turns=10**7)), pause=pause
         ),
-        lambda pause: tally_games(LONG, 0, 10**9, pause=pause),
-        lambda pause: tally_games(Setup(), 0, 10**12, pause=pause),
+        lambda pause: GameSequence(LONG).tally(0, 10**9, pause=pause),
+        lambda pause: GameSequence(Setup()).tally(0, 10**12, pause=pause),
     ],
     ids=["advancing", "finding the ending", "the general engine", "the tuned kernel"],
 )

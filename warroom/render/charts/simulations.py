@@ -25,7 +25,7 @@ from warroom.render.charts.canvas import (
     say,
 )
 from warroom.render.charts.lettering import font_families, seat_labels
-from warroom.render.wording import at_least, counted, percent, played_facts
+from warroom.render.wording import UNWON, at_least, counted, percent, played_facts
 from warroom.results.base import Json
 from warroom.results.charts import Format, Scale, SimulationChart
 
@@ -38,7 +38,6 @@ _MOST_BINS = 100
 _MOST_POINTS = 600
 _MOST_LABELLED = 9
 NOTHING_PLAYED = "No game has been played yet"
-_UNWON = {"draw": "Draw", "cycle": "Never ends", "turn_limit": "Cut off"}
 TOP_CARDS = {"A": "aces", "JOKER": "jokers"}
 
 
@@ -168,7 +167,7 @@ def draw_survival(axes: "Axes", runs: Sequence[PlayedGames], scale: Scale = "lin
 
 def _wins(run: PlayedGames, seats: list[str], format: Format) -> bytes:
     result = summarise(run)
-    unwon = {label: result["outcomes"][status] for status, label in _UNWON.items() if run.count(status)}
+    unwon = {label: result["outcomes"][status] for status, label in UNWON.items() if run.count(status)}
     bars = [*result["wins"], *unwon.values()]
 
     def draw(axes: "Axes") -> None:

@@ -5,7 +5,7 @@ import pytest
 from hypothesis import assume, given, settings
 
 from tests.warroom.markov.explicit.setups import cards, small_setups
-from warroom.batch.batches import play_games
+from warroom.batch.sequence import GameSequence
 from warroom.engine.rows import DRAW, WON
 from warroom.game import Game
 from warroom.markov.explicit import size
@@ -46,7 +46,7 @@ def test_the_distribution_and_its_tail_hold_everything():
 def test_analysis_and_simulation_agree(setup):
     assume(can_solve(setup, Budget(work=10**8)))
     solution, count = solve(setup), 4000
-    games = play_games(replace(setup, rules=replace(setup.rules, max_turns=1000)), 0, count).rows
+    games = GameSequence(replace(setup, rules=replace(setup.rules, max_turns=1000))).play(0, count).rows
     ended = games[(games["status"] == WON) | (games["status"] == DRAW)]
     seen = [(games["winner"] == seat + 1).sum() for seat in range(setup.players)]
     seen += [(games["status"] == DRAW).sum(), count - len(ended)]
