@@ -9,9 +9,9 @@ import httpx
 import psutil
 
 from benchmarks.harness import heading, medians, serving, show, timed
-from tests.app.access.guests.calls import GUESTS, KEY, client, guest_at
 from tests.app.rooms.calls import as_seat, new_room
 from tests.support.calls import ENDLESS, events, simulate
+from tests.support.guests import GUESTS, KEY, client, guest_at
 from tests.support.servers import Server
 
 IDLE_SECONDS = 5

@@ -13,8 +13,8 @@ from app.api.middleware import PIECE_BYTES, sending_in_pieces
 from app.context import Context
 from app.guards.guests import limiting_guests
 from app.settings import Settings
-from tests.app.access.guests.calls import guest_at
 from tests.support.calls import ENDLESS, ok, progress, start_job
+from tests.support.guests import guest_at
 from tests.support.servers import Server, eventually
 
 

@@ -13,9 +13,9 @@ from starlette.requests import Request
 
 from app.guards.callers import role_of
 from app.settings import Settings, StartError, check_setting_names
-from tests.app.access.guests.calls import guest_at
 from tests.app.rooms.calls import as_seat, flip, new_room
 from tests.support.calls import new_game, ok, play, refused, simulate
+from tests.support.guests import guest_at
 from tests.support.servers import WARROOM, Server, environment
 
 ELSEWHERE = "192.0.2.7"

@@ -4,9 +4,9 @@ import uuid
 from concurrent.futures import ThreadPoolExecutor
 
 from app.rooms.rematches import MAX_GAMES
-from tests.app.access.guests.calls import KEY
 from tests.app.rooms.calls import WAR, as_seat, bearer, flip, new_room, read
 from tests.support.calls import new_game, ok, play, read_all, refused
+from tests.support.guests import KEY
 
 
 def ask_rematch(api, room, seat):

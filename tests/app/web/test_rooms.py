@@ -6,7 +6,6 @@ from itertools import product
 import pytest
 from playwright.sync_api import expect
 
-from tests.app.access.guests.calls import GUESTS, KEY
 from tests.app.rooms.calls import WAR, flip, new_room, read
 from tests.app.web.browsing import (
     PHONE,
@@ -22,6 +21,7 @@ from tests.app.web.browsing import (
     sit_down,
 )
 from tests.support.calls import ok
+from tests.support.guests import GUESTS, KEY
 from tests.support.servers import eventually
 
 

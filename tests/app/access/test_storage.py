@@ -12,9 +12,9 @@ from app.jobs.tables import JobRow
 from app.operations.expiry import sweep
 from app.rooms.tables import RoomRow
 from app.settings import Settings
-from tests.app.access.guests.calls import guest_at
 from tests.app.rooms.calls import as_seat, flip, new_room
 from tests.support.calls import finish_job, new_game, ok, refused, start_job
+from tests.support.guests import guest_at
 
 SHARE = 60_000
 

@@ -1,8 +1,8 @@
 """Every kind of costly work counts against a guest's processor time."""
 
-from tests.app.access.guests.calls import guest_at
 from tests.app.rooms.calls import as_seat, new_room
 from tests.support.calls import finish_job, new_game, ok, refused, simulate, start_job
+from tests.support.guests import guest_at
 
 
 def test_a_guest_with_no_time_gets_only_what_is_cheap(start_server):

@@ -4,9 +4,9 @@ from contextlib import ExitStack
 
 import pytest
 
-from tests.app.access.guests.calls import GUESTS, KEY, client, guest_at
 from tests.app.rooms.calls import flip, new_room
 from tests.support.calls import ENDLESS, HUGE, finish_job, new_game, ok, play, refused, simulate, start_job
+from tests.support.guests import GUESTS, KEY, client, guest_at
 from tests.support.servers import eventually
 
 TINY = {"deck": {"ranks": 4, "suits": 1}}

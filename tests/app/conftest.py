@@ -2,11 +2,11 @@ from contextlib import closing
 
 import pytest
 
-from tests.app.access.guests.calls import GUESTS, KEY, client
+from tests.support.guests import GUESTS, KEY, client
 from tests.support.servers import Server
 
 
-@pytest.fixture(scope="package")
+@pytest.fixture(scope="session")
 def public(tmp_path_factory):
     """A server that lets guests in, with the default limits."""
     with closing(Server(tmp_path_factory.mktemp("public"), **GUESTS).launch()) as launched:

@@ -7,9 +7,9 @@ from starlette.requests import Request
 from app.guards.callers import address_of
 from app.guards.open_routes import OPEN_ROUTES
 from app.settings import StartError, read_settings
-from tests.app.access.guests.calls import KEY
 from tests.app.rooms.calls import flip, new_room
 from tests.support.calls import ENDLESS, new_game, ok, play, refused, simulate, start_job
+from tests.support.guests import KEY
 
 KINDS = ("games", "simulations", "comparisons", "analyses")
 CLOSED_ROUTES = {

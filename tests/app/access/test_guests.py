@@ -5,10 +5,10 @@ from contextlib import closing
 import httpx
 import pytest
 
-from tests.app.access.guests.calls import GUESTS, KEY, client
 from tests.app.rooms.calls import flip, new_room
 from tests.support.calls import ENDLESS, HUGE, new_game, ok, play, refused, simulate, start_job
 from tests.support.cluster import Cluster
+from tests.support.guests import GUESTS, KEY, client
 from tests.support.servers import Server
 
 # It runs to its ten millionth turn.
