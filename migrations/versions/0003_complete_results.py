@@ -22,7 +22,7 @@ ADDED_TO_RULES = {
     "discard": None,
     "ranking": "aces_high",
     "suit_order": None,
-    "futures": 64,
+    "futures": 32,
 }
 MAX_CUT_OFF_SHARE = 0.001
 

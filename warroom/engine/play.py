@@ -12,5 +12,5 @@ def play_turn(table: Table, meter: WorkMeter) -> None:
     """Play one turn, with a card counter's choice if it takes the pot. It leaves its trace on the table."""
     work = fight_and_pick_up(table)
     if table.futures:
-        work += count_cards(table)
+        count_cards(table, meter)
     count_work(meter, work)  # last, so that a pause finds the turn whole

@@ -3,7 +3,6 @@
 import functools
 import threading
 from collections.abc import Callable, Mapping, Sequence
-from contextlib import nullcontext
 from typing import Any, Self, TypeVar
 
 import numpy as np
@@ -13,7 +12,7 @@ from warroom.engine.choices import HAND_OVER, put_in_order, read_choice
 from warroom.engine.counter.memory import read_memory, write_memory
 from warroom.engine.dealing import Dealer
 from warroom.engine.endings import play_out, play_until
-from warroom.engine.jit.interpreting import at_once, compiled_only, run_metered
+from warroom.engine.jit.interpreting import at_once, run_metered
 from warroom.engine.jit.pausing import Pause, WorkMeter, never_pause
 from warroom.engine.rows import ACTIVE, CYCLE, STATUSES, WAYS_TO_WIN
 from warroom.engine.table import HIGH_FIRST, NOBODY, Cards, Seating, Table, lay_table, start_game
@@ -107,9 +106,7 @@ class GameState:
             return self.turn - before
 
     def _play_until(self, last_turn: int, pause: Pause) -> None:
-        # As plain Python, a counter could think for a minute with no pause.
-        with compiled_only() if self._table.futures else nullcontext():
-            run_metered(play_until, lambda play, meter: play(self._table, last_turn, meter), pause)
+        run_metered(play_until, lambda play, meter: play(self._table, last_turn, meter), pause)
 
     def _play_turn(self) -> Json:
         with self._lock:

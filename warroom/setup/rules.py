@@ -236,7 +236,7 @@ class Rules:
         ),
     )
     futures: int = _option(
-        64,
+        32,
         label="Futures that a card counter imagines",
         help="How many tables a `counter` imagines for each pot. With more it plays better, and more slowly.",
         says="futures: {futures}",

@@ -17,7 +17,7 @@ CLASSIC = {
     "suit_order": None,
     "score": None,
     "discard": None,
-    "futures": 64,
+    "futures": 32,
 }
 
 

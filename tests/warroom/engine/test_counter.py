@@ -114,7 +114,15 @@ def test_its_structure_is_that_of_the_game_played():
     assert (last.turn, last.counts) == (game.turn, game.counts)
 
 
-def test_it_pauses_between_whole_turns():
+def test_it_pauses_while_it_thinks():
+    game, paused = Game(rules=AGAINST_RANDOM | {"futures": 1024}, seed=1), {}
+    game.advance(pause=lambda: paused.update({game.turn: game.hands}))
+    plain = game.at_deal()
+    # Some pause finds a pot that is still as it was played.
+    assert any(plain.advance(turn - plain.turn) and plain.hands != hands for turn, hands in paused.items())
+
+
+def test_a_pause_that_raises_leaves_the_turn_whole():
     def give_up():
         raise KeyboardInterrupt
 

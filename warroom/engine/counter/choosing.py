@@ -6,7 +6,9 @@ from warroom.engine.counter.futures import play_pot, prepare_futures
 from warroom.engine.counter.memory import remember_turn
 from warroom.engine.counter.mind import Mind, imagined_table, mind_of
 from warroom.engine.jit.compiling import compiled, inlined
+from warroom.engine.jit.interpreting import never_interpreted
 from warroom.engine.jit.linking import on_demand
+from warroom.engine.jit.pausing import WorkMeter, give_way
 from warroom.engine.rows import ACTIVE, WON
 from warroom.engine.table import COUNTER, NEVER, NOBODY, Table, copy_cards, hand_of
 
@@ -15,23 +17,22 @@ UNBEATEN_WORTH = 1 << 12
 LEAST_WORTH = UNBEATEN_WORTH // 25
 STEEPNESS = 10
 LAP = 8  # futures between two looks at whether an order lags
-MOST_SWAPS = 128  # which also bounds a turn's work, so that it need not pause halfway
+MOST_SWAPS = 128  # that are tried for one pot
 
 
+@never_interpreted
 @on_demand
-def count_cards(table: Table) -> int:
-    """Remember the turn just played, and reorder its pot if a counter took it. Gives the work done."""
+def count_cards(table: Table, meter: WorkMeter) -> None:
+    """Remember the turn just played, and reorder its pot if a counter took it."""
     dream, mind = imagined_table(table), mind_of(table)
-    mind.work = table.dealt // 8
     remember_turn(table, mind)
     if table.status == ACTIVE and table.taker != NOBODY and table.order[table.taker] == COUNTER:
         mind.seat, mind.pot_size = table.taker, table.taken_size
         _sort_high_first(table, mind)
         if mind.pot_size and mind.order[0] != mind.order[mind.pot_size - 1]:
             _take_stock(table, dream, mind)
-            _improve_order(dream, mind, prepare_futures(table, dream, mind))
+            _improve_order(dream, mind, prepare_futures(table, dream, mind, meter), meter)
         _reorder_pot(table, mind)
-    return mind.work
 
 
 @inlined
@@ -85,10 +86,10 @@ def _beats(table: Table, one: int, other: int) -> bool:
 
 
 @inlined
-def _improve_order(dream: Table, mind: Mind, futures: int) -> None:
+def _improve_order(dream: Table, mind: Mind, futures: int, meter: WorkMeter) -> None:
     """Go round the pairs of places, keeping each swap that helps, until none does."""
     for future in range(futures):
-        mind.best[future] = _value_order(dream, mind, future)
+        mind.best[future] = _value_order(dream, mind, future, meter)
     order, size = mind.order, mind.pot_size
     pairs = size * (size - 1) // 2
     first = second = swaps = 0
@@ -99,18 +100,18 @@ def _improve_order(dream: Table, mind: Mind, futures: int) -> None:
             first = (first + 1) % (size - 1)
             second = first + 1
         order[first], order[second] = order[second], order[first]
-        if order[first] != order[second] and _is_better(dream, mind, futures):
+        if order[first] != order[second] and _is_better(dream, mind, futures, meter):
             untried = pairs - 1
         else:
             order[first], order[second] = order[second], order[first]
 
 
 @inlined
-def _is_better(dream: Table, mind: Mind, futures: int) -> bool:
+def _is_better(dream: Table, mind: Mind, futures: int, meter: WorkMeter) -> bool:
     """Try `order` against the best so far. A large pot has many to try, so one that lags is given up."""
     gain = squares = 0
     for future in range(futures):
-        mind.tried[future] = _value_order(dream, mind, future)
+        mind.tried[future] = _value_order(dream, mind, future, meter)
         change = mind.tried[future] - mind.best[future]
         gain, squares = gain + change, squares + change * change
         if mind.pot_size > 2 and (future + 1) % LAP == 0 and gain <= 0 and 2 * gain * gain >= squares:
@@ -121,10 +122,10 @@ def _is_better(dream: Table, mind: Mind, futures: int) -> bool:
 
 
 @compiled
-def _value_order(dream: Table, mind: Mind, future: int) -> int:
+def _value_order(dream: Table, mind: Mind, future: int, meter: WorkMeter) -> int:
     """Play the pot in one future, and add up what the counter then has."""
-    play_pot(dream, mind, future)
-    mind.work += dream.dealt // 8
+    play_pot(dream, mind, future, meter)
+    give_way(meter, dream.dealt // 8)
     value, hand = 0, hand_of(dream, mind.seat)
     if dream.wars_to_win != NEVER:
         for seat in range(dream.players):

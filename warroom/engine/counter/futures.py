@@ -5,6 +5,7 @@ import numpy as np
 from warroom.engine.chance import IMAGINING, TABLE, Word, shuffle, splitmix, stream
 from warroom.engine.counter.mind import Mind
 from warroom.engine.jit.compiling import compiled, inlined
+from warroom.engine.jit.pausing import WorkMeter, give_way
 from warroom.engine.pairs import play_known_pairs
 from warroom.engine.rows import ACTIVE
 from warroom.engine.table import NEVER, NOBODY, UNDER_HAND, Table, copy_cards, hand_of, is_fixed
@@ -13,7 +14,7 @@ from warroom.setup.rules import MAX_FUTURES
 
 
 @inlined
-def prepare_futures(table: Table, dream: Table, mind: Mind) -> int:
+def prepare_futures(table: Table, dream: Table, mind: Mind, meter: WorkMeter) -> int:
     """Play each future up to the pot, which is the same work for every order. Gives how many reach it."""
     kept, above = 0, table.held[mind.seat] - mind.pot_size
     words = stream(table.turn, IMAGINING)
@@ -21,9 +22,10 @@ def prepare_futures(table: Table, dream: Table, mind: Mind) -> int:
         key = splitmix(table.key, words + future)
         swaps = splitmix(table.key, words + MAX_FUTURES) ^ _spread(future, table.futures)
         _imagine(table, dream, mind, key, swaps)
+        give_way(meter, table.dealt // 4)
         # A war may run into the pot, so the position is saved before one could, as well as at the pot.
         for laid in (0, above - table.face_down_after[0] - 1, above):
-            _play_on(dream, mind, laid)
+            _play_on(dream, mind, laid, meter)
             if dream.top[mind.seat] <= above:
                 _save(dream, mind, kept, above - dream.top[mind.seat])
         kept += dream.status == ACTIVE or dream.top[mind.seat] > above
@@ -43,16 +45,16 @@ def _spread(future: int, futures: int) -> Word:
 
 
 @compiled
-def _play_on(dream: Table, mind: Mind, laid: int) -> None:
+def _play_on(dream: Table, mind: Mind, laid: int, meter: WorkMeter) -> None:
     """Play until the counter has laid so many cards, or the game ends."""
     while dream.status == ACTIVE and dream.top[mind.seat] < laid:
         if dream.goes_by_pairs:
             stop = dream.turn + laid - dream.top[mind.seat]
             if dream.count_at != NEVER:  # that turn is left to the engine, for its verdict
                 stop = min(stop, dream.count_at - 1)
-            mind.work += play_known_pairs(dream, stop, NEVER, NEVER)
+            give_way(meter, play_known_pairs(dream, stop, NEVER, NEVER))
         if dream.top[mind.seat] < laid:
-            mind.work += fight_and_pick_up(dream)
+            give_way(meter, fight_and_pick_up(dream))
 
 
 @inlined
@@ -117,7 +119,7 @@ def _save(dream: Table, mind: Mind, future: int, above_pot: int) -> None:
 
 
 @inlined
-def play_pot(dream: Table, mind: Mind, future: int) -> None:
+def play_pot(dream: Table, mind: Mind, future: int, meter: WorkMeter) -> None:
     """Go on with a prepared future, with the pot in `order`, until all of it has been played."""
     first = 0
     for seat in range(dream.players):
@@ -128,4 +130,4 @@ def play_pot(dream: Table, mind: Mind, future: int) -> None:
     _resume(dream, mind.keys[future], mind.turns[future])
     above = mind.above_pot[future]
     copy_cards(mind.order, dream.shelves[mind.seat, above:], mind.pot_size)
-    _play_on(dream, mind, above + mind.pot_size)
+    _play_on(dream, mind, above + mind.pot_size, meter)

@@ -32,7 +32,6 @@ class Mind(Struct):
     ]  # the turn of each one's pot
 
     # One decision.
-    work: int
     seat: int
     pot_size: int
     order: _Ranks

@@ -38,6 +38,12 @@ def compiled_only() -> Iterator[None]:
         _must_compile.reset(token)
 
 
+def never_interpreted(function: Callable[P, T]) -> Callable[P, T]:
+    """Have plain Python call a function compiled, since it cannot be given up halfway."""
+    vars(function)["never_interpreted"] = True
+    return function
+
+
 def is_ready(function: Any) -> bool:
     """Tell whether a call would find the function compiled, in memory or in the cache."""
     return not hasattr(function, "py_func") or bool(function.overloads or function._cache.is_filled())
@@ -94,6 +100,8 @@ def _as_python(function: Any) -> FunctionType:
         if (namespace := _namespaces.get(source.__module__)) is None:
             namespace = _namespaces[source.__module__] = dict(vars(sys.modules[source.__module__]))
             namespace |= {
-                name: _as_python(each) for name, each in namespace.items() if hasattr(each, "py_func")
+                name: _as_python(each)
+                for name, each in namespace.items()
+                if hasattr(each, "py_func") and not hasattr(each, "never_interpreted")
             }
     return FunctionType(source.__code__, namespace, source.__name__, source.__defaults__)

@@ -49,7 +49,8 @@ def metering(pause: Pause) -> Iterator[WorkMeter]:
             return
         except BaseException as error:
             raised.append(error)
-            yield 0
+            while True:
+                yield 0
 
     pausing = pauses()
     next(pausing)
@@ -79,3 +80,12 @@ def count_work(meter: WorkMeter, work: int) -> None:
         meter.work = 0
         if not _call(meter.callback):
             raise _AbandonedError
+
+
+@inlined
+def give_way(meter: WorkMeter, work: int) -> None:
+    """Count work that must not stop halfway. If the pause raises, the next `count_work` abandons the rest."""
+    was_abandoned = meter.work >= WORK_BETWEEN_PAUSES
+    meter.work += work
+    if meter.work >= WORK_BETWEEN_PAUSES and not was_abandoned and _call(meter.callback):
+        meter.work = 0
