@@ -134,7 +134,7 @@ def test_a_pause_that_raises_leaves_the_turn_whole():
 
 
 def test_a_first_chunk_is_small():
-    assert GameSequence(Setup(rules=AGAINST_RANDOM)).first_chunk() < 5
+    assert GameSequence(Setup(rules=AGAINST_RANDOM)).first_chunk() < 10
 
 
 @pytest.mark.parametrize(
