@@ -10,7 +10,7 @@ const BEDTIME = [
 ].map((rules) => ({ rules: { preset: "classic", ...rules } }));
 
 const STRATEGIES = [
-  ["Any order, like seat 2", "random"],
+  ["At random (as seat 2 does)", "random"],
   ["Low cards first", "low_first"],
   ["High cards first", "high_first"],
   ["Counting cards", "counter"],
