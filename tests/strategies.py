@@ -64,6 +64,7 @@ def formulas(name):
     return drawn.filter(lambda text: len(text) <= 200 and text.count("*") < 4).map(OPTIONS[name].read)
 
 
+@functools.cache
 def option_values(players, *, one_in=8):
     """A strategy for each option. test_options.py holds it to every option, and to every word of each.
 

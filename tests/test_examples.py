@@ -38,7 +38,7 @@ def test_an_example_answers_its_question(server, tmp_path, name):
         assert len(rows) == 13
         for cards, mean, low, high in (map(float, row) for row in rows):
             assert abs(mean - (cards / 2) ** 2) <= high - low  # about four standard errors
-        assert "by deck.ranks" in (tmp_path / "distinct-cards.svg").read_text(encoding="utf-8")
+        assert "by “Ranks”" in (tmp_path / "distinct-cards.svg").read_text(encoding="utf-8")
     if name == "data_and_curve.py":
         assert (tmp_path / "games.csv").read_text().count("\n") == 100_001
         assert (tmp_path / "survival.png").read_bytes().startswith(b"\x89PNG")

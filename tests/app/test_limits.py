@@ -128,8 +128,9 @@ def test_every_list_in_a_request_has_a_bound(api):
         if body
         for place in unbounded(body["content"]["application/json"]["schema"], "")
     }
-    # These two are counted against a setting.
-    assert found == {"ComparisonRequest.variants", "SweepRequest.values"}
+    # These are counted against a setting, and are refused at their first fault.
+    deals = {"SimulationRequest.deals", "ComparisonRequest.deals"}
+    assert found == {"ComparisonRequest.variants", "SweepRequest.values", *deals}
 
 
 def test_variants_full_of_faults_are_refused_at_the_first(api):

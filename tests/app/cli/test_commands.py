@@ -46,7 +46,7 @@ def warroom(arguments, file=None, *, exit_code=0, **runner):
 )
 def test_both_commands_give_what_the_api_gives(api, flags, file, setup):
     game = play(api, new_game(api, **setup, seed=7, index=3), "all")["game"]
-    del game["id"], game["created_at"]
+    del game["id"], game["created_at"], game["by_guest"]
     assert json.loads(warroom(f"play {flags} --seed 7 --index 3 --json", file).stdout) == game
 
     job = simulate(api, **setup, seed=7, games=20_000, seconds_per_turn=2)

@@ -38,7 +38,8 @@ def test_all_of_v1_but_the_pictures_and_room_links_wants_the_key_and_says_so(loc
 
 
 def test_with_no_key_the_document_asks_for_none(api):
-    assert [each["security"] for *_, each in operations(api) if "security" in each] == [[{"SeatToken": []}]]
+    asked = {each["operationId"]: each["security"] for *_, each in operations(api) if "security" in each}
+    assert list(asked.values()) == [[{"SeatToken": []}]] * 3, asked  # a flip, a rematch, and one's own seat
 
 
 @pytest.mark.parametrize("value", ["Bearer open-sesame", "bearer  open-sesame"])

@@ -131,8 +131,6 @@ def test_a_simulation_has_the_oracles_rows(setup, start, cycle_starts):
             sum(oracle.worth(card) == oracle.highest for card in oracle.first_hand),
             sum(values),
             WAYS_TO_WIN.index(oracle.won_by or "last_player"),
-            0,
-            0,
         )
         if oracle.status in ("won", "draw"):
             depths += oracle.depths

@@ -25,7 +25,7 @@ class _Turn(Oracle):
         self.learn(setup)
         self.hands = [list(hand) for hand, _ in position]
         self.piles = [list(pile) for _, pile in position]
-        self.falls, self.pot = falls, []
+        self.falls, self.pot, self.face_up, self.short_wars = falls, [], set(), 0
         shown = {seat: self.lay(seat, 0) for seat in self.seats if self.held(seat)}
         self.winner = self.fight(shown, [()])
 
