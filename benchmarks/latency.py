@@ -63,7 +63,9 @@ def cold_start(rounds: int = 5) -> None:
         "warroom simulate --games 10": command("simulate", "--games", "10", "--seed", "1"),
         "from serve to the first turn": served(first_turn),
     }
-    measures = {f"cold: {name}": partial(cold, each) for name, each in (small | million).items()}
+    measures: dict[str, Callable[[], float]] = {
+        f"cold: {name}": partial(cold, each) for name, each in (small | million).items()
+    }
     as_in_the_image = patch.dict(os.environ, NUMBA_CPU_NAME="haswell", NUMBA_CPU_FEATURES="")
     as_in_the_image(subprocess.run)([sys.executable, "-c", COMPILING], check=True)
     measures |= {f"as in the image: {name}": as_in_the_image(each) for name, each in million.items()}
