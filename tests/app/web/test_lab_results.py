@@ -173,3 +173,11 @@ def test_the_structure_shows_under_a_simulation_and_fits_a_phone(open_page, api)
     assert not overflows(page)
     cycles.first.click()
     expect_turn(page, "The deal")
+
+
+def test_listed_deals_are_not_shown_as_every_deal(page, api):
+    job = finished(api, "simulations", deals=["K 5 / 2 9 3", "7 7 / 7 2"], rules="art-of-war")
+    open_run(page, "simulations", job)
+    expect(page.get_by_text("Counted over the deals that were listed.")).to_be_visible()
+    expect(page.get_by_role("heading", name="2 listed deals")).to_be_visible()
+    expect(page.get_by_label("Play every deal once instead")).not_to_be_checked()

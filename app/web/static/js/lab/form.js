@@ -20,12 +20,12 @@ const TINY_DECK = { ranks: 4, suits: 1 };
 const asChosen = (variant) => ({ name: variant.name, rules: chosenRules(variant) });
 
 /** What the form must hold to ask for this job again. */
-function experimentOf(kind, { setup, games, exhaustive, variants, sweep }) {
+function experimentOf(kind, { setup, games, exhaustive, listed, variants, sweep }) {
   return {
     kind,
     players: playerNames(setup).length,
     deck: setup.deck,
-    everyDeal: exhaustive,
+    everyDeal: exhaustive && !listed,
     ...(!exhaustive && { games }),
     ...(kind !== "analyses" && { seed: setup.seed }),
     ...(variants && !sweep ? { variants: variants.map(asChosen) } : { rules: chosenRules(setup), sweep }),
@@ -34,8 +34,8 @@ function experimentOf(kind, { setup, games, exhaustive, variants, sweep }) {
 }
 
 /** A job that was posted to the API may have settings for which the form has no field. */
-const fitsForm = ({ setup, variants = [], sweep }) =>
-  holdingOf(setup) && (sweep || dealtAlike([setup, ...variants]));
+const fitsForm = ({ setup, variants = [], sweep, listed }) =>
+  !listed && holdingOf(setup) && (sweep || dealtAlike([setup, ...variants]));
 
 /** Gives `run`, which fills the form with an experiment and submits it, and `match`, which fills it from a job. */
 export function buildForm(form, presets) {

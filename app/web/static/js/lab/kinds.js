@@ -45,9 +45,9 @@ export const hasEnded = ({ status }) => !UNDER_WAY.includes(status);
 
 /** A run that ended early goes by the games that it played. */
 function gamesOf(job) {
-  const asked = counted(job.games, job.exhaustive ? "deal" : "game");
+  const asked = counted(job.games, job.listed ? "listed deal" : job.exhaustive ? "deal" : "game");
   if (hasEnded(job) && job.completed < job.games) return `${number(job.completed)} of ${asked}`;
-  return job.exhaustive ? `all ${asked}` : asked;
+  return job.exhaustive && !job.listed ? `all ${asked}` : asked;
 }
 
 const comparisonDownloads = () => [

@@ -61,10 +61,10 @@ export const paceOf = ({ seconds_per_turn: seconds }) =>
   `at ${seconds} second${seconds === 1 ? "" : "s"} a turn`;
 
 /** What a job's figures rest on. Every deal is played in order, so a part of them is no random sample. */
-export function basisOf({ exhaustive, completed, result, caveat }) {
+export function basisOf({ exhaustive, listed, completed, result, caveat }) {
   if (caveat) return "These figures are not exact.";
   if (!exhaustive) return "From a sample, with 95% margins.";
-  if (result.final) return "Counted over every deal.";
+  if (result.final) return listed ? "Counted over the deals that were listed." : "Counted over every deal.";
   return `Only the first ${counted(completed, "deal")}, in order. They are no random sample, and the rest may differ widely.`;
 }
 
