@@ -18,6 +18,8 @@ from tests.strategies import PICKUPS
 from warroom.batch.batches import BatchPlayer, shuffled_deals
 from warroom.batch.sequence import GameSequence
 from warroom.engine.chance import shuffle
+from warroom.engine.jit.compiling import CACHE_LINE, dtype_of
+from warroom.engine.kernel.lanes import Lane
 from warroom.engine.kernel.rules import can_duel
 from warroom.engine.kernel.shuffles import shuffle_pile
 from warroom.engine.table import Seating
@@ -180,3 +182,8 @@ def test_the_same_games_however_it_is_compiled(environment, games):
         Setup(players, Deck(6, 4), Rules(1, pickup=p, max_turns=200)) for p in PICKUPS for players in (2, 3)
     ]
     assert json.loads(ran.stdout) == [GameSequence(setup).tally(0, games).to_json() for setup in setups]
+
+
+def test_lanes_lie_an_odd_number_of_whole_cache_lines_apart():
+    assert dtype_of(Lane).itemsize % (2 * CACHE_LINE) == CACHE_LINE
+    assert [dtype_of(Lane).fields[name][1] % CACHE_LINE for name in ("hands", "mark")] == [0, 0]

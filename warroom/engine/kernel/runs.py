@@ -124,17 +124,15 @@ def _holds_the_marked_cards(lane: Lane, features: int) -> bool:
 
 
 @inlined
-def play_sliding_turn(lane: Lane, rules: DuelRules, features: int) -> bool:
+def play_sliding_turn(lane: Lane, rules: DuelRules, features: int, first_higher: int) -> bool:
     """Play one turn where a side has `shuffle_in`, since a card just won may be the next one played.
 
-    Returns whether the lane needs attention.
+    The top cards must not tie. Returns whether the lane needs attention.
     """
     first, second = lane.hands[0, 0], lane.hands[1, 0]
-    if first == second or (
-        features & PILES and (lane.held[0] == lane.piled[0] or lane.held[1] == lane.piled[1])
-    ):
+    if features & PILES and (lane.held[0] == lane.piled[0] or lane.held[1] == lane.piled[1]):
         return True
-    loser = Word(first > second)
+    loser = Word(first_higher)
     if features & UPSETS:
         loser = Word(first_wins(rules, features, repeat(first), repeat(second)) & 1)
     winner = loser ^ Word(1)
@@ -144,7 +142,7 @@ def play_sliding_turn(lane: Lane, rules: DuelRules, features: int) -> bool:
     next_place, _ = pick(word, held + 1)
     if features & (COINS | FIXED | PILES):  # the winner may be the side that puts its cards underneath
         swaps, slides = (
-            _swaps(lane, features, -int(loser), -int(first > second)) & 1,
+            _swaps(lane, features, -int(loser), -first_higher) & 1,
             lane.destination[winner] == INTO_HAND,
         )
         place, next_place = (
