@@ -30,7 +30,7 @@ def _default_database_url() -> str:
 
 
 def _count_cores() -> int:
-    from joblib import cpu_count  # slow to import, and `warroom play` does not need it
+    from joblib import cpu_count  # slow to import, and needless where `threads` is set
 
     return int(cpu_count())
 

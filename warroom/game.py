@@ -10,16 +10,17 @@ from warroom.engine.jit.pausing import Pause, never_pause
 from warroom.engine.state import GameState
 from warroom.render.charts.chart import Chart
 from warroom.render.games import NamedTurn, draw_game, write_game
-from warroom.render.reports import GameOdds
 from warroom.results.charts import GameChart
 from warroom.results.odds import Know, OddsHistory, OddsPoint
-from warroom.results.structure import Structure
 from warroom.results.turn_table import turn_columns, turn_row
 from warroom.setup.model import Setup
 from warroom.setup.validation import check, whole_number
 
 if TYPE_CHECKING:
     import pyarrow
+
+    from warroom.render.reports import GameOdds
+    from warroom.results.structure import Structure
 
 MAX_POINTS = 200
 _POINTS_IN_CHART = 100
@@ -63,9 +64,10 @@ class Game(GameState):
                 turn = self.play_turn()
             yield turn
 
-    def odds(self, know: Know = "order", *, pause: Pause = never_pause) -> GameOdds:
+    def odds(self, know: Know = "order", *, pause: Pause = never_pause) -> "GameOdds":
         """Give each seat's chance to win from here, seeing the `order` of the hands or only their `cards`."""
         from warroom.odds.chances import assumption, odds
+        from warroom.render.reports import GameOdds
 
         now, know = self.copy(), check(know, Know, ("know",))
         about = {"turn": now.turn, "know": know, "assumes": assumption(self.setup.rules)}
@@ -91,7 +93,7 @@ class Game(GameState):
         known[:] = history.points[:-1] if self.choosing else history.points  # a choice will change the last
         return history
 
-    def structure(self, *, pause: Pause = never_pause) -> Structure:
+    def structure(self, *, pause: Pause = never_pause) -> "Structure":
         """Give the game so far: cards held, wars, lead changes, low points and the top cards' travels."""
         from warroom.engine.following.one_game import trace_structure
 

@@ -16,8 +16,8 @@ if TYPE_CHECKING:  # a type checker cannot see fields that are made at run time
 else:
     # A stored setup may be older than an option, and then has its default.
     _OPTIONS: dict[str, Any] = {
-        name: (option.type, Field(default=Rules().to_json()[name], description=option.help))
-        for name, option in OPTIONS.items()
+        name: (OPTIONS[name].type, Field(default=default, description=OPTIONS[name].help))
+        for name, default in Rules().to_json().items()
     }
     FullRules = create_model(
         "FullRules", __base__=Output, __doc__="A rule set, with nothing left to a preset.", **_OPTIONS

@@ -56,7 +56,7 @@ NUMBER, TEXT, LIST, OBJECT = _SHAPES = Tag("<number>"), Tag("<text>"), Tag("<lis
 class Input(BaseModel):
     """What a caller gives. Nothing is coerced (true is not 1), and no field is passed over."""
 
-    model_config = ConfigDict(strict=True, extra="forbid", allow_inf_nan=False)
+    model_config = ConfigDict(strict=True, extra="forbid", allow_inf_nan=False, defer_build=True)
     # Words that are no field, each with the field that someone who writes it is looking for.
     aliases: ClassVar[Mapping[str, str]] = {}
 
