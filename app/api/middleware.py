@@ -1,6 +1,6 @@
 """Middleware for every route: an answer to HEAD, a deadline for slow readers, and a proxy's sub-path."""
 
-import math
+import asyncio
 from urllib.parse import urlsplit
 
 import anyio
@@ -19,9 +19,11 @@ def sending_in_pieces(app: ASGIApp, seconds: float) -> ASGIApp:
 
     async def answer(scope: Scope, receive: Receive, send: Send) -> None:
         async def send_in_time(message: Message) -> None:
-            sending.deadline = anyio.current_time() + seconds
-            await send(message)
-            sending.deadline = math.inf
+            timer = loop.call_later(seconds, sending.cancel)
+            try:
+                await send(message)
+            finally:
+                timer.cancel()
 
         async def send_pieces(message: Message) -> None:
             body = message.get("body", b"")
@@ -31,6 +33,7 @@ def sending_in_pieces(app: ASGIApp, seconds: float) -> ASGIApp:
                 await anyio.lowlevel.checkpoint()
             await send_in_time({**message, "body": body[last:]} if last else message)
 
+        loop = asyncio.get_running_loop()
         with anyio.CancelScope() as sending:
             await app(scope, receive, send_pieces)
 

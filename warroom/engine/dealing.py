@@ -50,15 +50,10 @@ class Dealer:
         cards = [*setup.stock, *(card for share in shares for card in share.named)]
         plan.cards[: len(cards)] = plan.stock[: len(cards)] = list(map(number, cards))
 
-        named: list[int] = []
-        draws: list[tuple[int, int]] = []
-        for first, share in zip(firsts, shares, strict=True):
-            named += range(first, behind := first + len(share.named))
-            draws += [(lap, behind + lap) for lap in range(share.drawn)]
-        plan.sources[[place for _, place in sorted(draws)]] = range(
-            len(draws)
-        )  # one at a time, round the table
-        plan.sources[named] = range(len(setup.stock), len(cards))
+        # The stock is drawn one card at a time, round the table. The named cards come after all the laps.
+        laps = [lap for share in shares for lap in [MAX_CARDS] * len(share.named) + [*range(share.drawn)]]
+        drawn = sum(share.drawn for share in shares)
+        plan.sources[np.argsort(laps, kind="stable")] = [*range(drawn), *range(len(setup.stock), len(cards))]
 
     def deal(self, start: int, stop: int) -> Cards:
         """Deal the games with these indexes, a row for each."""

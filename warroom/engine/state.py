@@ -208,25 +208,27 @@ class GameState:
     @property
     @_when_still
     def players(self) -> list[Player]:
-        table, players = self._table, []
+        return [Player(**fields) for fields in self._seats(self._cards)]
+
+    def _seats(self, cards: Sequence[Card | str]) -> list[Json]:
+        """Give the fields of each `Player`. `cards` has what each of the table's numbers is to become."""
+        table, setup, seats = self._table, self.setup, []
         columns = (table.top, table.held, table.aside, table.piled, table.out_at, table.wars_won)
-        rows = zip(
-            self.setup.names, *(column[: self.setup.players].tolist() for column in columns), strict=True
-        )
+        rows = zip(setup.names, *[column[: setup.players].tolist() for column in columns], strict=True)
         for seat, (name, top, held, aside, piled, out_at, wars_won) in enumerate(rows):
-            owned = self._named(table.shelves[seat, top : top + held + aside])
-            players.append(
-                Player(
-                    seat=seat + 1,
-                    name=name,
-                    count=len(owned),
-                    hand=owned[: held - piled],
-                    pile=owned[held - piled :],
-                    out_at=None if owned else out_at,
-                    wars_won=wars_won if self.setup.rules.wars_to_win else None,
-                )
+            owned = [cards[number] for number in table.shelves[seat, top : top + held + aside].tolist()]
+            seats.append(
+                {
+                    "seat": seat + 1,
+                    "name": name,
+                    "count": len(owned),
+                    "hand": owned[: held - piled],
+                    "pile": owned[held - piled :],
+                    "out_at": None if owned else out_at,
+                    "wars_won": wars_won if setup.rules.wars_to_win else None,
+                }
             )
-        return players
+        return seats
 
     @property
     @_when_still
@@ -267,30 +269,28 @@ class GameState:
         return [self._cards[number] for number in numbers.tolist()]
 
     @_when_still
-    def position(self) -> Position:
-        names = ("turn", "wars", "players", "table", "discarded", "choosing")
-        return Position(**self.outcome._asdict(), **{name: getattr(self, name) for name in names})
-
     def to_json(self) -> Json:
         """Give the position as the API shows it in a game."""
-        return self.position().to_json()
+        fields = {name: getattr(self, name) for name in ("turn", "wars", "table", "discarded", "choosing")}
+        fields["players"] = self._seats(self.setup.order.written)
+        return Position(**self.outcome._asdict(), **fields).to_json()
 
     @_when_still
     def snapshot(self) -> Json:
         """Give all that `restore` needs to play on, beside the setup and the index. It is a stored format."""
-        outcome, players = self.outcome, self.players
+        outcome, seats = self.outcome, self._seats(self.setup.order.written)
         snapshot: Json = {
             "status": outcome.status,
             "turn": self.turn,
             "wars": self.wars,
             "winner": outcome.winner,
             "won_by": outcome.won_by,
-            "hands": [written(player.hand) for player in players],
-            "piles": [written(player.pile) for player in players],
+            "hands": [" ".join(seat["hand"]) for seat in seats],
+            "piles": [" ".join(seat["pile"]) for seat in seats],
             "table": written(self.table),
             "discarded": written(self.discarded),
-            "out_at": [player.out_at for player in players],
-            "wars_won": [player.wars_won or 0 for player in players],
+            "out_at": [seat["out_at"] for seat in seats],
+            "wars_won": [seat["wars_won"] or 0 for seat in seats],
             "ending": self._ending and [self._ending.start, self._ending.length],
         }
         if self.setup.rules.has_chooser:

@@ -1,6 +1,7 @@
 """The general engine's state: the rules, the hands and the turn in progress. Seats count from 0 here."""
 
 from dataclasses import dataclass
+from functools import cached_property
 from itertools import accumulate, pairwise
 from typing import Annotated, Any, cast, get_args
 
@@ -175,7 +176,7 @@ class Seating:
         held = tuple(share.size for share in setup.shares)
         return cls(setup.rules, setup.order.cards, held, (0,) * setup.players)
 
-    @property
+    @cached_property
     def strengths(self) -> list[int]:
         """For each rank, its place in the order in which cards beat each other."""
         if self.rules.suit_order or not self.rules.names_any("suit"):
@@ -185,9 +186,10 @@ class Seating:
     @property
     def face_downs(self) -> list[int]:
         """For each strength, how many cards each fighter burns after a tie of it."""
-        return list(
-            map(self.rules.face_down_after, dict(zip(self.strengths, self.cards, strict=True)).values())
-        )
+        if isinstance(self.rules.face_down, int):
+            return [self.rules.face_down] * (self.strengths[-1] + 1)
+        tied = dict(zip(self.strengths, self.cards, strict=True))
+        return [self.rules.face_down_after(card) for card in tied.values()]
 
 
 def lay_table(seating: Seating, ranks: list[int] | None = None) -> Table:
@@ -315,7 +317,9 @@ def _copy_few(source: Cards, target: Cards, place: int) -> None:
 @inlined
 def append_cards(source: Cards, target: Cards, place: int, count: int) -> None:
     """Copy `count` cards to a place with room behind it. A few go in one move, with some to spare."""
-    if count <= _FEW:
+    if count == 2:  # as in most turns. One move would have to wait until both cards were written.
+        target[np.uint32(place)], target[np.uint32(place + 1)] = source[0], source[1]
+    elif count <= _FEW:
         _copy_few(source, target, place)
     else:
         copy_cards(source, target[place:], count)

@@ -29,7 +29,7 @@ class Pickup(NamedTuple):
     @classmethod
     def of(cls, given: str) -> "Pickup":
         """Give the pickup that a word or a formula stands for."""
-        return _WORDS.get(given, Pickup("formula"))
+        return _WORDS.get(given) or Pickup("formula")
 
     @property
     def uses_chance(self) -> bool:

@@ -300,7 +300,8 @@ class Rules:
 
     def formulas(self) -> Iterator[tuple[str, Formula]]:
         """List the formulas among these rules, each with the name of its option."""
-        for name, value in vars(self).items():
+        for name in _TAKING_FORMULAS:
+            value = getattr(self, name)
             for each in value if isinstance(value, tuple) else [value]:
                 if isinstance(each, Formula):
                     yield name, each
@@ -345,6 +346,7 @@ RulesLike = Rules | Input | str | Mapping[str, Any]
 OPTIONS: dict[str, Option] = {
     each.name: replace(each.metadata["option"], name=each.name) for each in fields(Rules)
 }
+_TAKING_FORMULAS = [name for name, option in OPTIONS.items() if option.formula]
 # Words that are no option, each with the option that someone who writes it as one is looking for.
 ALIASES = {word: name for name, option in OPTIONS.items() for word in (*option.words, *option.aliases)}
 
