@@ -23,6 +23,8 @@ from tests.support.postgres import Postgres, find_binaries
 from tests.support.servers import WARROOM, environment, eventually, free_port
 from warroom.engine.jit.cache import cache_folders
 
+pytestmark = pytest.mark.slow
+
 ROOT = Path(__file__).parents[1]
 SERVICES = yaml.safe_load((ROOT / "docker-compose.yml").read_text())["services"]
 SECTION = (ROOT / "docs/deploy.md").read_text(encoding="utf-8").partition("## Backup and restore")[2]
@@ -100,7 +102,6 @@ def test_a_dump_of_the_first_release_is_restored_after_an_upgrade(postgres, star
         assert connection.exec_driver_sql("SELECT state FROM mark").scalar() == "backed up"
 
 
-@pytest.mark.slow
 def test_a_proxys_idle_connections_stay_open(start_server):
     port = start_server(receive_seconds=2).port
     plain, refused_early = connections = [HTTPConnection("127.0.0.1", port, timeout=30) for _ in range(2)]
@@ -116,7 +117,6 @@ def test_a_proxys_idle_connections_stay_open(start_server):
             assert connection.getresponse().status == 200
 
 
-@pytest.mark.slow
 def test_composes_postgresql_keeps_its_data_and_has_only_a_socket(start_server):
     with closing(Postgres().start()) as postgres:
         name = (old_url := postgres.new_database()).rpartition("/")[2]
@@ -133,7 +133,6 @@ def test_composes_postgresql_keeps_its_data_and_has_only_a_socket(start_server):
         assert psutil.Process(postgres.process.pid).net_connections("tcp") == []
 
 
-@pytest.mark.slow
 def test_composes_dask_admits_only_holders_of_its_key(start_server, tmp_path, monkeypatch):
     port = free_port()
 

@@ -10,6 +10,8 @@ from pathlib import Path
 
 import pytest
 
+pytestmark = pytest.mark.slow
+
 ROOT = Path(__file__).parents[1]
 SERVICE = re.compile(r"(http://)?(localhost|127\.0\.0\.1):8000")
 ANSWERS = {

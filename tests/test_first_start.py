@@ -15,6 +15,8 @@ from warroom.engine.jit import interpreting
 from warroom.engine.jit.cache import cache_folders
 from warroom.warming import warm_up
 
+pytestmark = pytest.mark.slow
+
 SCRIPT = """
 import json, sys
 from numba.core import event

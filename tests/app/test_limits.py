@@ -27,7 +27,10 @@ from tests.support.servers import Server, eventually
 MAX_GROWTH = 400 * 2**20
 CROWDED = HUGE | {"players": 64}
 LONGEST = {"max_turns": 10**7}
-pytestmark = pytest.mark.skipif(not psutil.LINUX, reason="Only Linux tells the peak memory of a process")
+pytestmark = [
+    pytest.mark.slow,
+    pytest.mark.skipif(not psutil.LINUX, reason="Only Linux tells the peak memory of a process"),
+]
 
 VARIANTS = [{"name": str(number)} for number in range(129)]
 HEAVY = {
@@ -209,7 +212,6 @@ def test_a_page_of_huge_results(server, api):
     assert page["items"][0]["result"] == job["result"]
 
 
-@pytest.mark.slow
 def test_streams_of_a_huge_result_get_it_whole_within_the_cap_on_memory(server, api):
     wide = {"players": 64, "deck": {"ranks": 2, "suits": 2048}, "rules": {"max_turns": 1}, "seed": 1}
     job = start_job(api, "comparisons", **wide, **ENDLESS, variants=VARIANTS[:32])

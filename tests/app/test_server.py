@@ -16,6 +16,8 @@ from app.jobs.tables import JobRow
 from tests.support.calls import ENDLESS, HUGE, events, new_game, ok, progress, refused, start_job
 from tests.support.servers import WARROOM, environment, eventually, free_port
 
+pytestmark = pytest.mark.slow
+
 CROWDED = HUGE | {"players": 64}
 
 

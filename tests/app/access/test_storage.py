@@ -4,6 +4,7 @@ import threading
 import uuid
 from datetime import timedelta
 
+import pytest
 from sqlalchemy import Text, cast, func, select, update
 
 from app.access.storage import GuestBytesRow
@@ -28,6 +29,7 @@ def charged(db, address):
         return session.scalar(select(func.sum(GuestBytesRow.size)).where(GuestBytesRow.address == address))
 
 
+@pytest.mark.slow
 def test_results_keys_and_rooms_all_count_until_they_expire(start_server, database_url):
     server = start_server(database_url=database_url, guest_bytes=4 * SHARE)
     with server.database() as db:

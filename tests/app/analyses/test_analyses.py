@@ -109,6 +109,7 @@ def test_one_runs_at_a_time_shows_its_progress_and_can_be_cancelled(api):
     assert finish_job(api, quick)["result"]["states"] == 30
 
 
+@pytest.mark.slow
 def test_a_killed_analysis_starts_afresh_and_the_memory_limit_can_be_moved(start_server):
     server = start_server(lease_seconds=0.5, max_analysis_bytes=2**27)
     refused(server.api.post("/v1/analyses", json=deck(10, 1)), 422, "chain_too_large")

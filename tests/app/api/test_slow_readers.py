@@ -17,6 +17,8 @@ from tests.support.calls import ENDLESS, ok, progress, start_job
 from tests.support.guests import guest_at
 from tests.support.servers import Server, eventually
 
+pytestmark = pytest.mark.slow
+
 
 @pytest.fixture(scope="module")
 def server(tmp_path_factory):

@@ -53,6 +53,7 @@ def test_an_order_is_needed_then_and_only_then(api):
     assert "random" in ok(api.get(f"/v1/games/{game['id']}/odds/history"))["assumes"]
 
 
+@pytest.mark.slow
 def test_a_retried_or_doubled_choice_counts_once_and_a_kill_loses_none(start_server, database_url):
     server = start_server(database_url=database_url)
     api = server.api

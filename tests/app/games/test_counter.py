@@ -2,6 +2,8 @@
 
 import json
 
+import pytest
+
 import warroom
 from tests.app.rooms.calls import flip, new_room, read
 from tests.support.calls import ok, play, read_all, simulate
@@ -9,6 +11,7 @@ from tests.support.calls import ok, play, read_all, simulate
 SETUP = {"deck": {"ranks": 7}, "rules": {"pickup": ["counter", "random"], "futures": 8}, "seed": 1}
 
 
+@pytest.mark.slow
 def test_a_simulated_game_replays_a_turn_at_a_time_across_a_restart(start_server, database_url):
     server = start_server(database_url=database_url)
     job = simulate(api := server.api, **SETUP, games=40)

@@ -9,6 +9,8 @@ import pytest
 from tests.support.calls import ENDLESS, events, finish_job, new_game, ok, play, simulate, start_job
 from tests.support.servers import eventually
 
+pytestmark = pytest.mark.slow
+
 
 def follow_until(api, address, beyond):
     with api.stream("GET", f"{address}/events") as stream:
@@ -39,7 +41,6 @@ def test_the_result_is_the_same_on_one_thread_across_kill_9_as_on_two(api, start
     assert ok(server.api.get(f"/v1/games/{game['id']}")) == game
 
 
-@pytest.mark.slow
 def test_two_processes_share_games_and_jobs_and_one_takes_over_from_the_other(postgres, start_server):
     settings = {"database_url": postgres.new_database(), "threads": 1, "lease_seconds": 1}
     first, second = start_server(**settings, wait=False), start_server(**settings, wait=False)

@@ -87,6 +87,7 @@ def test_an_order_comes_with_the_flip_of_its_own_seat(api):
     assert flip(api, room, 1, order="3H KS", auto=True)["last_turn"]["winner"] == 2
 
 
+@pytest.mark.slow
 def test_a_retried_or_doubled_choice_counts_once_and_a_kill_loses_none(start_server, database_url):
     server = start_server(database_url=database_url)
     api, room = server.api, new_room(server.api, **BOTH)

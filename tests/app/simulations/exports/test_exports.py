@@ -177,6 +177,7 @@ def test_a_client_that_hangs_up_stops_a_search_that_has_found_nothing_yet(server
     eventually(lambda: is_idle(server), seconds=5)
 
 
+@pytest.mark.slow
 def test_stalled_clients_starve_nobody_and_a_stop_leaves_no_file_looking_whole(start_server):
     server = start_server(threads=1, max_exports=1, send_seconds=2)
     api = server.api
