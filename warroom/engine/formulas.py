@@ -8,9 +8,11 @@ from warroom.engine.table import (
     BY_FORMULA,
     DISCARDING,
     FACE_DOWN,
+    PAIR_BATTLES,
     SCORE,
     SHOWS,
     Table,
+    copy_cards,
     count_of,
 )
 from warroom.setup.formulas import FACTS, LARGEST, Op
@@ -19,6 +21,7 @@ from warroom.setup.rules import MAX_FACE_DOWN
 VALUE, WARS, SUIT, SEAT, HIGH, LOW, WINNER, MINE, HELD, BATTLE, FACE_UP, NTH = range(len(FACTS))
 _, ADD, SUBTRACT, MULTIPLY, DIVIDE, REMAINDER, LESS, AT_MOST, EQUAL, MIN, MAX, IF, SHOWN = map(int, Op)
 _SMALL_POT = 20
+_KNOWN = 4
 
 
 @on_demand
@@ -55,6 +58,20 @@ def score_contenders(table: Table) -> None:
     count = table.faces = table.contending
     for place in range(count):
         table.face_ranks[place] = _last_rank(table, table.contenders[place])
+    # Between two players, two ranks in the same battle always score the same.
+    is_pair = table.goes_by_pairs and count == 2 and table.battle < PAIR_BATTLES
+    battle, first, second = table.battle, table.face_ranks[0], table.face_ranks[1]
+    known = np.int64(table.scored_pairs[battle, first, second] if is_pair else 0)
+    if known:
+        table.shown[0], table.shown[1] = known & 1, known >> 1 & 1
+        return
+    _score_faces(table, count)
+    if is_pair:
+        table.scored_pairs[battle, first, second] = table.shown[0] | table.shown[1] << 1 | _KNOWN
+
+
+@inlined
+def _score_faces(table: Table, count: int) -> None:
     _note_faces(table)
     for place in range(count):
         _note_card(table, table.face_ranks[place], table.contenders[place])
@@ -71,6 +88,19 @@ def score_contenders(table: Table) -> None:
 @on_demand
 def sift_pot(table: Table, winner: int) -> None:
     """Mark the cards of the pot that are `leaving`. Under a pickup by formula, put them all in `sequence`."""
+    # One war in which nobody is short always lies the same way, so its order need be worked out only once.
+    is_plain = table.goes_by_places and table.battle == 1 and table.pot_size == 2 * table.face_down + 4
+    if is_plain and table.war_size[winner] == table.pot_size:
+        copy_cards(table.war_sequence[winner], table.sequence, table.pot_size)
+        return
+    _sift_each_card(table, winner)
+    if is_plain:
+        copy_cards(table.sequence, table.war_sequence[winner], table.pot_size)
+        table.war_size[winner] = table.pot_size
+
+
+@inlined
+def _sift_each_card(table: Table, winner: int) -> None:
     slots, is_ordered = table.slots, table.order[winner] == BY_FORMULA
     slots[WINNER], slots[HELD] = winner + 1, count_of(table, winner)
     for place in range(table.playing):

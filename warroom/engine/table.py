@@ -19,7 +19,7 @@ from warroom.setup.formulas import FACTS, MAX_LENGTH, MAX_PARTS, Formula, Op
 from warroom.setup.model import Setup
 from warroom.setup.options import MAX_PLAYERS
 from warroom.setup.pickups import Destination, Order, Pickup
-from warroom.setup.rules import Rules, ShortHand, Ties
+from warroom.setup.rules import MAX_FACE_DOWN, Rules, ShortHand, Ties
 
 # Compiled code knows an option by its place in these tuples.
 SHORT_HANDS: tuple[ShortHand, ...] = get_args(ShortHand)
@@ -42,12 +42,12 @@ NOBODY = NEVER = -1
 MAX_BATTLES = MAX_CARDS + MAX_PLAYERS
 # A hand creeps along its shelf, and is moved back at the end. The odd size spreads shelves over the cache.
 SHELF = 2 * MAX_CARDS + 160
-_FEW = 8
+_FEW = 16
 
 # Formulas are known by number: first each seat's pickup, and then these.
 SCORE, DISCARDING, FACE_DOWN, _FORMULAS = range(MAX_PLAYERS, MAX_PLAYERS + 4)
 _STEPS = _FORMULAS * 2 * MAX_LENGTH  # no character of a formula makes more than two steps
-PAIR_RANKS = 64
+PAIR_RANKS, PAIR_BATTLES = 64, 3
 
 Cards = NDArray[np.int16]
 PerSeat = Annotated[NDArray[np.int64], MAX_PLAYERS]
@@ -135,6 +135,8 @@ class Table(Struct):
     first_step: Annotated[NDArray[np.int64], _FORMULAS]
     last_step: Annotated[NDArray[np.int64], _FORMULAS]
     goes_by_pairs: int  # whether two cards that do not tie settle all of a turn, but for its coin
+    goes_by_places: int  # whether, besides, no formula asks what a card is when it orders a pot
+    war_size: Annotated[NDArray[np.int64], 2]  # of the pot that each seat's `war_sequence` is for
     faces: int
     face_ranks: Places  # the first `faces` are the cards that `high`, `low` and `shown` speak of
     laid_by: PerSeat
@@ -153,6 +155,8 @@ class Table(Struct):
     suit_of_rank: PerCard
     strength_of_rank: PerCard
     pairs: Annotated[NDArray[np.uint8], PAIR_RANKS**2]
+    scored_pairs: Annotated[NDArray[np.uint8], PAIR_BATTLES, PAIR_RANKS, PAIR_RANKS]
+    war_sequence: Annotated[NDArray[np.int16], 2, 2 * MAX_FACE_DOWN + 4]
     moves: Annotated[NDArray[np.int8], MAX_BATTLES, MAX_PLAYERS]
     shelves: Annotated[NDArray[np.int16], MAX_PLAYERS, SHELF]
 
@@ -252,10 +256,15 @@ def _load_formulas(table: Table, seating: Seating) -> None:
     table.suit_of_rank[: len(cards)] = [card.suit_number for card in cards]
     table.strength_of_rank[: len(cards)] = seating.strengths
     table.scores = bool(rules.score)
-    table.counts_face_down = bool(rules.score) or isinstance(rules.face_down, Formula)
+    if isinstance(rules.face_down, int):
+        table.face_down_after[:players] = rules.face_down  # under a score, there are this many strengths
+    else:
+        table.counts_face_down = bool(rules.score) or isinstance(rules.face_down, Formula)
     table.sifts[:players] = (table.order[:players] == BY_FORMULA) | bool(rules.discard)
     table.goes_by_pairs = _can_go_by_pairs(table, seating) and not table.futures
-    table.pairs[:] = 0
+    asks_about_cards = rules.discard or rules.names_any("value", "suit", "high", "low", "shown")
+    table.goes_by_places = table.goes_by_pairs and not asks_about_cards
+    table.pairs[:] = table.scored_pairs[:] = 0
 
     others = {SCORE: rules.score, DISCARDING: rules.discard, FACE_DOWN: rules.face_down}
     slot, line = len(FACTS), 0

@@ -44,7 +44,7 @@ class Formula(str):
 
     steps: tuple[Step, ...]
     parts: tuple[int, ...]  # the slot of its result, or of each part of a tuple
-    names: frozenset[str]  # the facts that it uses
+    names: frozenset[str]  # the facts that it uses, and "shown" if it calls that
 
     @classmethod
     def read(cls, text: str, facts: tuple[str, ...], loc: Loc, *, may_be_tuple: bool) -> Self:
@@ -175,6 +175,7 @@ class _Reader:
             case (("min" | "max"), count) if count > 1:
                 return self._fold(Op[name.upper()], [self._slot(each) for each in node.args])
             case "shown", 1 if can_count:
+                self.names.add(name)
                 return self._step(Op.SHOWN, self._slot(node.args[0]))
         calls = "abs(x), min(x, y, …), max(x, y, …)" + ", shown(value)" * can_count
         raise self._fault(node, f"The calls here are {calls}.")

@@ -72,6 +72,26 @@ def test_a_game_of_formulas_is_what_python_makes_of_them(setup, index):
     assert (STATUSES[row["status"]], row["turns"], row["wars"]) == (oracle.status, oracle.turn, oracle.wars)
 
 
+@pytest.mark.parametrize(
+    "rules",
+    [
+        {"score": "value * (1 - wars % 2 * 2) + (seat == wars)"},
+        {"score": "10 if J <= value <= K else value", "face_down": "pips"},
+        {"pickup": ["(-nth, not mine)", "(face_up, winner * seat % 3)"], "face_down": "pips"},
+        {"pickup": "(-battle, not mine)", "short_hand": "shorten"},
+        {"pickup": "(-nth, -seat)", "short_hand": "lose"},
+        {"pickup": "shown(5) * -nth"},
+        {"pickup": "-nth if high > 8 else nth"},
+        {"pickup": "-nth", "discard": "nth == 2 and mine"},
+    ],
+)
+def test_what_two_players_remember_of_a_formula_holds_from_war_to_war_and_game_to_game(rules):
+    setup = Setup(rules=rules | {"max_turns": 400}, seed=1)
+    for index, row in enumerate(GameSequence(setup).play(0, 40, cycle_starts=True).rows):
+        oracle = Oracle(setup, index).finish()
+        assert (row["turns"], row["wars"], row["winner"]) == (oracle.turn, oracle.wars, oracle.winner or 0)
+
+
 def test_the_largest_table_under_formulas():
     rules = Rules(1, pickup="(-nth, suit, seat % 7)", score="value % 2", discard="nth == 3", max_turns=4)
     assert_same_turns(Setup(64, Deck(2, 2048), rules))
