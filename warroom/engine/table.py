@@ -190,8 +190,6 @@ class Seating:
     @property
     def face_downs(self) -> list[int]:
         """For each strength, how many cards each fighter burns after a tie of it."""
-        if isinstance(self.rules.face_down, int):
-            return [self.rules.face_down] * (self.strengths[-1] + 1)
         tied = dict(zip(self.strengths, self.cards, strict=True))
         return [self.rules.face_down_after(card) for card in tied.values()]
 

@@ -69,7 +69,7 @@ class Lane(Struct):
     coins: Annotated[NDArray[np.uint64], COIN_TURNS // 64 + 1]
     words: Annotated[NDArray[np.uint64], WORD_TURNS]
     depths: Annotated[NDArray[np.int32], MAX_LANE_CARDS + 2]  # turns, by the wars in them
-    # An odd number of whole cache lines, so that every lane's hands start on one, and spread over the cache.
+    # Pads a lane to an odd number of cache lines, so that hands start on one and spread over the cache.
     padding: Annotated[Bytes, 112]
 
 
