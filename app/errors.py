@@ -100,3 +100,7 @@ def require_current_engine(version: int) -> None:
             "differently. Post its setup to start anew.",
             "engine_changed",
         )
+
+
+def in_seconds(limit: float) -> str:
+    return "1 second" if limit == 1 else f"{limit:g} seconds"

@@ -10,7 +10,7 @@ from contextlib import AbstractContextManager, contextmanager, nullcontext
 from contextvars import ContextVar
 from dataclasses import dataclass
 
-from app.errors import OverBudgetError
+from app.errors import OverBudgetError, in_seconds
 from warroom.engine.jit.pausing import Pause
 
 
@@ -37,7 +37,7 @@ class Guest:
             count()
             if self.used_seconds > self.allowed_seconds:
                 raise OverBudgetError(
-                    f"A guest may compute for {self.allowed_seconds:g} seconds at a time, and this takes "
+                    f"A guest may compute for {in_seconds(self.allowed_seconds)} at a time, and this takes "
                     "longer. Ask for less, or use the API key."
                 )
             pause()

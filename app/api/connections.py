@@ -10,7 +10,7 @@ from uvicorn._types import ASGI3Application
 from uvicorn.protocols.http.httptools_impl import HttpToolsProtocol, RequestResponseCycle
 
 from app.api.problems import problem
-from app.errors import UnavailableError
+from app.errors import UnavailableError, in_seconds
 from app.settings import read_settings
 
 log = logging.getLogger(__name__)
@@ -157,8 +157,8 @@ class LimitedConnection(HttpToolsProtocol):
         if self.loop.time() < self._deadline:
             self._receive_timer = self.loop.call_at(self._deadline, self._check_receiving)
         elif self._has_begun:
-            seconds = _settings().receive_seconds
-            message = f"The request stopped arriving, or came too slowly, for {seconds:g} seconds."
+            waited = in_seconds(_settings().receive_seconds)
+            message = f"The request stopped arriving, or came too slowly, for {waited}."
             self._refuse(408, message, "request_timeout")
         else:
             self.transport.close()

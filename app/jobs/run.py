@@ -11,7 +11,7 @@ from typing import Any
 from app.access.guests import Guest, current_guest
 from app.context import Context
 from app.database import now
-from app.errors import BusyError, OverBudgetError, UnavailableError
+from app.errors import BusyError, OverBudgetError, UnavailableError, in_seconds
 from app.jobs import compiler, leases
 from app.jobs.job_type import JobType, Solver
 from app.jobs.tables import JobRow
@@ -150,8 +150,8 @@ class Run:
         return _ended("done", completed=self.job.total, result=result)
 
     def _out_of_time(self) -> Json:
-        allowed = self._context.settings.guest_seconds
-        why = f"A guest's job is stopped after {allowed:g} seconds of computing."
+        allowed = in_seconds(self._context.settings.guest_seconds)
+        why = f"A guest's job is stopped after {allowed} of computing."
         return _ended("cancelled", error=f"{why} Ask for less, or use the API key.")
 
     def _checkpoint(self, completed: int, waiting_for: str | None, progress: Callable[[], Json]) -> None:

@@ -11,6 +11,8 @@ from tests.support.cluster import Cluster
 from tests.support.guests import GUESTS, KEY, client
 from tests.support.servers import Server
 
+# Whatever must be stopped takes over ten times this, so that it cannot fit on a faster processor either.
+BUDGET = 0.1
 # It runs to its ten millionth turn.
 SLOW_GAME = HUGE | {"seed": 3}
 SLOW_ANALYSIS = {"deck": {"ranks": 10, "suits": 1}}
@@ -18,7 +20,7 @@ SLOW_ANALYSIS = {"deck": {"ranks": 10, "suits": 1}}
 
 @pytest.fixture(scope="module")
 def strict(tmp_path_factory):
-    server = Server(tmp_path_factory.mktemp("strict"), **GUESTS, guest_seconds=0.3)
+    server = Server(tmp_path_factory.mktemp("strict"), **GUESTS, guest_seconds=BUDGET)
     with closing(server.launch()):
         yield server.ready()
         assert "Traceback" not in server.log
@@ -27,7 +29,7 @@ def strict(tmp_path_factory):
 def stopped(api, plural, **body):
     job = ok(api.get(start_job(api, plural, **body), params={"wait": 110}))
     assert job["status"] == "cancelled"
-    assert "after 0.3 seconds of computing" in job["error"]
+    assert f"after {BUDGET} seconds of computing" in job["error"]
     return job
 
 
@@ -67,15 +69,14 @@ def test_a_structure_is_refused_and_a_games_table_breaks_off(strict):
 
 
 def test_robots_stop_where_the_time_is_used_up_and_go_on_at_the_next_flip(strict):
-    setup = SLOW_GAME | {"rules": SLOW_GAME["rules"] | {"max_turns": 4_000_000}}
-    room = new_room(strict.api, **setup, robots=[2])
+    room = new_room(strict.api, **SLOW_GAME, robots=[2])
     seen = [flip(strict.api, room, 1, auto=True)]
     assert (seen[0]["status"], seen[0]["waiting_for"]) == ("active", [])
     while seen[-1]["status"] == "active":
         seen.append(flip(strict.api, room, 1, auto=len(seen) % 2 == 0))
         assert seen[-1]["turn"] > seen[-2]["turn"]
     with client(strict, KEY) as owner:
-        expected = play(owner, new_game(owner, **setup), "all")["game"]
+        expected = play(owner, new_game(owner, **SLOW_GAME), "all")["game"]
         assert ok(owner.get(f"/v1/games/{seen[-1]['game_id']}"))["players"] == expected["players"]
 
 
@@ -88,7 +89,7 @@ def test_so_is_a_search_for_cases_or_for_rules(strict):
 
 def test_an_export_is_cut_off_and_a_sorted_one_is_refused(strict):
     with client(strict, KEY) as owner:
-        job = simulate(owner, games=20_000, players=3, deck={"suits": 16})
+        job = simulate(owner, games=40_000, players=3, deck={"suits": 16})
     address = f"/v1/simulations/{job['id']}/games"
     with pytest.raises(httpx.RemoteProtocolError):
         strict.api.get(address)
@@ -102,6 +103,6 @@ def test_time_on_a_cluster_counts_too(start_server, tmp_path):
     with closing(Cluster(tmp_path)) as cluster:
         cluster.start_scheduler()
         cluster.start_worker()
-        api = start_server(**GUESTS, guest_seconds=0.3, dask_scheduler=cluster.address).api
+        api = start_server(**GUESTS, guest_seconds=BUDGET, dask_scheduler=cluster.address).api
         assert stopped(api, "simulations", **ENDLESS)["completed"]
         assert not stopped(api, "simulations", **SLOW_GAME)["completed"]

@@ -224,7 +224,7 @@ def test_a_guests_job_is_stopped_when_its_time_on_the_workers_is_used(cluster, s
     api = start_server(dask_scheduler=cluster.address, api_key="key", guests=True, guest_seconds=1).api
     job = ok(api.get(start_job(api, **ENDLESS), params={"wait": 100}))
     assert (job["status"], job["completed"] > 0) == ("cancelled", True)
-    assert "after 1 seconds" in job["error"]
+    assert "after 1 second of" in job["error"]
 
 
 def test_a_missing_extra_is_named(tmp_path):

@@ -19,6 +19,7 @@ def follow_until(api, address, beyond):
 
 def games_lasting(server, *, seconds):
     """By processor time, so that a busy machine only makes them last longer."""
+    simulate(server.api, games=1000)  # what the first one loads is no part of the rate
     process = psutil.Process(server.process.pid)
     before = process.cpu_times().user
     simulate(server.api, games=300_000)
@@ -27,7 +28,7 @@ def games_lasting(server, *, seconds):
 
 def test_the_result_is_the_same_on_one_thread_across_kill_9_as_on_two(api, start_server):
     server = start_server(threads=1, lease_seconds=0.5)
-    games = games_lasting(server, seconds=1.5)
+    games = games_lasting(server, seconds=3)
     address = start_job(server.api, games=games, seed=7)
     game = play(server.api, new_game(server.api), 3)["game"]
     assert follow_until(server.api, address, 0)["status"] == "running"

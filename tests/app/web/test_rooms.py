@@ -20,8 +20,8 @@ from tests.app.web.browsing import (
     shown_cards,
     sit_down,
 )
-from tests.support.calls import ok
-from tests.support.guests import GUESTS, KEY
+from tests.support.calls import ok, simulate
+from tests.support.guests import GUESTS, KEY, client
 from tests.support.servers import eventually
 
 
@@ -264,11 +264,10 @@ def test_a_guest_needs_no_key_and_stores_nothing_until_they_flip(open_page, star
     ok(server.api.post("/v1/simulations", headers=KEY), 202)
     page.get_by_role("link", name="Lab").click()
     expect(page.locator("#past")).to_contain_text("Nothing has been run yet.You are a guest.")
+    expect(page.locator("#past")).to_contain_text("stops after 0.5 seconds of computing, is kept for 7 days")
     page.get_by_label("Games", exact=True).fill("1e10")
     page.locator("#experiment button.gold").click()
     expect_status(page, r"Stopped after [\d,]+ of .* after 0.5 seconds of computing")
-    page.locator("#run").get_by_role("button", name="(NDJSON)").click()
-    expect(page.locator("#notice")).to_contain_text("more computing than a guest may use")
     later = page.context.new_page()
     later.goto("/#/lab")
     expect(later.locator("#past li")).to_have_count(1)
@@ -282,6 +281,17 @@ def test_a_guest_needs_no_key_and_stores_nothing_until_they_flip(open_page, star
     later.get_by_label("API key").fill("open-sesame")
     press(later, "Enter")
     expect(later.locator("#past li")).to_have_count(2)
+
+
+def test_a_guest_is_told_why_a_download_broke_off(open_page, start_server):
+    server = start_server(**GUESTS, guest_seconds=0.1)
+    # Playing these again takes many times the budget.
+    with client(server, KEY) as owner:
+        job = simulate(owner, games=40_000, players=3, deck={"suits": 16})
+    page = open_page(server.url, refusals=["ERR_INCOMPLETE", 422])
+    page.goto(f"/#/simulations/{job['id']}")
+    page.locator("#run").get_by_role("button", name="(NDJSON)").click()
+    expect(page.locator("#notice")).to_contain_text("more computing than a guest may use")
 
 
 def test_a_guest_of_a_service_with_no_key_is_offered_none(open_page):

@@ -8,6 +8,9 @@ export const compact = (value) =>
 
 export const counted = (count, noun) => `${number(count)} ${noun}${count === 1 ? "" : "s"}`;
 
+/** For a limit, which `counted` might round up. */
+export const exactly = (value, unit) => value.toLocaleString("en", { style: "unit", unit, unitDisplay: "long" });
+
 export const listed = (items) => new Intl.ListFormat("en-GB").format(items);
 
 export const capitalised = (text) => text[0].toUpperCase() + text.slice(1);

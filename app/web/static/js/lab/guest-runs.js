@@ -4,7 +4,7 @@ import { enterKey } from "../access.js";
 import { get } from "../api.js";
 import { h, smallButton } from "../dom.js";
 import { recall, remember } from "../storage.js";
-import { counted, duration } from "../words.js";
+import { duration, exactly } from "../words.js";
 import { hasEnded } from "./kinds.js";
 
 const MOST_KEPT = 64;
@@ -41,14 +41,14 @@ export async function guestRuns(count, signal) {
 }
 
 export function guestNote({ seconds, keep_days: days, key_is_set: keyIsSet }) {
-  const kept = days >= 1 ? counted(days, "day") : duration(days * 86_400);
+  const kept = days >= 1 ? exactly(days, "day") : duration(days * 86_400);
   return h(
     "div",
     { class: "guest-note" },
     h(
       "p",
       { class: "hint" },
-      `You are a guest. A run stops after ${duration(seconds)} of computing, is kept for ${kept}, `,
+      `You are a guest. A run stops after ${exactly(seconds, "second")} of computing, is kept for ${kept}, `,
       "and is listed only in this browser.",
     ),
     keyIsSet && smallButton("Enter the key", enterKey),
