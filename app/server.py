@@ -13,7 +13,6 @@ KEEP_ALIVE_SECONDS = 130
 
 def serve(*, host: str, port: int) -> None:
     _obey_sigterm()
-    gc.disable()  # loading leaves little to collect, and looking for it slows the start
     from app.api.connections import LimitedConnection
     from app.jobs.compiler import is_compiling
     from app.main import open_app
@@ -29,7 +28,7 @@ def serve(*, host: str, port: int) -> None:
         timeout_keep_alive=KEEP_ALIVE_SECONDS,
         timeout_graceful_shutdown=GRACE_SECONDS,
     )
-    gc.enable()
+    gc.set_threshold(2000)  # back from the command's, since a finished request's garbage may be large
     try:
         uvicorn.Server(config).run()
     except KeyboardInterrupt:

@@ -1,7 +1,7 @@
 """The router that every feature uses. It refuses any part of a request that its route would ignore."""
 
 from collections.abc import Callable, Coroutine
-from functools import partial
+from functools import cached_property, partial
 from typing import Any
 
 from anyio import from_thread
@@ -50,7 +50,8 @@ class StrictRoute(APIRoute):
         charts = SingleFlight[Response]()
 
         async def handle_strictly(request: Request) -> Response:
-            _check_query(request, parameters)
+            if request.scope["query_string"]:
+                _check_query(request, parameters)
             has_hung_up.set(lambda: from_thread.run(request.is_disconnected))
             if draws_charts:
                 asked = request.scope["path"], request.scope["query_string"], guest_address() is None
@@ -77,7 +78,7 @@ class StrictRoute(APIRoute):
 class _JsonRequest(Request):
     """Hands FastAPI the body that `read_body` has parsed. A deal file, or no body, is an empty object."""
 
-    @property
+    @cached_property
     def headers(self) -> Headers:
         others = [header for header in self.scope["headers"] if header[0] != b"content-type"]
         return Headers(raw=[*others, (b"content-type", b"application/json")])

@@ -1,5 +1,7 @@
 """Starts the `warroom` command. It imports little, so that it is in place before Ctrl-C can come."""
 
+import atexit
+import gc
 import os
 import signal
 import sys
@@ -11,6 +13,9 @@ INTERRUPTED = 130
 def main() -> None:
     if signal.getsignal(signal.SIGINT) is signal.default_int_handler:  # a background job ignores Ctrl-C
         signal.signal(signal.SIGINT, _interrupt)
+    # Loading leaves little garbage, and looking for it, at exit too, takes a sixth of a short command.
+    gc.set_threshold(100_000)
+    atexit.register(gc.freeze)
     from app.cli.main import cli
 
     try:

@@ -4,7 +4,7 @@ from fastapi import Body, Path, Query, Request, Response
 from fastapi.concurrency import run_in_threadpool
 from pydantic import Field
 
-from app.api.dependencies import ContextDep, IdempotencyKey, PagingQuery, PathId
+from app.api.dependencies import ContextDep, KeyName, PagingQuery, PathId, context_of, key_of
 from app.api.openapi import created, problems, text_reply
 from app.api.pagination import Limit, Page
 from app.api.routing import make_router
@@ -66,12 +66,12 @@ def located(game: Game, response: Response) -> Game:
 )
 async def create_game(
     request: Request,
-    context: ContextDep,
     body: Annotated[GameRequest, Body(openapi_examples=GAME_EXAMPLES)],
-    key: IdempotencyKey,
     response: Response,
+    key_name: KeyName = None,
 ) -> Game:
     """Deal a game from a setup or a deal file. With no body, it is the classic game."""
+    context, key = await context_of(request), await key_of(request, key_name)
     asked, read_as = await with_deal_file(request, body, GameOptions)
 
     # FastAPI would send a plain function to a thread twice: to run it, and to check what it returns.
@@ -81,6 +81,28 @@ async def create_game(
     game = await run_in_threadpool(deal)
     game.read_as = read_as
     return located(game, response)
+
+
+# Routes are tried in order, so the busiest come first.
+@router.post("/games/{id}/turns", responses=PLAYS)
+async def play_turns(
+    request: Request,
+    game_id: PathId,
+    asked: Annotated[TurnsRequest, Body(openapi_examples=TURNS_EXAMPLES)],
+    key_name: KeyName = None,
+) -> TurnsPlayed:
+    """Play one turn, several, or all.
+
+    A 409 is `game_over`, `unexpected_turn`, `order_needed`, `not_choosing` or `engine_changed`.
+    """
+    context, key = await context_of(request), await key_of(request, key_name)
+    # The wait is on the event loop, so that a crowd at one game takes no threads from the others.
+    async with context.limits.plays.hold_async(game_id) as claim:
+        if claim.was_queued:
+            context.cores.refuse_if_closed()
+            if await request.is_disconnected():
+                raise HungUpError
+        return await run_in_threadpool(turns.play_turns, context, game_id, asked, key=key)
 
 
 @router.get("/games")
@@ -106,27 +128,6 @@ def read_game(context: ContextDep, game_id: PathId, turn: TurnQuery = None) -> G
 def delete_game(context: ContextDep, game_id: PathId) -> None:
     """Delete the game for good. It no longer counts for its players."""
     service.delete_game(context, game_id)
-
-
-@router.post("/games/{id}/turns", responses=PLAYS)
-async def play_turns(
-    request: Request,
-    context: ContextDep,
-    game_id: PathId,
-    asked: Annotated[TurnsRequest, Body(openapi_examples=TURNS_EXAMPLES)],
-    key: IdempotencyKey,
-) -> TurnsPlayed:
-    """Play one turn, several, or all.
-
-    A 409 is `game_over`, `unexpected_turn`, `order_needed`, `not_choosing` or `engine_changed`.
-    """
-    # The wait is on the event loop, so that a crowd at one game takes no threads from the others.
-    async with context.limits.plays.hold_async(game_id) as claim:
-        if claim.was_queued:
-            context.cores.refuse_if_closed()
-            if await request.is_disconnected():
-                raise HungUpError
-        return await run_in_threadpool(turns.play_turns, context, game_id, asked, key=key)
 
 
 @router.get("/games/{id}/turns", response_model=Page[Turn], responses=PLAYS)

@@ -16,7 +16,7 @@ from app.database import new_id, now
 from app.errors import BadInputError, require_current_engine
 from app.games.history import skip_to
 from app.games.schemas import Game, PlayerRecord, RankingPaging
-from app.games.storage import no_such_game, store_game
+from app.games.storage import no_such_game, plain_row, store_game
 from app.games.tables import ChoiceRow, GameRow, SeatRow, SnapshotRow
 from app.setups.service import load_setup
 from warroom import ENGINE_VERSION, Setup
@@ -40,7 +40,7 @@ def create_game(context: Context, setup: Setup, *, index: int, key: Key | None, 
 
 
 def new_game_row(game: warroom.Game, *, guest: str | None) -> GameRow:
-    return GameRow(
+    return plain_row(
         id=new_id(),
         status=game.status,
         turn=game.turn,

@@ -5,6 +5,7 @@ times what running it does.
 """
 
 from collections.abc import Sequence
+from types import SimpleNamespace
 from typing import cast
 
 from sqlalchemy import Connection, Table, bindparam, insert, select, update
@@ -22,6 +23,11 @@ _LOCK_GAME = select(*(c for c in _games.c if c.name != "position")).where(_IS_TH
 _MOVE_GAME = update(_games).where(_IS_THE_GAME)
 
 
+def plain_row(**columns: object) -> GameRow:
+    """Give an object with a row's attributes, which the ORM does not track."""
+    return cast(GameRow, SimpleNamespace(**columns))
+
+
 def store_game(
     connection: Connection,
     row: GameRow,
@@ -30,8 +36,8 @@ def store_game(
     names: Sequence[str],
     replay: bool = False,
 ) -> None:
-    """Add a new game, with its snapshots by turn. A guest's game is filed under no player's name."""
-    connection.execute(_ADD_GAME, {column.name: getattr(row, column.name) for column in _games.c})
+    """Add a new game's `plain_row`, with its snapshots by turn. A guest's is filed under no player's name."""
+    connection.execute(_ADD_GAME, vars(row))
     add_snapshots(connection, row.id, snapshots)
     if names and not row.guest:
         shared, winner = {"game_id": row.id, "status": row.status, "replay": replay}, row.position["winner"]
@@ -56,7 +62,7 @@ def lock_game(connection: Connection, game_id: str) -> GameRow:
     found = connection.execute(_LOCK_GAME, {"game_id": game_id}).first()
     if found is None:
         raise no_such_game(game_id)
-    return GameRow(**found._asdict())
+    return plain_row(**found._asdict())
 
 
 def move_game(connection: Connection, row: GameRow, position: Json, snapshot: Json) -> None:

@@ -2,6 +2,7 @@
 
 import hmac
 import re
+from functools import lru_cache
 from ipaddress import IPv6Address, IPv6Network, ip_address
 from typing import Literal
 
@@ -54,6 +55,7 @@ def _is_local(request: Request) -> bool:
     return all(map(_is_loopback, hosts))
 
 
+@lru_cache(maxsize=64)
 def _is_loopback(host: str) -> bool:
     try:
         address = ip_address(host.strip(" []"))

@@ -119,6 +119,8 @@ def or_else(advice: str) -> WrapValidator:
 
 def as_input(value: Any) -> Any:
     """Turn a Python value into what JSON would give: a tuple or an array into a list, and 1e6 into an int."""
+    if value is None or type(value) in (int, str):
+        return value
     if hasattr(value, "to_input"):
         value = value.to_input()
     elif hasattr(value, "tolist"):
