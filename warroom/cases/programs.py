@@ -118,15 +118,28 @@ def _run(command: Sequence[str], hands: Hands, deadline: float, stopped: threadi
             if stopped.wait(0.005) or time.monotonic() > deadline:
                 raise TimeoutError
     finally:
-        process.kill()
-        if sys.platform != "win32":
-            with suppress(ProcessLookupError, PermissionError):
-                os.killpg(process.pid, signal.SIGKILL)  # whatever it started, too
+        _kill_with_descendants(process)
         process.wait()
     if code:
         how = f"exit code {code}" if code > 0 else f"signal {-code}"
         raise NoAnswerError(f"crashed with {how}: {_tail(errors())}".removesuffix(": "))
     return output()
+
+
+def _kill_with_descendants(process: subprocess.Popen[bytes]) -> None:
+    """Kill a process and all that it started, even in a group of its own, as `timeout` makes."""
+    import psutil
+
+    if process.returncode is None:  # once it has been waited for, its id may be another's
+        for descendant in psutil.Process(process.pid).children(recursive=True):
+            with suppress(psutil.Error):
+                descendant.kill()
+        process.kill()
+    if sys.platform != "win32":  # those whose parent has ended are still in its session
+        for pid in psutil.pids():
+            with suppress(OSError):
+                if pid and os.getsid(pid) == process.pid:
+                    os.killpg(os.getpgid(pid), signal.SIGKILL)
 
 
 def _last_line(pipe: IO[bytes] | None) -> Callable[[], str]:
@@ -140,7 +153,7 @@ def _last_line(pipe: IO[bytes] | None) -> Callable[[], str]:
                 kept[:] = (kept + piece)[-_KEPT_BYTES:]
 
     def last_line() -> str:
-        thread.join(1)  # a process that has left the group may hold the pipe open
+        thread.join(1)  # a daemon that it started may hold the pipe open
         return kept.decode("utf-8-sig", "replace").strip().rpartition("\n")[2]
 
     thread = threading.Thread(target=drain, daemon=True)

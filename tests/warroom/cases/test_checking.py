@@ -154,8 +154,9 @@ def test_a_failure_says_what_happened(script, message):
 
 
 @pytest.mark.skipif(sys.platform == "win32", reason="There are no process groups.")
-def test_no_child_is_left_running(tmp_path):
+@pytest.mark.parametrize("child", ["sleep 600 &", "timeout 600 sleep 600 & sleep 0.2;"])
+def test_no_child_is_left_running(tmp_path, child):
     os.mkfifo(pipe := tmp_path / "pipe")
     with os.fdopen(os.open(pipe, os.O_RDONLY | os.O_NONBLOCK), "rb") as reading:
-        assert run(f"exec 3> {pipe}; sleep 600 & echo 1") == "1"
+        assert run(f"exec 3> {pipe}; {child} echo 1") == "1"
         assert select([reading], [], [], 30)[0]  # only once no process holds the pipe open
