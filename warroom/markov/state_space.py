@@ -36,8 +36,11 @@ def _written(count: int | None) -> str | None:
 def count_positions(setup: Setup, *, pause: Pause = never_pause) -> int | None:
     """Count the positions: each order of the cards in play, cut into hands in each possible way.
 
-    None where holdings take so much of a large deck, and leave so much, that counting would take long.
+    None where cards can leave the game, or where holdings take so much of a large deck, and leave so much,
+    that counting would take long.
     """
+    if setup.rules.discard or setup.rules.ties == "discard":
+        return None
     ranks = setup.order.ranks
     stock = Counter(ranks[card] for card in setup.stock)
     deck = stock + Counter(ranks[card] for share in setup.shares for card in share.named)

@@ -67,8 +67,8 @@ class StateSpace(Output):
 
     positions: Count | None = Field(
         description="The ways in which the cards in play can lie in the hands. "
-        "Null only where large holdings can be filled in too many ways to count."
+        "Null where cards can leave the game, or large holdings can be filled in too many ways to count."
     )
-    deals: Count | None = Field(description="The distinct deals. Null in the same cases.")
+    deals: Count | None = Field(description="The distinct deals. Null for such holdings too.")
     can_solve: bool = Field(description="Whether `POST /v1/analyses` takes this setup.")
     can_enumerate: bool = Field(description='Whether a simulation of it takes `"games": "all"`.')

@@ -19,6 +19,12 @@ def test_the_52_cards(api):
     assert ok(api.post("/v1/state-space")) == expected | {"can_solve": False, "can_enumerate": False}
 
 
+@pytest.mark.parametrize("rules", [{"ties": "discard"}, {"discard": "value == 2"}])
+def test_positions_are_not_counted_where_cards_can_leave(api, rules):
+    space = state_space(api, rules=rules)
+    assert (space["positions"], space["deals"]) == (None, str(ORDERS_OF_52))
+
+
 @pytest.mark.parametrize(
     "setup",
     [
