@@ -27,6 +27,7 @@ def test_a_sweep_is_plotted_comes_back_to_the_form_and_replays_a_record(open_pag
     refused = {
         "2 x": "cannot be read",
         "100,200": "one number or several",
+        "750,1,500": "values or thousands",
         "9 to 2": "lower number",
         "2 to 200": "limit is 128",
         "3 3": "twice",

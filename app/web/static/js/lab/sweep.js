@@ -77,7 +77,12 @@ function readList(text) {
     const [one, several] = [text.replaceAll(",", ""), text.replaceAll(",", " ")];
     throw refusal(`${text} could be one number or several. Write ${one}, or ${several}.`);
   }
-  return (IN_THOUSANDS.test(text) ? words : text.split(",").filter(Boolean)).map(readWhole);
+  const values = (IN_THOUSANDS.test(text) ? words : text.split(",").filter(Boolean)).map(readWhole);
+  // "10,30,100" rises, as a list would. "750,1,500" does not.
+  if (/,\d{3}\b/.test(text) && values.some((value, at) => value < values[at - 1])) {
+    throw refusal(`The commas in ${text} could part values or thousands. Put spaces between the values.`);
+  }
+  return values;
 }
 
 function readNumbers(text) {
