@@ -2,6 +2,7 @@
 
 import socket
 from contextlib import ExitStack, closing
+from http.client import HTTPConnection
 from pathlib import Path
 
 import psutil
@@ -9,9 +10,11 @@ import pytest
 
 from app.database import new_id
 from app.jobs.tables import JobRow
+from tests.app.rooms.calls import as_seat, new_room, read
 from tests.support.calls import (
     ENDLESS,
     HUGE,
+    STALEMATE,
     events,
     new_game,
     ok,
@@ -162,7 +165,7 @@ def test_all_that_can_be_asked_of_a_heavy_game(api, setup):
 
 
 def test_a_long_request_gives_way_and_ends_when_its_client_hangs_up(server, api):
-    address = f"/v1/games/{new_game(api, **CROWDED)['id']}"
+    address = f"/v1/games/{new_game(api, **STALEMATE)['id']}"
     with socket.create_connection(("127.0.0.1", server.port)) as client:
         head = f"POST {address}/turns HTTP/1.1\r\nHost: localhost\r\nContent-Length: 15\r\n\r\n"
         client.sendall(head.encode() + b'{"count":"all"}')
@@ -177,6 +180,16 @@ def test_so_does_a_long_read(server, api):
     with socket.create_connection(("127.0.0.1", server.port)) as client:
         client.sendall(f"GET {address} HTTP/1.1\r\nHost: localhost\r\n\r\n".encode())
     eventually(lambda: f"{address} 408" in server.log)
+
+
+def test_robots_stop_where_they_are_when_the_last_player_hangs_up(server, api):
+    room = new_room(api, **STALEMATE, robots=list(range(2, 65)))
+    with closing(HTTPConnection("127.0.0.1", server.port)) as client:
+        eventually(lambda: not is_busy(server))
+        client.request("POST", f"/v1/rooms/{room['id']}/flips", '{"auto": true}', as_seat(room, 1))
+        eventually(lambda: is_busy(server))
+    stopped = eventually(lambda: (now := read(api, room))["turn"] and now)
+    assert (stopped["status"], stopped["waiting_for"]) == ("active", [])
 
 
 def test_the_heaviest_jobs_give_way_and_can_be_cancelled(server, api):

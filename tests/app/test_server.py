@@ -13,12 +13,10 @@ from sqlalchemy import select
 
 from app.jobs.reading import POLL_SECONDS
 from app.jobs.tables import JobRow
-from tests.support.calls import ENDLESS, HUGE, events, new_game, ok, progress, refused, start_job
+from tests.support.calls import ENDLESS, STALEMATE, events, new_game, ok, progress, refused, start_job
 from tests.support.servers import WARROOM, environment, eventually, free_port
 
 pytestmark = pytest.mark.slow
-
-CROWDED = HUGE | {"players": 64}
 
 
 def test_limits_are_settings(start_server):
@@ -49,7 +47,7 @@ def test_sigterm_checkpoints_and_ends_whatever_is_open(start_server):
     api = server.api
     job = start_job(api, **ENDLESS)
     # Two games, since requests for the same one would queue.
-    games = [f"/v1/games/{new_game(api, **CROWDED)['id']}/turns" for _ in range(2)]
+    games = [f"/v1/games/{new_game(api, **STALEMATE)['id']}/turns" for _ in range(2)]
     with ThreadPoolExecutor(3) as clients, api.stream("GET", f"{job}/events") as stream:
         waiting = clients.submit(api.get, job, params={"wait": 300})
         playing = {clients.submit(api.post, turns, json={"count": "all"}): turns for turns in games}

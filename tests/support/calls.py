@@ -7,7 +7,13 @@ from tests.support.servers import eventually
 
 # More games than any test waits for.
 ENDLESS = {"games": 10**10}
-# Games of millions of turns each.
+# A game that is still being played at the end of a test: ten million ties among 64 players.
+STALEMATE = {
+    "players": 64,
+    "deck": {"ranks": 1, "suits": 4096},
+    "rules": {"ties": "return", "pickup": "shuffle_in", "max_turns": 10**7},
+}
+# Games of millions of turns each, which still take only about a second.
 HUGE = {"deck": {"ranks": 4096, "suits": 1}, "rules": {"pickup": "shuffle_in", "max_turns": 10**7}, "seed": 1}
 
 

@@ -1,6 +1,6 @@
 import pytest
 
-from tests.support.calls import ENDLESS, HUGE, finish_job, ok, progress, refused, simulate, start_job
+from tests.support.calls import ENDLESS, STALEMATE, finish_job, ok, progress, refused, simulate, start_job
 from tests.warroom.render.charts.reading import words
 
 VARIANTS = [
@@ -109,6 +109,6 @@ def test_the_chart_has_every_variant(api):
 
 
 def test_the_chart_before_any_game_is_in(api):
-    address = start_job(api, "comparisons", **HUGE, variants=VARIANTS[:1])
+    address = start_job(api, "comparisons", **STALEMATE, variants=VARIANTS[:1])
     assert ok(api.post(f"{address}/cancel"))["result"] is None
     assert "No game has been played yet" in words(api.get(f"{address}/charts/survival.svg").content)

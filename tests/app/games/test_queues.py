@@ -11,7 +11,7 @@ from app.context import Context
 from app.games import history, turns
 from app.games.schemas import TurnsRequest
 from app.settings import Settings
-from tests.support.calls import HUGE, new_game, ok, play, read_all
+from tests.support.calls import HUGE, STALEMATE, new_game, ok, play, read_all
 from tests.support.servers import eventually
 
 LONG = {"deck": {"ranks": 200, "suits": 1}, "seed": 1}
@@ -73,7 +73,7 @@ def test_a_few_slow_turns_are_finished_outside_the_transaction(each_api, play_he
 
 
 def test_a_queue_holds_up_no_other_game_and_skips_clients_that_hang_up(server, api):
-    address = f"/v1/games/{new_game(api, **HUGE, players=64)['id']}"
+    address = f"/v1/games/{new_game(api, **STALEMATE)['id']}"
     head = f"POST {address}/turns HTTP/1.1\r\nHost: localhost\r\nContent-Length: 15\r\n\r\n".encode()
     with ExitStack() as clients:
         for body in [b'{"count":"all"}'] + [b'{"count":    1}'] * 100:

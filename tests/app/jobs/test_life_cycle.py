@@ -1,6 +1,16 @@
 import pytest
 
-from tests.support.calls import ENDLESS, HUGE, events, finish_job, ok, read_all, refused, simulate, start_job
+from tests.support.calls import (
+    ENDLESS,
+    STALEMATE,
+    events,
+    finish_job,
+    ok,
+    read_all,
+    refused,
+    simulate,
+    start_job,
+)
 
 
 @pytest.fixture
@@ -61,7 +71,7 @@ def test_lists_by_status(each_api, endless):
 
 
 def test_a_small_job_does_not_wait_for_even_one_long_game(api):
-    long_games = [start_job(api, **HUGE, players=64, games=100) for _ in range(2)]
+    long_games = [start_job(api, **STALEMATE, games=100) for _ in range(2)]
     finish_job(api, start_job(api, games=100))
     for address in long_games:
         job = ok(api.post(f"{address}/cancel"))

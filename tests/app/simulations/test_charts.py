@@ -3,7 +3,7 @@ from typing import get_args
 import pytest
 
 import warroom
-from tests.support.calls import HUGE, ok, refused, simulate, start_job
+from tests.support.calls import STALEMATE, ok, refused, simulate, start_job
 from tests.warroom.render.charts.reading import words
 from warroom.results.charts import AnySimulationChart
 
@@ -28,7 +28,7 @@ def test_every_deal_and_the_players_names_are_shown(api):
 
 
 def test_a_chart_before_any_game_is_in(api):
-    address = start_job(api, **HUGE)
+    address = start_job(api, **STALEMATE)
     assert ok(api.post(f"{address}/cancel"))["completed"] == 0
     for name in "lengths", "chances":
         assert "No game has been played yet" in words(api.get(f"{address}/charts/{name}.svg").content)

@@ -10,7 +10,7 @@ import pytest
 import warroom
 from app.api.downloads import CUT_OFF
 from app.jobs.tables import JobRow
-from tests.support.calls import HUGE, ok, play, refused, simulate, start_job
+from tests.support.calls import STALEMATE, ok, play, refused, simulate, start_job
 from tests.support.servers import eventually
 
 COLUMNS = "index,status,winner,turns,wars,deepest_war,cycle_start,cycle_length,top_cards,strength"
@@ -104,7 +104,7 @@ def test_start_and_limit_stop_at_completed(each_api, format):
 
 
 def test_only_the_games_that_are_in_are_exported(api):
-    job = ok(api.post(f"{start_job(api, **HUGE)}/cancel"))
+    job = ok(api.post(f"{start_job(api, **STALEMATE)}/cancel"))
     assert export(api, job).text == COLUMNS + "\r\n"
 
 
@@ -162,7 +162,7 @@ def test_a_search_keeps_only_what_it_may_yet_send(search):
 
 
 def test_a_client_that_hangs_up_stops_even_a_long_game(server, api):
-    job = ok(api.post(f"{start_job(api, **HUGE)}/cancel"))
+    job = ok(api.post(f"{start_job(api, **STALEMATE)}/cancel"))
     with api.stream("GET", stored_as(server, job, completed=10_000)) as reply:
         pieces = reply.iter_raw()
         assert next(pieces).startswith(b"index,")
