@@ -181,3 +181,11 @@ def test_listed_deals_are_not_shown_as_every_deal(page, api):
     expect(page.get_by_text("Counted over the deals that were listed.")).to_be_visible()
     expect(page.get_by_role("heading", name="2 listed deals")).to_be_visible()
     expect(page.get_by_label("Play every deal once instead")).not_to_be_checked()
+
+
+def test_a_close_call_gives_the_range_of_its_means(page, api):
+    variants = [{"name": "three"}, {"name": "two", "rules": {"face_down": 2}}]
+    job = finished(api, "comparisons", games=10, seed=1, variants=variants)
+    least, most = sorted(each["result"]["turns"]["mean"] for each in job["result"]["variants"])
+    open_run(page, "comparisons", job)
+    expect(panel(page, "Mean length")).to_contain_text(f"at {least:.1f} to {most:.1f} turns on average: too")

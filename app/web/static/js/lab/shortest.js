@@ -27,8 +27,9 @@ function mayBeLuck(one, other) {
 
 function tellRanking([best, ...others], { exhaustive }) {
   const level = others.filter((each) => (exhaustive ? meanOf(each) === meanOf(best) : mayBeLuck(best, each)));
-  const turns = `${number(meanOf(best), 1)} turns on average`;
-  if (level.length) return `${quoted([best, ...level])} are shortest, at about ${turns}: too close to call.`;
+  const means = new Set([best, level.at(-1) ?? best].map((each) => number(meanOf(each), 1)));
+  const turns = `${[...means].join(" to ")} turns on average`;
+  if (level.length) return `${quoted([best, ...level])} are shortest, at ${turns}: too close to call.`;
   const next = others.length
     ? ` Next is ${quoted(others.slice(0, 1))}, at ${number(meanOf(others[0]), 1)}.`
     : "";
