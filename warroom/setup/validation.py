@@ -176,6 +176,8 @@ def fault(error: Mapping[str, Any], place: Loc) -> SetupError:
     if kind == "literal_error":
         choices = re.findall("'(.*?)'", context["expected"])
         complaint = f"cannot be {given}. Choose from {', '.join(choices)}"
+    elif kind == "too_short" and context["min_length"] == 1:
+        complaint = "should not be empty"
     elif kind in _WORDING:
         complaint = _WORDING[kind].format(**context, given=given)
     else:
