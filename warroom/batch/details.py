@@ -12,7 +12,14 @@ from warroom.batch.batches import CARDS_PER_BATCH, BatchPlayer
 from warroom.batch.sequence import GameSequence
 from warroom.batch.statistics import Counts
 from warroom.engine.dealing import DealSource
-from warroom.engine.following.many_games import END_OF_HAND, MAX_BANDS, Detail, Moments, Totals, follow_games
+from warroom.engine.following.many_games import (
+    END_OF_HAND,
+    MAX_BANDS,
+    Detail,
+    MomentSums,
+    Totals,
+    follow_games,
+)
 from warroom.engine.following.turns import Lead
 from warroom.engine.jit.compiling import blank, dtype_of
 from warroom.engine.jit.pausing import Pause, metering
@@ -41,7 +48,7 @@ class GameFollower:
         self.totals = blank(Totals)
         self.totals.band_of[: top_cards + 1] = np.arange(top_cards + 1) // self.band
         self.totals.is_top[: len(cards)] = [card.value == cards[-1].value for card in cards]
-        self.moments = np.zeros((setup.dealt + 1, MAX_BANDS + 1), dtype_of(Moments))
+        self.moments = np.zeros((setup.dealt + 1, MAX_BANDS + 1), dtype_of(MomentSums))
         self.dealt = np.zeros(len(cards), np.int64)  # by rank
 
     def follow(self, indexes: Counts, rows: Rows, pause: Pause) -> Details:

@@ -28,7 +28,7 @@ class Detail(Struct):
     short_wars: int
 
 
-class Moments(Struct):
+class MomentSums(Struct):
     """The moments at which seat 1 held certain cards. The sums are floats, which cannot overflow."""
 
     games: int
@@ -94,7 +94,7 @@ def follow_games(
 
 
 @inlined
-def _count_moment(cell: Moments, game: int, won: float, ended: float, turns_to_go: float) -> None:
+def _count_moment(cell: MomentSums, game: int, won: float, ended: float, turns_to_go: float) -> None:
     is_new = cell.last_game != game
     before = cell.visits & (is_new - 1)  # 0 in a new game, with no branch, since no CPU could predict it
     cell.games, cell.last_game, cell.visits = cell.games + is_new, game, before + 1
