@@ -11,6 +11,8 @@ import pytest
 from tests.support.calls import ok
 from tests.support.servers import Server
 
+pytestmark = pytest.mark.slow
+
 GET = b"GET /healthz HTTP/1.1\r\nHost: localhost\r\n"
 POST = b"POST /v1/games HTTP/1.1\r\nHost: localhost\r\n"
 HALF_A_BODY = POST + b'Content-Length: 100\r\n\r\n{"seed"'

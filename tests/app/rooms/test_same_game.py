@@ -54,6 +54,7 @@ def check_flip_by_flip(api, setup):
             assert not {laid["seat"] for laid in awaited} & set(room["waiting_for"])
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("preset", PRESETS)
 def test_under_every_preset_for_two_to_six_players(api, preset):
     for players in range(2, 7):
@@ -92,6 +93,7 @@ def test_under_house_rules(api, rules):
         )
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("cases", ["turns.json", "house-rules.json"])
 def test_every_worked_turn(api, cases):
     for case in load_cases(cases):
